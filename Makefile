@@ -1,0 +1,40 @@
+# make            the libraries in build/lib and the programs in build/bin
+# make deps       install the Debian packages that are missing
+# make demo       a map, a repairer and several workers, for a few seconds
+# make test       every test; TESTS='query/path edit/batch' picks some
+# make lint       formatting and static analysis
+#
+# BUILD=dir builds elsewhere, WERROR=1 makes warnings errors, and SANITIZE=address,undefined or
+# SANITIZE=thread instruments everything. Further targets are described in mk/.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+VERSION := $(shell sed -n 's/^\#define PATHSHM_VERSION "\(.*\)"/\1/p' libpathshm/include/pathshm.h)
+SOVERSION := 0
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
+	$(if $(WERROR),-Werror)
+INSTRUMENT := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer)
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Ilibpathshm/include
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INSTRUMENT) $(CPPFLAGS) $(CFLAGS) $(LOCAL_FLAGS) -MMD -MP
+LINK = $(CC) $(INSTRUMENT) $(CFLAGS) $(LDFLAGS) -pthread
+
+sources = $(sort $(wildcard $(addsuffix /*.c,$(1))))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all clean
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+include mk/library.mk
+include $(filter-out mk/library.mk,$(sort $(wildcard mk/*.mk)))
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+clean:
+	rm -rf $(BUILD)
