@@ -1,15 +1,16 @@
 /* The files of the 9th DIMACS challenge. A graph has "p sp NODES ARCS" and "a FROM TO WEIGHT"
  * lines; its coordinates have "p aux sp co NODES" and "v NODE X Y". "c" starts a comment. */
-#include "formats/number.h"
+#include "formats/nodes.h"
 #include "formats/readers.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* Nodes without arcs are allowed, but a tiny file must not make us allocate for millions. */
 #define FREE_NODES 100000
+
+typedef ARRAY(pathshm_arc) arc_array;
 
 typedef struct dimacs_file {
     const source *in;
@@ -34,13 +35,15 @@ static bool is_comment(const word_list *words) {
     return !words->count || strchr("c#%/", lower(*words->items[0].text));
 }
 
-bool looks_like_dimacs(const source *in) {
+bool looks_like_dimacs(const source *in, const pathshm_read_options *options) {
+    (void)options;
     size_t others = 0, arcs = 0;
     for (line_reader lines = lines_of(in); others < HEADER_LINES && next_line(&lines);) {
         word_list words = split_words(lines.line);
         if (is_problem_line(&words) && words.count >= 3)
             return true;
-        if (words.count == 4 && is_data_line(&words, "a v") && is_number(words.items[2]))
+        if (words.count == 4 && is_data_line(&words, "a v") && is_number(words.items[2]) &&
+            !memchr(lines.line.text, ',', lines.line.length))
             arcs++;
         else
             others += !is_comment(&words);
@@ -84,16 +87,6 @@ static pathshm_status next_data(dimacs_file *file) {
     return PATHSHM_OK;
 }
 
-static pathshm_status read_node(const dimacs_file *file, span text, const pathshm_map *map,
-                                pathshm_node *node) {
-    uint64_t id;
-    if (!parse_whole(text, &id) || id < 1 || id > map->node_limit)
-        return BAD_FILE(file->in, file->lines.number, "there is no node %.*s; the ids are 1 to %u",
-                        SHOWN(text), map->node_limit);
-    *node = (pathshm_node)(id - 1);
-    return PATHSHM_OK;
-}
-
 static pathshm_status read_problem(const dimacs_file *file, uint64_t *nodes, uint64_t *arcs) {
     const source *in = file->in;
     const span *words = file->problem.items;
@@ -107,6 +100,8 @@ static pathshm_status read_problem(const dimacs_file *file, uint64_t *nodes, uin
                         SHOWN(words[1]));
     if (file->problem.count != 4 || !parse_whole(words[2], nodes) || !parse_whole(words[3], arcs))
         return BAD_FILE(in, line, "expected \"p sp NODES ARCS\", with two whole numbers");
+    if (*nodes == 0)
+        return BAD_FILE(in, line, "the graph has no nodes");
     if (*nodes > PATHSHM_MAX_NODES || *arcs > PATHSHM_MAX_ARCS)
         return TOO_LARGE(in, line, "%.*s nodes and %.*s arcs, and the limits are %u and %u",
                          SHOWN(words[2]), SHOWN(words[3]), PATHSHM_MAX_NODES, PATHSHM_MAX_ARCS);
@@ -116,59 +111,37 @@ static pathshm_status read_problem(const dimacs_file *file, uint64_t *nodes, uin
     return PATHSHM_OK;
 }
 
-static pathshm_status read_arcs(dimacs_file *file, uint64_t expected, pathshm_map *map) {
+static pathshm_status read_arcs(dimacs_file *file, node_set *nodes, arc_array *arcs) {
     const source *in = file->in;
     const span *words = file->words.items;
     TRY(next_data(file));
     while (file->words.count) {
         pathshm_arc arc;
         size_t line = file->lines.number;
-        TRY(read_node(file, words[1], map, &arc.from));
-        TRY(read_node(file, words[2], map, &arc.to));
+        TRY(node_set_find(nodes, in, line, words[1], &arc.from));
+        TRY(node_set_find(nodes, in, line, words[2], &arc.to));
         TRY(read_weight(in, line, words[3], &file->style, &arc.weight));
-        TRY(placed(in, line, pathshm_map_add_arcs(map, &arc, 1, in->error)));
+        if (!ARRAY_PUSH(*arcs, arc))
+            return NO_MEMORY(in);
         TRY(next_data(file));
     }
-    if (map->arcs.count != expected)
-        return BAD_FILE(in, file->problem_line,
-                        "this line promises %llu arcs, but the file has %zu",
-                        (unsigned long long)expected, map->arcs.count);
     return PATHSHM_OK;
 }
 
-/* `xy` starts as NaN. */
-static pathshm_status read_places(dimacs_file *file, const pathshm_map *map, double *xy) {
-    const span *words = file->words.items;
-    TRY(next_data(file));
-    while (file->words.count) {
-        pathshm_node node;
-        size_t line = file->lines.number;
-        TRY(read_node(file, words[1], map, &node));
-        if (!isnan(xy[2 * node]))
-            return BAD_FILE(file->in, line, "node %u already has coordinates", node + 1);
-        for (size_t axis = 0; axis < 2; axis++)
-            TRY(read_number(file->in, line, words[2 + axis], &file->style, "coordinate",
-                            &xy[2 * node + axis]));
-        TRY(next_data(file));
-    }
-    for (pathshm_node node = 0; node < map->node_limit; node++)
-        if (isnan(xy[2 * node]))
-            return BAD_FILE(file->in, 0, "node %u has no coordinates; the graph has %u nodes",
-                            node + 1, map->node_limit);
-    return PATHSHM_OK;
-}
-
-static pathshm_status read_coordinates(source *in, pathshm_map *map) {
-    TRY(source_decode(in));
-    dimacs_file file = {.in = in, .keyword = "v", .form = "v NODE X Y"};
+pathshm_status read_dimacs_places(node_set *nodes) {
+    dimacs_file file = {.in = &nodes->places_file, .keyword = "v", .form = "v NODE X Y"};
+    const span *words = file.words.items;
     survey(&file);
-    size_t count = 2 * (size_t)map->node_limit;
-    map->positions = malloc(count * sizeof *map->positions);
-    if (!map->positions)
-        return NO_MEMORY(in);
-    for (size_t i = 0; i < count; i++)
-        map->positions[i] = NAN;
-    return read_places(&file, map, map->positions);
+    TRY(next_data(&file));
+    while (file.words.count) {
+        pathshm_node node;
+        size_t line = file.lines.number;
+        span numbers[3] = {words[2], words[3], span_of("")};
+        TRY(node_set_find(nodes, file.in, line, words[1], &node));
+        TRY(node_set_place(nodes, file.in, line, node, numbers, &file.style));
+        TRY(next_data(&file));
+    }
+    return PATHSHM_OK;
 }
 
 /* Whether town.co lies beside town.gr. */
@@ -186,26 +159,41 @@ static bool find_sibling(const source *in, char *path, size_t capacity) {
     return false;
 }
 
-pathshm_status read_dimacs(const source *in, const pathshm_read_options *options,
-                           pathshm_map **map) {
-    dimacs_file file = {.in = in, .keyword = "a", .form = "a FROM TO WEIGHT"};
-    survey(&file);
-    uint64_t nodes, arcs;
-    TRY(read_problem(&file, &nodes, &arcs));
-    TRY(placed(in, file.problem_line, pathshm_map_graph((uint32_t)nodes, 1, map, in->error)));
-    TRY(read_arcs(&file, arcs, *map));
-
+static pathshm_status read_coordinates(const source *in, const char *named, node_set *nodes) {
     char sibling[4096];
-    source places;
-    pathshm_status status;
-    if (options->coordinates && *options->coordinates)
-        status = source_open(&places, options->coordinates, in->error);
-    else if (!options->coordinates && find_sibling(in, sibling, sizeof sibling))
-        status = source_open_beside(&places, in, basename(sibling));
+    if (named && *named)
+        TRY(source_open(&nodes->places_file, named, in->error));
+    else if (!named && find_sibling(in, sibling, sizeof sibling))
+        TRY(source_open_beside(&nodes->places_file, in, basename(sibling)));
     else
         return PATHSHM_OK;
+    TRY(node_set_read_places(nodes));
+    return node_set_check_places(nodes, in);
+}
+
+static pathshm_status read_graph(const source *in, node_set *nodes, arc_array *arcs) {
+    dimacs_file file = {.in = in, .keyword = "a", .form = "a FROM TO WEIGHT"};
+    survey(&file);
+    uint64_t node_count, arc_count;
+    TRY(read_problem(&file, &node_count, &arc_count));
+    nodes->numbered = (uint32_t)node_count;
+    TRY(read_arcs(&file, nodes, arcs));
+    if (arcs->count != arc_count)
+        return BAD_FILE(in, file.problem_line, "this line promises %llu arcs, but the file has %zu",
+                        (unsigned long long)arc_count, arcs->count);
+    return PATHSHM_OK;
+}
+
+pathshm_status read_dimacs(const source *in, const pathshm_read_options *options,
+                           pathshm_map **map) {
+    node_set nodes = {0};
+    arc_array arcs = {0};
+    pathshm_status status = read_graph(in, &nodes, &arcs);
     if (status == PATHSHM_OK)
-        status = read_coordinates(&places, *map);
-    source_close(&places);
+        status = read_coordinates(in, options->coordinates, &nodes);
+    if (status == PATHSHM_OK)
+        status = node_set_to_map(&nodes, in, arcs.items, arcs.count, map);
+    free(arcs.items);
+    node_set_free(&nodes);
     return status;
 }

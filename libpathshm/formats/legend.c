@@ -23,22 +23,6 @@ typedef struct legend {
     size_t count;
 } legend;
 
-/* "1..5", "1-5", "1.." or "..0". */
-static bool parse_range(span item, double *low, double *high) {
-    const char *mark = memmem(item.text, item.length, "..", 2);
-    size_t mark_length = mark ? 2 : 1;
-    if (!mark && item.length > 2)
-        mark = memchr(item.text + 1, '-', item.length - 2);
-    if (!mark)
-        return false;
-    span from = {item.text, (size_t)(mark - item.text)};
-    span to = span_from(item, from.length + mark_length);
-    *low = -INFINITY;
-    *high = INFINITY;
-    return (from.length || to.length) && (!from.length || parse_number(from, NULL, low)) &&
-           (!to.length || parse_number(to, NULL, high));
-}
-
 static bool item_matches(const legend *key, span item, const meaning *value) {
     span word = trim(item);
     double low, high;
@@ -57,16 +41,14 @@ static bool item_matches(const legend *key, span item, const meaning *value) {
 }
 
 static bool is_listed(const legend *key, const char *values, const meaning *value) {
-    if (!values)
-        return false;
-    bool inverted = strncmp(values, "not:", 4) == 0, found = false;
-    span list = span_of(values + (inverted ? 4 : 0)), item;
+    bool inverted, found = false;
+    span list = list_of(values, &inverted), item;
     for (bool first = true; !found && take_item(&list, &item); first = false) {
         /* A space after a comma is only punctuation, and a comma that parts nothing is a value. */
         if (!first && trim(item).length && *item.text == ' ')
             item = span_from(item, 1);
-        found = item.length ? item_matches(key, item, value)
-                            : *values && span_equal(value->text, span_of(","));
+        found =
+            item.length ? item_matches(key, item, value) : span_equal(value->text, span_of(","));
     }
     return found != inverted;
 }

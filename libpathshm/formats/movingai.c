@@ -18,7 +18,8 @@ static bool is_map_line(const word_list *words) {
     return words->count == 1 && is_one_of(words->items[0], "map");
 }
 
-bool looks_like_movingai(const source *in) {
+bool looks_like_movingai(const source *in, const pathshm_read_options *options) {
+    (void)options;
     bool width = false, height = false;
     for (line_reader lines = lines_of(in); lines.number < HEADER_LINES && next_line(&lines);) {
         word_list words = split_words(lines.line);

@@ -177,3 +177,18 @@ pathshm_status read_weight(const source *in, size_t line, span text, const numbe
                         PATHSHM_MAX_WEIGHT);
     return PATHSHM_OK;
 }
+
+bool parse_range(span item, double *low, double *high) {
+    const char *mark = memmem(item.text, item.length, "..", 2);
+    size_t mark_length = mark ? 2 : 1;
+    if (!mark && item.length > 2)
+        mark = memchr(item.text + 1, '-', item.length - 2);
+    if (!mark)
+        return false;
+    span from = {item.text, (size_t)(mark - item.text)};
+    span to = span_from(item, from.length + mark_length);
+    *low = -INFINITY;
+    *high = INFINITY;
+    return (from.length || to.length) && (!from.length || parse_number(from, NULL, low)) &&
+           (!to.length || parse_number(to, NULL, high));
+}

@@ -21,7 +21,10 @@ bool parse_whole(span text, uint64_t *value);
 /* False if it is no number, or is ambiguous. `style` may be NULL. */
 bool parse_number(span text, const number_style *style, double *value);
 
-/* The same with an error, in which `what` names the number. */
+/* "1..5", "1-5", "1.." or "..0". */
+bool parse_range(span item, double *low, double *high);
+
+/* parse_number() with an error, in which `what` names the number. */
 pathshm_status read_number(const source *in, size_t line, span text, const number_style *style,
                            const char *what, double *value);
 

@@ -8,20 +8,26 @@ enum {
     TAKES_LAYERS = 4, /* and properties */
     TAKES_COORDINATES = 8,
     TAKES_LINKS = 16,
-    WRITTEN_GRID = TAKES_VALUES | TAKES_COSTS | TAKES_LINKS
+    PLAIN_GRID = TAKES_VALUES | TAKES_COSTS | TAKES_LINKS
 };
 
 typedef struct map_format {
     const char *name, *description;
-    bool (*looks_like)(const source *in);
+    format_test *looks_like;
     map_reader *read;
     unsigned takes;
 } map_format;
 
 /* In the order in which they are tried. */
 static const map_format formats[] = {
-    {"movingai", "a Moving AI map", looks_like_movingai, read_movingai, WRITTEN_GRID},
+    {"png", "a PNG picture", looks_like_png, read_png, PLAIN_GRID},
+    {"tmx", "a Tiled map", looks_like_xml, read_tmx, TAKES_LAYERS | TAKES_LINKS},
+    {"tiled-json", "a Tiled map", looks_like_json, read_tiled_json, TAKES_LAYERS | TAKES_LINKS},
+    {"movingai", "a Moving AI map", looks_like_movingai, read_movingai, PLAIN_GRID},
     {"dimacs", "a DIMACS graph", looks_like_dimacs, read_dimacs, TAKES_COORDINATES},
+    {"edges", "an edge list", looks_like_edges, read_edges, TAKES_COORDINATES},
+    {"csv", "a CSV grid", looks_like_csv_grid, read_csv_grid, PLAIN_GRID},
+    {"text", "a text grid", looks_like_drawing, read_drawing, PLAIN_GRID},
 };
 
 /* Files that users are likely to try, and what to tell them. */
@@ -56,10 +62,12 @@ static name_list list_formats(void) {
 
 static pathshm_status choose_format(source *in, const pathshm_read_options *options,
                                     const map_format **format) {
-    TRY(source_decode(in));
+    if (options->format ? !is_one_of(span_of(options->format), "png")
+                        : !looks_like_png(in, options))
+        TRY(source_decode(in));
     for (*format = formats; *format < formats + COUNT_OF(formats); ++*format)
         if (options->format ? is_one_of(span_of(options->format), (*format)->name)
-                            : (*format)->looks_like(in))
+                            : (*format)->looks_like(in, options))
             return PATHSHM_OK;
     if (options->format)
         return FAIL(in->error, PATHSHM_BAD_ARGUMENT, "there is no format \"%s\"; there are %s",
@@ -105,7 +113,11 @@ static pathshm_status read_source(source *in, const pathshm_read_options *given,
     TRY(refuse_foreign(in));
     TRY(choose_format(in, &options, &format));
     TRY(check_options(in, &options, format));
+    if (options.origin)
+        options.origin[0] = options.origin[1] = 0;
     TRY(format->read(in, &options, map));
+    if (options.links && *options.links)
+        TRY(read_links(options.links, *map, in->error));
     (*map)->format = format->name;
     return PATHSHM_OK;
 }

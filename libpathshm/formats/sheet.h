@@ -13,6 +13,10 @@ typedef struct alphabet {
     bool drawn; /* each character is a cell, so --walls 12 lists two values */
 } alphabet;
 
+/* S, G and E mark a start, a goal and an exit. */
+#define USUAL_WALLS "# \u2588"
+#define USUAL_FLOOR ". \u00b7 S G E"
+
 /* Starts as zero, apart from `in` and `usual`. A blank cell's value is empty. */
 typedef struct sheet {
     const source *in;

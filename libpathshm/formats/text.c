@@ -74,6 +74,11 @@ span take_character(span *text) {
     return character;
 }
 
+span list_of(const char *values, bool *inverted) {
+    *inverted = values && strncmp(values, "not:", 4) == 0;
+    return values && *values ? span_of(values + (*inverted ? 4 : 0)) : (span){0};
+}
+
 bool take_item(span *list, span *item) {
     if (!list->text)
         return false;

@@ -55,7 +55,10 @@ bool has_word(span text, const char *word);
 /* Removes one character from `text`, which is not empty. A malformed one is a single byte. */
 span take_character(span *text);
 
-/* Removes the next item from a list with commas. Its `text` is NULL after the last. */
+/* An option's list, which may be NULL. After "not:" it stands for every other value. */
+span list_of(const char *values, bool *inverted);
+
+/* Removes the next item from a list with commas. False after the last. */
 bool take_item(span *list, span *item);
 
 /* The line, from 1, on which `place` lies. */

@@ -61,28 +61,41 @@ enum {                     /* pathshm_read_options.flags */
     PATHSHM_READ_COSTS = 1 /* a grid's numbers, or a picture's greys, are costs */
 };
 
-/* Every string may be NULL, for the default. Lists are separated by commas. */
+/* Every string may be NULL, for the default. Lists are separated by commas, and "" is an empty
+ * list. An option that does not apply to the file's format is an error. */
 typedef struct pathshm_read_options {
     uint32_t size; /* sizeof(pathshm_read_options) */
     uint32_t flags;
     /* "movingai", "dimacs", "text", "csv", "png", "tmx", "tiled-json" or "edges". By default the
      * content decides. */
     const char *format;
-    const char *walls;         /* the characters or numbers that are walls in a text or CSV grid */
+    /* The characters, numbers ("1", "3..9", "not:-1") or colours ("#ff0000", "dark", "transparent")
+     * that are walls in a text, CSV or PNG grid. All others are then floor. */
+    const char *walls;
     const char *doors;         /* likewise, doors that start shut */
     const char *wall_layers;   /* Tiled: layers whose tiles and objects are walls */
     const char *door_layers;   /* Tiled: likewise, doors */
-    const char *wall_property; /* Tiled: the tile property that marks a wall */
+    const char *wall_property; /* Tiled: the property that marks a wall: "name" or "name=value" */
     const char *door_property; /* Tiled: likewise, a door */
-    const char *cost_property; /* Tiled: the tile property that holds a cost */
-    const char *coordinates;   /* a file of a graph's coordinates: DIMACS .co, or CSV */
-    const char *links;         /* a CSV edge list of links to add to a grid */
+    const char *cost_property; /* Tiled: the property that holds a cost */
+    /* A file of a graph's coordinates: DIMACS .co, or CSV. By default a .co file is used if it lies
+     * beside a .gr file of the same name. */
+    const char *coordinates;
+    const char *links; /* a CSV edge list of links to add to a grid */
+    /* If not NULL, receives the file's x and y for the cell 0,0. They are 0 unless an infinite
+     * Tiled map reaches into negative coordinates. */
+    int32_t *origin;
 } pathshm_read_options;
 
-#define PATHSHM_READ_OPTIONS_INIT \
-    { sizeof(pathshm_read_options), 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL }
+#define PATHSHM_READ_OPTIONS_INIT                                                              \
+    {                                                                                          \
+        sizeof(pathshm_read_options), 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, \
+            NULL, NULL                                                                         \
+    }
 
-/* Reads a map. An error names the file and the line. */
+/* Reads a map from a file or a pipe. An error names the file and the line. It is PATHSHM_BAD_FILE
+ * if the file is missing, malformed or ambiguous, and PATHSHM_BAD_ARGUMENT if an option does not
+ * fit it. */
 PATHSHM_API pathshm_status pathshm_map_read(const char *file, const pathshm_read_options *options,
                                             pathshm_map **map, pathshm_error *error);
 
