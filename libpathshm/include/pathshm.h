@@ -165,8 +165,9 @@ typedef struct pathshm_arc {
     double weight;
 } pathshm_arc;
 
-/* The arcs that leave `node` in a graph, or its links in a grid, as built, open or not. `*count` is
- * how many there are, also with PATHSHM_SHORT_BUFFER. */
+/* The arcs that leave `node` in a graph, or its links in a grid, open or not. Of parallel arcs only
+ * the cheapest is kept, and no loop. `*count` is how many there are, also with
+ * PATHSHM_SHORT_BUFFER. */
 PATHSHM_API pathshm_status pathshm_get_arcs(pathshm *cache, pathshm_node node, pathshm_arc *arcs,
                                             size_t capacity, size_t *count);
 
