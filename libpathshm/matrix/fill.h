@@ -1,0 +1,13 @@
+/* Computing a region's whole matrix from its steps, by Floyd-Warshall. */
+#ifndef PATHSHM_MATRIX_FILL_H
+#define PATHSHM_MATRIX_FILL_H
+
+#include "base/arena.h"
+#include "matrix/tree.h"
+
+/* Writes the matrix of region `id` to `matrix`, from `land` and the children's matrices. `matrix`
+ * is followed by VECTOR readable entries. False if `scratch` could not grow. */
+bool fill_matrix(const tree *parts, const terrain *land, uint32_t id, uint32_t *matrix,
+                 arena *scratch);
+
+#endif

@@ -1,0 +1,25 @@
+/* A region's steps: the entries of its children's blocks, and its live arcs. An arc belongs to the
+ * deeper of its two ends' regions. The region's matrix is the closure of its steps over own nodes.
+ *
+ * Both functions lower costs[slot] to the cost of a step from (FORWARD) or to (BACKWARD) `at`. */
+#ifndef PATHSHM_MATRIX_STEPS_H
+#define PATHSHM_MATRIX_STEPS_H
+
+#include "matrix/tree.h"
+
+/* Between `at` and the own nodes. `scratch` has room for the region's own nodes. */
+void add_child_steps(const tree *parts, const region *part, uint32_t at, direction way,
+                     uint32_t *costs, uint32_t *scratch);
+
+/* Between `at` and the slots below `count`, which is the region's own count or, for an own `at`,
+ * may be its width. */
+void add_arc_steps(const tree *parts, const terrain *land, uint32_t id, uint32_t at, direction way,
+                   uint32_t *costs, uint32_t count);
+
+/* The cheapest child entry from one boundary slot to another, or UNREACHED. */
+uint32_t boundary_step(const tree *parts, const region *part, uint32_t from, uint32_t to);
+
+/* What the flag at the head of `matrix`, the region's, should be. */
+bool matrix_is_large(const tree *parts, const terrain *land, uint32_t id, const uint32_t *matrix);
+
+#endif
