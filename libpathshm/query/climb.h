@@ -1,0 +1,62 @@
+/* The query that the matrices answer: climb the tree from both ends, and meet.
+ *
+ * A level holds the costs between one end and every slot of a region, through that region's
+ * subtree. The next level follows from the parent's rows for the nodes that this one reached. A
+ * shortest path has an own node in the highest region that it touches, which is the ends' common
+ * ancestor or above, so the best sum there is the answer. */
+#ifndef PATHSHM_QUERY_CLIMB_H
+#define PATHSHM_QUERY_CLIMB_H
+
+#include "query/query.h"
+#include "query/unpack.h"
+
+typedef struct level {
+    const struct level *below; /* NULL in the end's own region, where `costs` is its row */
+    const region *part;
+    uint32_t id;
+    uint32_t slot; /* of the end, in its own region */
+    const uint32_t *costs;
+    const seed *seeds; /* the rows that the costs came from */
+    size_t seed_count;
+    size_t used; /* of a ladder's storage, up to and with this level */
+    uint64_t writes;
+} level;
+
+typedef struct ladder {
+    level levels[MAX_DEPTH + 1]; /* by depth */
+    uint32_t *costs;
+    seed *seeds;
+} ladder;
+
+typedef struct climber {
+    ladder from_start;
+    ladder from_goal; /* levels pruned for one query */
+    ladder kept;      /* whole levels of the last goal, for the many who chase one target */
+    pathshm_node kept_goal;
+    const level *kept_top;
+} climber;
+
+bool climber_allocate(climber *work, const tree *parts);
+void climber_free(climber *work);
+
+typedef enum climb_result {
+    CLIMB_MET,
+    CLIMB_NO_WAY,
+    CLIMB_TORN,  /* a matrix was written meanwhile; trying again may work */
+    CLIMB_UNABLE /* a matrix is invalid, or the cost is too large for them */
+} climb_result;
+
+typedef struct meeting {
+    uint32_t cost;
+    bool exact; /* if not, the cost is a lower bound, and is the answer only if it unpacks */
+    const level *start_level, *goal_level;
+    uint32_t start_slot, goal_slot; /* of one node, in those levels */
+} meeting;
+
+/* `from` and `to` differ, and are not walls. */
+climb_result climb(query *asked, pathshm_node from, pathshm_node to, meeting *met);
+
+/* Stacks the entries that make up the path. False if a matrix has changed since the climb. */
+bool climb_trace(const tree *parts, const meeting *met, unpacker *pieces);
+
+#endif

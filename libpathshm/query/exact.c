@@ -1,0 +1,80 @@
+#include "query/exact.h"
+
+#include "graph/bounds.h"
+#include "query/workspace.h"
+
+#define UNDECIDED PATHSHM_CUT
+
+static pathshm_status by_line(query *asked, pathshm_node from, pathshm_node to) {
+    const graph *map = asked->land.map;
+    route *path = &asked->work->route;
+    uint64_t least = lower_bound(map, from, to);
+    asked->source = PATHSHM_SOURCE_LINE;
+    route_begin(path, node_point(map, from));
+    if (from == to)
+        return PATHSHM_OK;
+    if (least > asked->limit)
+        return PATHSHM_OVER_LIMIT;
+    return is_grid(map) && route_add_line(path, &asked->land, grid_point(map, to), least)
+               ? PATHSHM_OK
+               : UNDECIDED;
+}
+
+static pathshm_status by_matrices(query *asked, pathshm_node from, pathshm_node to,
+                                  bool want_route) {
+    const tree *parts = &asked->shared->parts;
+    workspace *work = asked->work;
+    meeting met;
+    climb_result result = CLIMB_TORN;
+    for (int attempt = 0; attempt < ATTEMPTS && result == CLIMB_TORN; attempt++)
+        result = climb(asked, from, to, &met);
+    asked->source = PATHSHM_SOURCE_MATRIX;
+    if (result != CLIMB_MET)
+        return result == CLIMB_NO_WAY ? PATHSHM_UNREACHABLE : UNDECIDED;
+    if (met.cost > asked->limit)
+        return PATHSHM_OVER_LIMIT;
+    if (met.exact && !want_route) {
+        work->route.cost = met.cost;
+        return PATHSHM_OK;
+    }
+    /* Ground that is even, but dearer than 1, has direct routes too. */
+    if (is_grid(parts->map) &&
+        route_add_line(&work->route, &asked->land, grid_point(parts->map, to), met.cost))
+        return PATHSHM_OK;
+    bool unpacked = climb_trace(parts, &met, &work->unpacker) &&
+                    unpack(&work->unpacker, parts, &asked->land, &work->route);
+    return unpacked && work->route.cost == met.cost ? PATHSHM_OK : UNDECIDED;
+}
+
+static pathshm_status by_search(query *asked, pathshm_node from, pathshm_node to, bool want_route,
+                                bool with_matrices) {
+    searcher *search;
+    pathshm_status status = search_begin(asked, FORWARD, with_matrices, &search);
+    if (status != PATHSHM_OK)
+        return status;
+    asked->source = PATHSHM_SOURCE_SEARCH;
+    search_include(search, to);
+    search_start(search, from, to, 0);
+    for (pathshm_node settled = from; status == PATHSHM_OK && settled != to;)
+        status = search_next(search, &settled);
+    if (!search_is_sound(search))
+        return UNDECIDED;
+    if (status != PATHSHM_OK)
+        return status;
+    asked->work->route.cost = search->labels[to].cost;
+    return want_route ? search_route(search, to) : PATHSHM_OK;
+}
+
+pathshm_status exact_route(query *asked, pathshm_node from, pathshm_node to, bool want_route) {
+    if (!ground_at(&asked->land, from))
+        return PATHSHM_START_BLOCKED;
+    if (!ground_at(&asked->land, to))
+        return PATHSHM_GOAL_BLOCKED;
+    pathshm_status status = by_line(asked, from, to);
+    if (status == UNDECIDED)
+        status = by_matrices(asked, from, to, want_route);
+    /* The last attempt reads no matrix, so nothing can spoil it. */
+    for (int attempt = 0; attempt <= ATTEMPTS && status == UNDECIDED; attempt++)
+        status = by_search(asked, from, to, want_route, attempt < ATTEMPTS);
+    return status;
+}

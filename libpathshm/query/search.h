@@ -1,0 +1,81 @@
+/* The matrix-expanding A*.
+ *
+ * It walks the live arcs of opened regions, and crosses every other region in one step by its
+ * block. A region is opened if it holds an end of the search, or its matrix is stale or holds large
+ * costs; that is decided once in a search. Without matrices it is plain A*, and without a goal
+ * Dijkstra. Its costs have 64 bits.
+ *
+ *     search_begin(); search_include() for each node whose cost is wanted; search_start();
+ *     then search_next() until that node is settled, and search_is_sound(). */
+#ifndef PATHSHM_QUERY_SEARCH_H
+#define PATHSHM_QUERY_SEARCH_H
+
+#include "base/heap.h"
+#include "query/query.h"
+
+typedef struct label {
+    uint64_t cost;
+    pathshm_node parent; /* the start's is itself */
+    uint32_t via;        /* the region crossed from the parent, or VIA_ARC plus the arc's heading */
+    uint32_t visit;      /* the search's number times 2, plus 1 once settled */
+} label;
+
+#define VIA_ARC 0xfffffff0u
+
+typedef struct crossing {
+    uint32_t id;
+    uint64_t writes;
+    size_t offers; /* where the cheapest costs that it has offered its boundary start */
+} crossing;
+
+/* All zero to begin with. */
+typedef struct searcher {
+    label *labels;            /* by node; its pages are touched only as searches need them */
+    struct verdict *verdicts; /* by region */
+    uint32_t *line;
+    uint64_t *improved;
+    uint32_t visit;
+    heap open;
+    ARRAY(crossing) crossings;
+    u32_array offers, trail;
+
+    query *asked;
+    direction way;
+    bool with_matrices, out_of_memory, over_limit;
+    pathshm_node goal, unexpanded;
+    uint64_t slack;
+} searcher;
+
+void searcher_free(searcher *search);
+
+/* The searcher is the workspace's, and `*begun` points to it. */
+pathshm_status search_begin(query *asked, direction way, bool with_matrices, searcher **begun);
+
+/* Makes sure that `node`, not a wall, is settled if it can be reached. Without matrices all are. */
+void search_include(searcher *search, pathshm_node node);
+
+/* Nodes are settled in order of cost plus a bound on the rest of the way to `goal`, less `slack`.
+ * With PATHSHM_NO_NODE they are settled in order of cost. */
+void search_start(searcher *search, pathshm_node from, pathshm_node goal, uint64_t slack);
+
+/* Settles the next node. When there is none, returns PATHSHM_UNREACHABLE, or PATHSHM_OVER_LIMIT if
+ * the query's limit held some back. May also return PATHSHM_OVER_BUDGET or PATHSHM_NO_MEMORY. */
+pathshm_status search_next(searcher *search, pathshm_node *settled);
+
+static inline bool search_has_settled(const searcher *search, pathshm_node node) {
+    return search->labels[node].visit == search->visit + 1;
+}
+
+/* False if a matrix that was crossed has changed since, which voids all that the search found. */
+bool search_is_sound(const searcher *search);
+
+/* Puts the path of a FORWARD search to a settled node in the workspace's route. PATHSHM_CUT if an
+ * edit has spoiled a crossing meanwhile, which a search without matrices never meets. */
+pathshm_status search_route(searcher *search, pathshm_node to);
+
+/* How often a query tries the matrices in one way, before it goes on to a way that needs fewer. */
+enum {
+    ATTEMPTS = 2
+};
+
+#endif

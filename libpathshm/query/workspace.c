@@ -1,0 +1,28 @@
+#include "query/workspace.h"
+
+#include <stdlib.h>
+
+enum {
+    AVOIDED_WITHOUT_ALLOCATION = 64
+};
+
+workspace *workspace_create(const tree *parts) {
+    workspace *work = calloc(1, sizeof *work);
+    if (work && route_allocate(&work->route, parts->map) &&
+        unpacker_allocate(&work->unpacker, parts) && climber_allocate(&work->climber, parts) &&
+        table_reserve(&work->avoided, AVOIDED_WITHOUT_ALLOCATION))
+        return work;
+    workspace_destroy(work);
+    return NULL;
+}
+
+void workspace_destroy(workspace *work) {
+    if (!work)
+        return;
+    route_free(&work->route);
+    unpacker_free(&work->unpacker);
+    climber_free(&work->climber);
+    searcher_free(&work->searcher);
+    table_free(&work->avoided);
+    free(work);
+}

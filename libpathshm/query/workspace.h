@@ -1,0 +1,20 @@
+/* A handle's scratch memory for one map. All that the matrices need is allocated at attach. */
+#ifndef PATHSHM_QUERY_WORKSPACE_H
+#define PATHSHM_QUERY_WORKSPACE_H
+
+#include "query/climb.h"
+#include "query/search.h"
+
+typedef struct workspace {
+    route route; /* the last query's path */
+    unpacker unpacker;
+    climber climber;
+    searcher searcher;
+    table avoided;
+} workspace;
+
+/* NULL if memory ran out. */
+workspace *workspace_create(const tree *parts);
+void workspace_destroy(workspace *work);
+
+#endif
