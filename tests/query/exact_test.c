@@ -1,0 +1,145 @@
+/* Queries against Dijkstra. The loop index is the seed, and Check prints it on failure. */
+#include "support/world.h"
+
+#include <stdlib.h>
+
+enum {
+    KINDS = GRID_KINDS + GRAPH_KINDS
+};
+
+static const uint32_t REGION_SIZES[] = {0, 4, 1, 12, 700};
+
+static pathshm_node middle_of_path(const world *model, pathshm *cache, pathshm_node from,
+                                   pathshm_node to) {
+    pathshm_node *path = malloc(model->count * sizeof *path), middle = from;
+    pathshm_result result;
+    if (pathshm_path(cache, from, to, NULL, path, model->count, &result) == PATHSHM_OK)
+        middle = path[result.length / 2];
+    free(path);
+    return middle;
+}
+
+static void ask_settled(const world *model, pathshm *cache, rng *random, int count) {
+    for (pathshm_node goal = 0; count--;) {
+        /* The same goal again uses the levels that were kept. */
+        goal = count % 3 ? goal : world_random_node(model, random);
+        pathshm_result result =
+            world_verify(model, cache, world_random_node(model, random), goal, NULL);
+        ck_assert_uint_ne(result.source, PATHSHM_SOURCE_SEARCH);
+    }
+}
+
+START_TEST(answers_are_exact_under_edits) {
+    rng random = rng_seeded(_i);
+    if (_i / KINDS % 2)
+        setenv("PATHSHM_KERNEL", "portable", 1);
+    world model = world_random(&random, _i);
+    pathshm *cache = world_cache(&model, REGION_SIZES[_i / KINDS % 5]);
+    ask_settled(&model, cache, &random, 30);
+    for (int round = 0; round < 30; round++) {
+        pathshm_node from = world_random_node(&model, &random),
+                     to = world_random_node(&model, &random);
+        pathshm_node near = middle_of_path(&model, cache, from, to);
+        for (uint32_t edits = 1 + rng_below(&random, 3); edits--;) {
+            pathshm_edit edit = world_random_edit(&model, &random, near);
+            world_edit(&model, cache, &edit, 1);
+            world_verify(&model, cache, from, to, NULL);
+        }
+        world_verify(&model, cache, to, world_random_node(&model, &random), NULL);
+        if (rng_below(&random, 3)) {
+            world_verify(&model, cache, from, to, NULL);
+            repair_and_check(cache);
+            ck_assert_uint_ne(world_verify(&model, cache, from, to, NULL).source,
+                              PATHSHM_SOURCE_SEARCH);
+            ask_settled(&model, cache, &random, 2);
+        }
+    }
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+START_TEST(the_matrices_answer_when_every_arc_is_free) {
+    rng random = rng_seeded(_i);
+    world model = world_graph(30 * 30);
+    for (pathshm_node node = 0; node < model.count; node++)
+        for (uint32_t step = 1; step <= 30; step += 29)
+            if (node + step < model.count) {
+                world_add_arc(&model, node, node + step, 0);
+                world_add_arc(&model, node + step, node, _i && rng_below(&random, 4) == 0);
+            }
+    pathshm *cache = world_cache(&model, 8);
+    ask_settled(&model, cache, &random, 60);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+START_TEST(costs_too_large_for_the_matrices_stay_exact) {
+    world model = world_grid(12000, 1 + _i, 8);
+    pathshm *cache = world_cache(&model, 0);
+    pathshm_node last = model.count - 1;
+    pathshm_edit swamp = {PATHSHM_SET_COST, 255, 0, model.width, model.height};
+    world_edit(&model, cache, &swamp, 1);
+    ck_assert_double_gt(world_verify(&model, cache, 0, last, NULL).cost, 3e6);
+    repair_and_check(cache);
+    for (pathshm_node to = 1000; to < model.width; to += 1357)
+        world_verify(&model, cache, 7, to, NULL);
+    ck_assert_uint_eq(world_verify(&model, cache, 0, last, NULL).source, PATHSHM_SOURCE_SEARCH);
+    world_edit(&model, cache, &(pathshm_edit){PATHSHM_BLOCK, 0, 9000, 1, model.height}, 1);
+    repair_and_check(cache);
+    ck_assert(isinf(world_verify(&model, cache, 0, last, NULL).cost));
+    swamp.value = 1;
+    world_edit(&model, cache, &swamp, 1);
+    repair_and_check(cache);
+    ck_assert_uint_eq(world_verify(&model, cache, 0, last, NULL).source, PATHSHM_SOURCE_MATRIX);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+START_TEST(heavy_arcs_stay_exact) {
+    rng random = rng_seeded(_i);
+    world model = world_random_graph(&random, _i);
+    for (size_t i = 0; i < model.arc_count; i++)
+        model.arcs[i].weight = round(model.arcs[i].weight) * (i / 2 % 50 ? 1e3 * (1 << _i) : 7e7);
+    pathshm *cache = world_cache(&model, 8);
+    for (int round = 0; round < 60; round++) {
+        pathshm_edit edit = world_random_edit(&model, &random, PATHSHM_NO_NODE);
+        world_edit(&model, cache, &edit, 1);
+        if (round % 4)
+            repair_and_check(cache);
+        pathshm_node from = world_random_node(&model, &random);
+        world_verify(&model, cache, from, world_random_node(&model, &random), NULL);
+    }
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+START_TEST(each_outcome_has_its_own_status) {
+    pathshm_node start, goal, path[3];
+    pathshm_result result;
+    world model = world_drawn("S..G#./..+.#.", 8, &start, &goal);
+    pathshm *cache = world_cache(&model, 4);
+    ASSERT_STATUS(pathshm_path(cache, start, goal, NULL, path, 3, &result), PATHSHM_SHORT_BUFFER);
+    ck_assert_uint_eq(result.length, 4);
+    ck_assert_double_eq(result.cost, 3);
+    ASSERT_STATUS(pathshm_path(cache, goal, goal, NULL, path, 3, &result), PATHSHM_OK);
+    ck_assert(result.length == 1 && result.cost == 0 && result.source == PATHSHM_SOURCE_LINE);
+    ASSERT_STATUS(pathshm_reachable(cache, start, 5, NULL), PATHSHM_UNREACHABLE);
+    ASSERT_STATUS(pathshm_reachable(cache, start, 4, NULL), PATHSHM_GOAL_BLOCKED);
+    ASSERT_STATUS(pathshm_reachable(cache, 8, 4, NULL), PATHSHM_START_BLOCKED);
+    ASSERT_STATUS(pathshm_reachable(cache, start, 12, NULL), PATHSHM_BAD_NODE);
+    ASSERT_CONTAINS(pathshm_last_error(cache), "node 12 is off the map");
+    ASSERT_STATUS(pathshm_distance(cache, start, goal, NULL, NULL), PATHSHM_BAD_ARGUMENT);
+    ASSERT_STATUS(pathshm_reachable(cache, start, goal, &(pathshm_options){0}),
+                  PATHSHM_BAD_ARGUMENT);
+    ASSERT_CONTAINS(pathshm_last_error(cache), "_INIT");
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, answers_are_exact_under_edits, 0, 5 * KINDS);
+    tcase_add_loop_test(tests, the_matrices_answer_when_every_arc_is_free, 0, 2);
+    tcase_add_loop_test(tests, costs_too_large_for_the_matrices_stay_exact, 0, 2);
+    tcase_add_loop_test(tests, heavy_arcs_stay_exact, 0, 12);
+    tcase_add_test(tests, each_outcome_has_its_own_status);
+}
