@@ -10,6 +10,12 @@ typedef struct grid_layout {
     dictionary lowest; /* each value, with the last line that has it */
 } grid_layout;
 
+static bool has_letter(span field) {
+    while (field.length && !is_letter(*field.text))
+        field = span_from(field, 1);
+    return field.length;
+}
+
 static bool is_word(span field) {
     span rest = field;
     return field.length && take_character(&rest).length < field.length && !is_number(field);
@@ -70,7 +76,7 @@ static bool is_heading(const grid_layout *layout, const table_row *row) {
         if (!is_number(field) && !occurs_below(layout, row, field) &&
             !span_equal(field, previous)) {
             foreign++;
-            words += is_word(field);
+            words += is_word(field) && has_letter(field);
         }
         previous = field;
     }
@@ -132,8 +138,8 @@ static void skip_labels(grid_layout *layout, bool costs) {
     }
     if (heading && is_corner(layout, heading) && numbers_rows(layout, heading + 1))
         layout->first_column = 1;
-    else if (!costs && numbers_columns(layout, layout->first, 0, &foreign) && foreign >= 3 &&
-             2 * foreign > layout->first->count)
+    else if (!costs && numbers_columns(layout, layout->first, 0, &foreign) &&
+             layout->first->count >= 5 && 2 * foreign > layout->first->count)
         layout->first++;
 }
 

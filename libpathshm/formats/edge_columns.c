@@ -65,20 +65,23 @@ static bool repeats_ends(const table *rows, const table_row *row) {
 /* A narrow grid has the same shape, but few values, so its "edges" loop and repeat. */
 static bool has_edge_rows(const table *rows) {
     size_t edges = 0, others = 0, repeats = 0;
-    bool beyond_mask = false;
+    bool beyond_mask = false, ends_in_edge = false;
     for (const table_row *row = rows->rows.items; row < table_end(rows); row++) {
         if (!row->count)
             continue;
-        if (!has_edge_shape(rows, row)) {
+        ends_in_edge = has_edge_shape(rows, row);
+        if (!ends_in_edge) {
             others += edges && !is_remark(rows, row);
             continue;
         }
         edges++;
         repeats += repeats_ends(rows, row);
         for (size_t i = 0; i < row->count; i++)
-            beyond_mask |= !is_one_of(table_field(rows, row, i), "0 1 -1");
+            beyond_mask |= !is_one_of(table_field(rows, row, i), "0 1 -1 wall floor");
     }
-    return edges >= 2 * others && beyond_mask && 3 * repeats < edges;
+    /* "Level 1" above a drawing looks like one edge and many comments. */
+    bool only_titles = rows->separator == ' ' && !ends_in_edge && edges < 4;
+    return !only_titles && edges >= 2 * others && beyond_mask && 3 * repeats < edges;
 }
 
 bool looks_like_edges(const source *in, const pathshm_read_options *options) {
@@ -141,6 +144,9 @@ static pathshm_status skip_titles(edge_list *list, const table_row *last) {
         title = is_remark(rows, list->first) ? title : list->first;
     /* Under headings that we don't know, only two names and a number are beyond doubt. */
     bool plain = last->count == 2 || (last->count == 3 && !is_number(table_field(rows, last, 0)));
+    plain &= last->count == 2 || list->columns[WEIGHT] != NO_COLUMN;
+    for (size_t role = FROM_X; title && role < EDGE_ROLES; role++)
+        plain &= role == TO || !heading_fits(table_field(rows, title, 1), roles[role].names);
     if (title && title->count >= last->count && rows->separator != ' ' && !plain)
         return BAD_FILE(rows->in, title->line,
                         "the header has no columns named \"from\" and \"to\"");

@@ -38,8 +38,8 @@ static void fill_weights(edge_list *list, const node_set *nodes) {
             list->arcs.items[i].weight = default_weight(nodes, &list->arcs.items[i]);
 }
 
-static pathshm_status read_graph(edge_list *list, node_set *nodes, const char *coordinates,
-                                 pathshm_map **map) {
+static pathshm_status read_graph(edge_list *list, node_set *nodes,
+                                 const pathshm_read_options *options, pathshm_map **map) {
     const source *in = list->rows.in;
     if (list->columns[FROM] == NO_COLUMN || list->columns[TO] == NO_COLUMN)
         return BAD_FILE(in, list->header->line,
@@ -49,8 +49,10 @@ static pathshm_status read_graph(edge_list *list, node_set *nodes, const char *c
     TRY(edge_list_read(list, read_named_end, nodes));
     if (!list->edges)
         return BAD_FILE(in, 0, "there is a header, but no edges");
-    if (coordinates && *coordinates) {
-        TRY(source_open(&nodes->places_file, coordinates, in->error));
+    if (!options->format)
+        TRY(node_set_check_case(nodes, in));
+    if (options->coordinates && *options->coordinates) {
+        TRY(source_open(&nodes->places_file, options->coordinates, in->error));
         TRY(node_set_read_places(nodes));
     }
     TRY(node_set_check_places(nodes, in));
@@ -64,7 +66,7 @@ pathshm_status read_edges(const source *in, const pathshm_read_options *options,
     node_set nodes = {0};
     pathshm_status status = edge_list_open(&list, in, false);
     if (status == PATHSHM_OK)
-        status = read_graph(&list, &nodes, options->coordinates, map);
+        status = read_graph(&list, &nodes, options, map);
     node_set_free(&nodes);
     edge_list_free(&list);
     return status;

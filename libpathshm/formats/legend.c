@@ -130,7 +130,7 @@ static pathshm_status find_usual_walls(legend *key) {
 
 static pathshm_status find_costs(legend *key) {
     const source *in = key->grid->in;
-    const meaning *open_blank = NULL;
+    const meaning *stray = NULL; /* floor that is no number */
     bool any_number = false, open_number = false;
     for (meaning *value = key->items; value < key->items + key->count; value++) {
         value->cost = !value->wall;
@@ -138,7 +138,8 @@ static pathshm_status find_costs(legend *key) {
         if (value->wall || value->door)
             continue;
         open_number |= value->numeric;
-        open_blank = value->text.length ? open_blank : value;
+        if (!stray && !value->numeric && !is_one_of(value->text, key->grid->usual.floor))
+            stray = value;
         if (!value->numeric || !key->costs)
             continue;
         if (value->number < 1 || value->number > 255 || value->number != floor(value->number))
@@ -150,10 +151,14 @@ static pathshm_status find_costs(legend *key) {
     }
     if (key->costs && !any_number)
         return BAD_OPTION(in, "--costs was given, but the grid has no numbers");
-    if (open_blank && open_number && !key->grid->usual.drawn)
-        return BAD_FILE(in, open_blank->line,
-                        "a cell is empty; give it a number, or add \"blank\" to --walls");
-    return PATHSHM_OK;
+    if (!stray || !open_number || key->grid->usual.drawn)
+        return PATHSHM_OK;
+    if (stray->text.length)
+        return BAD_FILE(in, stray->line,
+                        "\"%.*s\" is not a number; correct it, or add it to --walls",
+                        SHOWN(stray->text));
+    return BAD_FILE(in, stray->line,
+                    "a cell is empty; give it a number, or add \"blank\" to --walls");
 }
 
 static pathshm_status interpret(legend *key) {

@@ -47,6 +47,11 @@ static const table_row *skip_titles(const table *rows) {
     return row;
 }
 
+/* A spreadsheet's sums would otherwise become a node without arcs. */
+static bool is_total(const node_set *nodes, span name) {
+    return is_one_of(name, "total totals sum") && dictionary_find(&nodes->names, name) == NO_TERM;
+}
+
 static pathshm_status read_rows(node_set *nodes, const table_row *header, const size_t *columns) {
     const table *rows = &nodes->places_table;
     const table_row *first = header ? header + 1 : skip_titles(rows);
@@ -54,7 +59,7 @@ static pathshm_status read_rows(node_set *nodes, const table_row *header, const 
     for (size_t axis = X; axis <= Z; axis++)
         learn_column_style(rows, first, columns[axis], &style);
     for (const table_row *row = first; row < table_end(rows); row++) {
-        if (!is_data_row(rows, header, row))
+        if (!is_data_row(rows, header, row) || is_total(nodes, table_field(rows, row, columns[ID])))
             continue;
         pathshm_node node;
         span numbers[3];

@@ -110,9 +110,15 @@ static point inset(point p, point inward, const outline *shape, double slack) {
                    clamp(p.y + inward.y, shape->low.y + slack, shape->high.y - slack)};
 }
 
+/* The short side of the rectangle with the same area and outline, if there is one. */
+static double thickness_of(const outline *shape) {
+    double sides = shape->length / 2;
+    double side = (sides - sqrt(fmax(sides * sides - 4 * fabs(shape->area), 0))) / 2;
+    return fmin(side, fmin(shape->high.x - shape->low.x, shape->high.y - shape->low.y));
+}
+
 static void trace_inset(raster *target, const point *points, size_t count, const outline *shape) {
-    /* Area over length is about half the thickness of a thin shape. */
-    double slack = fmin(SLACK, fabs(shape->area) / shape->length);
+    double slack = fmin(SLACK, thickness_of(shape) / 2);
     for (size_t i = 0; i < count; i++) {
         point a = points[i], b = points[(i + 1) % count];
         double length = hypot(b.x - a.x, b.y - a.y);

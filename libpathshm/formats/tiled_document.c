@@ -20,7 +20,7 @@ bool looks_like_json(const source *in, const pathshm_read_options *options) {
     (void)options;
     const char *start = skip_space(in->data);
     if (*start != '{' && *start != '[')
-        return false;
+        return strstr(start, "\"tilewidth\":") != NULL; /* so that the error is about the JSON */
     char next = *skip_space(start + 1);
     return next && strchr("\"{[}/", next);
 }
