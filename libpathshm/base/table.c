@@ -41,7 +41,7 @@ void table_clear(table *map) {
     map->count = 0;
 }
 
-void table_free(table *map) {
+void table_release(table *map) {
     free(map->slots);
     *map = (table){0};
 }

@@ -38,6 +38,6 @@ bool table_put(table *map, uint32_t key, uint32_t value);
 
 /* Empties the table, and keeps its memory. */
 void table_clear(table *map);
-void table_free(table *map);
+void table_release(table *map);
 
 #endif

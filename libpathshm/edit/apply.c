@@ -66,6 +66,6 @@ pathshm_status pathshm_apply(pathshm *cache, const pathshm_edit *edits, size_t c
             *version = committed;
     }
     unlock_editors(lock);
-    table_free(&job.states);
+    table_release(&job.states);
     return status;
 }

@@ -91,16 +91,16 @@ pathshm_status pathshm_view_apply(pathshm *cache, pathshm_view *view, const path
         visit_edits(&cache->shared->map, edits, count, patch_node, &job, &cache->error);
     if (status == PATHSHM_OK)
         status = adopt_batch(view, &job);
-    table_free(&job.patches);
-    table_free(&job.regions);
+    table_release(&job.patches);
+    table_release(&job.regions);
     return status;
 }
 
 void pathshm_view_clear(pathshm_view *view) {
     if (!view)
         return;
-    table_free(&view->patches);
-    table_free(&view->regions);
+    table_release(&view->patches);
+    table_release(&view->regions);
     view->revision = 0;
 }
 

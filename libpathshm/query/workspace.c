@@ -23,6 +23,6 @@ void workspace_destroy(workspace *work) {
     unpacker_free(&work->unpacker);
     climber_free(&work->climber);
     searcher_free(&work->searcher);
-    table_free(&work->avoided);
+    table_release(&work->avoided);
     free(work);
 }
