@@ -23,9 +23,10 @@ static const column_role roles[EDGE_ROLES] = {
                           "*weight cost length dist time duration"},
 };
 
-static bool is_node_below(const table *rows, const table_row *row) {
+/* Whether one of the row's first `fields` fields is an end of an edge further down. */
+static bool is_node_below(const table *rows, const table_row *row, size_t fields) {
     for (const table_row *below = row + 1; below < table_end(rows); below++)
-        for (size_t i = 0; i < 4 && is_data_row(rows, row, below); i++)
+        for (size_t i = 0; i < 2 * fields && is_data_row(rows, row, below); i++)
             if (span_equal(table_field(rows, row, i / 2), table_field(rows, below, i % 2)))
                 return true;
     return false;
@@ -34,7 +35,8 @@ static bool is_node_below(const table *rows, const table_row *row) {
 /* "start,end" may be a header or the first edge. */
 static const table_row *find_edge_header(const table *rows) {
     const table_row *header = find_header(rows, &roles[FROM], &roles[TO]);
-    if (header && header->count == 2 && is_node_below(rows, header))
+    span third = header ? table_field(rows, header, 2) : span_of("");
+    if (header && is_direction(third) && !names_direction(third) && is_node_below(rows, header, 2))
         return NULL;
     return header ? header : find_header(rows, &roles[FROM_X], &roles[TO_X]);
 }
@@ -132,7 +134,23 @@ static bool is_title(const edge_list *list, const table_row *row, const table_ro
     bool unlike = row->count < 2 || (rows->separator == ' ' && row->count > list->width);
     for (size_t i = 0; i < MIN(last->count, 3); i++)
         unlike |= is_number(table_field(rows, last, i)) && !is_number(table_field(rows, row, i));
-    return is_remark(rows, row) || (unlike && !is_node_below(rows, row));
+    /* The 1 in "Level 1" is no node. */
+    bool prose = rows->separator == ' ' && is_number(table_field(rows, last, 0));
+    return is_remark(rows, row) || (unlike && !is_node_below(rows, row, prose ? 1 : 2));
+}
+
+/* Under headings that we don't know, the columns must leave no doubt by themselves. */
+static bool is_in_usual_order(const edge_list *list, const table_row *header,
+                              const table_row *last) {
+    const table *rows = &list->rows;
+    for (size_t role = FROM_X; role < EDGE_ROLES; role++)
+        if (role != TO && heading_fits(table_field(rows, header, 1), roles[role].names))
+            return false;
+    if (heading_fits(table_field(rows, header, 2), roles[WEIGHT].names))
+        return header->count == 3 ||
+               heading_fits(table_field(rows, header, 3), roles[ONE_WAY].names);
+    return last->count == 2 || (last->count == 3 && list->columns[WEIGHT] != NO_COLUMN &&
+                                !is_number(table_field(rows, last, 0)));
 }
 
 static pathshm_status skip_titles(edge_list *list, const table_row *last) {
@@ -142,12 +160,8 @@ static pathshm_status skip_titles(edge_list *list, const table_row *last) {
                                          list->first - rows->rows.items < HEADER_LINES;
          list->first++)
         title = is_remark(rows, list->first) ? title : list->first;
-    /* Under headings that we don't know, only two names and a number are beyond doubt. */
-    bool plain = last->count == 2 || (last->count == 3 && !is_number(table_field(rows, last, 0)));
-    plain &= last->count == 2 || list->columns[WEIGHT] != NO_COLUMN;
-    for (size_t role = FROM_X; title && role < EDGE_ROLES; role++)
-        plain &= role == TO || !heading_fits(table_field(rows, title, 1), roles[role].names);
-    if (title && title->count >= last->count && rows->separator != ' ' && !plain)
+    if (title && title->count >= last->count && rows->separator != ' ' &&
+        !is_in_usual_order(list, title, last))
         return BAD_FILE(rows->in, title->line,
                         "the header has no columns named \"from\" and \"to\"");
     return PATHSHM_OK;

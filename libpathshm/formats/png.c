@@ -3,7 +3,6 @@
 #include "formats/readers.h"
 
 #include <png.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define DEFLATE_MAX_RATIO 1032
@@ -82,7 +81,7 @@ static pathshm_status read_pixels(picture *image, pathshm_map **map) {
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
     png_read_update_info(png, image->info);
-    image->row = malloc(png_get_rowbytes(png, image->info));
+    image->row = png_malloc_warn(png, png_get_rowbytes(png, image->info));
     if (!image->row)
         return NO_MEMORY(image->in);
     TRY(placed(image->in, 0, pathshm_map_grid(width, height, NULL, map, image->in->error)));
@@ -108,7 +107,7 @@ pathshm_status read_png(const source *in, const pathshm_read_options *options, p
     image.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &image, on_error, on_warning);
     image.info = image.png ? png_create_info_struct(image.png) : NULL;
     pathshm_status status = image.info ? read_guarded(&image, map) : NO_MEMORY(in);
+    png_free(image.png, image.row);
     png_destroy_read_struct(&image.png, &image.info, NULL);
-    free(image.row);
     return status;
 }

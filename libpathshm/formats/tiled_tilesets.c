@@ -118,6 +118,7 @@ pathshm_status load_template(tiled_map *tiled, const char *file, object_template
         return PATHSHM_OK;
     }
     object_template *loaded = index == NO_TERM ? NULL : calloc(1, sizeof *loaded);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers, so that they stay put */
     if (!loaded || !ARRAY_PUSH(tiled->templates, loaded)) {
         free(loaded);
         return NO_MEMORY(tiled->in);

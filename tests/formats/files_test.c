@@ -22,7 +22,7 @@ static void write_variant(FILE *out, const char *text, rng *random) {
     const char *separator = PICK(random, ",", ", ", ";", "\t", " "),
                *end = PICK(random, "\n", "\r\n", "\r");
     bool upper = rng_below(random, 2), comma = *separator != ',' && rng_below(random, 2);
-    fprintf(out, "%s%s", PICK(random, "", "Northern level", "Exported today"), end);
+    fprintf(out, "%s%s", PICK(random, "", "Northern level", "Level 1"), end);
     for (; *text; text++) {
         if (*text == '|')
             fputs(separator, out);

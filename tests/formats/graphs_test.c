@@ -23,6 +23,9 @@ START_TEST(reads_dimacs_graphs) {
 }
 
 static const example edge_lists[] = {
+    {"Level 1\n1 2\n", "edges 2 1>2:1 2>1:1", {0}},
+    {"a,b,weight,oneway\n1,2,3,yes\n", "edges 2 1>2:3", {0}},
+    {"start,end,yes\nend,inn,yes\n", "edges 3 named start>end:1 end>inn:1", {0}},
     {"source,target,weight\na,b,1.5\n", "edges 2 named a>b:1.5 b>a:1.5", {0}},
     {"Roads\n\nCost (m);To node;From_ID\n;;\n1,5;b;a\n", "edges 2 named a>b:1.5 b>a:1.5", {0}},
     {"a,b,2\n", "edges 2 named a>b:2 b>a:2", {0}},
