@@ -1,0 +1,49 @@
+/* Nodes to and from text. Problems are noted in the session. */
+#ifndef PATHSHM_ADMIN_NODES_H
+#define PATHSHM_ADMIN_NODES_H
+
+#include "session.h"
+#include "words.h"
+
+#define AREA_HELP                                                             \
+    "An AREA is a node or, on a grid, a rectangle by two corners: X,Y:X,Y.\n" \
+    "\"-\" reads any number of them from standard input."
+
+/* An area is a node or a rectangle. It is kept as an edit, which has the same geometry. */
+typedef struct area_list {
+    pathshm_edit *items;
+    size_t count, capacity;
+    uint16_t action, value; /* given to the areas added from now on */
+} area_list;
+
+typedef struct node_list {
+    pathshm_node *items;
+    size_t count, capacity;
+} node_list;
+
+/* PATHSHM_NO_NODE if there is a problem. */
+pathshm_node parse_node(session *tool, const char *text);
+
+void add_area(session *tool, area_list *areas, const char *text);
+
+/* Adds the operands from `first` on. An operand "-" stands for the areas on standard input. */
+void add_operands(session *tool, area_list *areas, size_t first);
+
+/* The areas' nodes, rectangles row by row. Frees the areas; the caller frees the nodes. */
+node_list expand_areas(const session *tool, area_list *areas);
+
+/* add_operands() and expand_areas() in one. */
+node_list operand_nodes(session *tool, size_t first);
+
+/* The arcs or links that leave `node`, for the caller to free. */
+pathshm_arc *node_arcs(session *tool, pathshm_node node, size_t *count);
+
+/* Starts on a line of nodes. Where names may hold spaces, a line with a tab is split at tabs. */
+word_reader read_words(const session *tool, char *line);
+
+/* These write to the session's answer, as JSON or as text. */
+void print_node(session *tool, pathshm_node node);
+void print_nodes(session *tool, const pathshm_node *nodes, size_t count);
+void print_cost(session *tool, double cost);
+
+#endif

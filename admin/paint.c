@@ -1,0 +1,165 @@
+/* A scene in pixels. */
+#include "scene.h"
+
+#include <math.h>
+
+#define MOST_PIXELS (1u << 28)
+#define LONGEST_SIDE 1000000 /* libpng's limit */
+
+enum {
+    GROUND = 0xf6f3ea,
+    WALL = 0x353b48,
+    DEAR = 0x55743c,
+    BLOCKED = 0xd93636,
+    COVERED = 0x9a6a3f,
+    AVOIDED = 0x14a3a3,
+    STALE = 0xf5b700,
+    SEPARATOR = 0x5d6b85,
+    ARC = 0xb9bcc4,
+    LINK = 0x9b4fd1,
+    EXACT_ROUTE = 0x1565e0,
+    BSTAR_ROUTE = 0xf0621d,
+    START = 0x15a04a,
+    GOAL = 0xd6219c,
+    WHITE = 0xffffff
+};
+
+typedef struct painter {
+    const scene *shown;
+    bool grid;
+    canvas image;
+    double scale, margin; /* from the scene's places to pixels */
+    double unit;          /* the size of a cell, or the room that a graph's node has */
+} painter;
+
+static point project(const painter *brush, spot at) {
+    return (point){brush->margin + at.place.x * brush->scale,
+                   brush->margin + at.place.y * brush->scale};
+}
+
+static colour region_colour(uint32_t region) {
+    /* Steps of the golden angle keep the hues of regions with near numbers apart. */
+    double hue = region * 2.399963;
+    colour ink = 0;
+    for (int channel = 0; channel < 3; channel++)
+        ink = ink << 8 | (colour)(150 + 100 * cos(hue + channel * 2 * M_PI / 3));
+    return ink;
+}
+
+static colour spot_colour(const painter *brush, spot at) {
+    static const colour by_kind[] = {[SPOT_WALL] = WALL,
+                                     [SPOT_BLOCKED] = BLOCKED,
+                                     [SPOT_COVERED] = COVERED,
+                                     [SPOT_AVOIDED] = AVOIDED};
+    if (at.kind != SPOT_OPEN)
+        return by_kind[at.kind];
+    colour ink = brush->grid ? GROUND : SEPARATOR;
+    if (at.separator)
+        ink = blend(ink, SEPARATOR, 0.4);
+    else if (brush->shown->regions)
+        ink = blend(ink, region_colour(at.region), brush->grid ? 0.3 : 1);
+    if (at.cost > 1)
+        ink = blend(ink, DEAR, brush->grid ? 0.15 + 0.8 * sqrt(log2(at.cost) / 8) : 1);
+    return ink;
+}
+
+/* Stale cells are hatched where there is room, so that what is under them still shows. */
+static void paint_cell(painter *brush, uint32_t column, uint32_t row) {
+    spot at = scene_spot(brush->shown, scene_cell(brush->shown, column, row));
+    uint32_t side = (uint32_t)brush->scale;
+    colour ink = spot_colour(brush, at), hatch = ink;
+    if (at.stale && at.kind == SPOT_OPEN) {
+        hatch = blend(ink, STALE, 0.9);
+        ink = blend(ink, STALE, side < 4 ? 0.7 : 0.3);
+    }
+    colour edge = side >= 12 && at.kind != SPOT_WALL ? blend(ink, WALL, 0.08) : ink;
+    for (uint32_t y = row * side; y < (row + 1) * side; y++)
+        for (uint32_t x = column * side; x < (column + 1) * side; x++) {
+            bool hatched = hatch != ink && at.stale && (x + y) % 6 < 2;
+            canvas_set(&brush->image, x, y, hatched ? hatch : x % side && y % side ? ink : edge);
+        }
+}
+
+static void paint_disc(painter *brush, spot at, double diameter, colour ink) {
+    canvas_line(&brush->image, project(brush, at), project(brush, at), diameter, ink);
+}
+
+static void paint_arc(void *surface, spot from, spot to) {
+    painter *brush = surface;
+    canvas_line(&brush->image, project(brush, from), project(brush, to), fmax(1, brush->unit / 12),
+                brush->grid ? LINK : ARC);
+    if (brush->grid)
+        paint_disc(brush, to, fmax(3, brush->unit / 2), LINK);
+}
+
+static void paint_graph_nodes(painter *brush, bool open) {
+    double diameter = fmax(2, brush->unit / 2);
+    for (pathshm_node node = 0; node < brush->shown->asked->tool.info.node_limit; node++) {
+        spot at = scene_spot(brush->shown, node);
+        if ((at.kind == SPOT_OPEN) != open)
+            continue;
+        if (at.stale)
+            paint_disc(brush, at, diameter * 1.5 + 2, STALE);
+        paint_disc(brush, at, open ? diameter : diameter + 4, spot_colour(brush, at));
+    }
+}
+
+static void paint_route(painter *brush, route way, double extra, colour ink) {
+    double thickness = fmax(2.5, brush->unit / (brush->grid ? 3 : 5));
+    for (size_t i = 1; i < way.length; i++) {
+        bool jump = scene_has_link(brush->shown, way.nodes[i - 1], way.nodes[i]);
+        canvas_line(&brush->image, project(brush, scene_spot(brush->shown, way.nodes[i - 1])),
+                    project(brush, scene_spot(brush->shown, way.nodes[i])),
+                    (jump ? thickness / 2 : thickness) + extra, ink);
+    }
+}
+
+static void paint_end(painter *brush, pathshm_node node, colour ink) {
+    if (node == PATHSHM_NO_NODE)
+        return;
+    double diameter = fmax(11, brush->unit * 0.7);
+    paint_disc(brush, scene_spot(brush->shown, node), diameter + 4, WHITE);
+    paint_disc(brush, scene_spot(brush->shown, node), diameter, ink);
+}
+
+static painter fit_to_size(const scene *shown, uint32_t size) {
+    const pathshm_info *info = &shown->asked->tool.info;
+    painter brush = {.shown = shown, .grid = is_grid(info)};
+    double longer = fmax(shown->extent.x, shown->extent.y);
+    if (brush.grid) {
+        brush.unit = brush.scale = fmax(1, round(size / longer));
+    } else {
+        brush.margin = fmin(20, size / 4.0);
+        brush.scale = longer > 1e-300 ? (size - 2 * brush.margin) / longer : 0;
+        brush.unit = fmin(24, size / sqrt(info->nodes) / 2);
+    }
+    return brush;
+}
+
+canvas paint_scene(const scene *shown, uint32_t size) {
+    painter brush = fit_to_size(shown, size);
+    double width = round(shown->extent.x * brush.scale + 2 * brush.margin);
+    double height = round(shown->extent.y * brush.scale + 2 * brush.margin);
+    if (width * height > MOST_PIXELS || fmax(width, height) > LONGEST_SIDE) {
+        session_refuse(&shown->asked->tool,
+                       "a picture of %.0fx%.0f is too large; use --crop or a smaller --size", width,
+                       height);
+        return brush.image;
+    }
+    brush.image = canvas_create((uint32_t)width, (uint32_t)height, GROUND);
+    for (uint32_t y = 0; brush.grid && y < shown->extent.y; y++)
+        for (uint32_t x = 0; x < shown->extent.x; x++)
+            paint_cell(&brush, x, y);
+    scene_visit_arcs(shown, paint_arc, &brush);
+    if (!brush.grid) {
+        paint_graph_nodes(&brush, true);
+        paint_graph_nodes(&brush, false);
+    }
+    paint_route(&brush, shown->bstar, 2, WHITE);
+    paint_route(&brush, shown->exact, 2, WHITE);
+    paint_route(&brush, shown->bstar, 0, BSTAR_ROUTE);
+    paint_route(&brush, shown->exact, 0, EXACT_ROUTE);
+    paint_end(&brush, shown->start, START);
+    paint_end(&brush, shown->goal, GOAL);
+    return brush.image;
+}

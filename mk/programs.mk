@@ -1,0 +1,19 @@
+# The pathshm tool and the two workers. `make demo` runs all three for about ten seconds.
+
+ADMIN_LIBS := -lpathshm-build -lpng -ljansson
+PROGRAMS := $(addprefix $(BUILD)/bin/,pathshm pathshm-repair pathshm-worker)
+
+$(BUILD)/bin/pathshm: $(call objects,$(call sources,admin)) $(BUILDER_LIBRARY)
+$(BUILD)/bin/pathshm: LOCAL_LIBS = $(ADMIN_LIBS)
+$(BUILD)/bin/pathshm-repair: $(call objects,workers/repair.c)
+$(BUILD)/bin/pathshm-worker: $(call objects,workers/worker.c workers/agents.c)
+
+$(PROGRAMS): $(CORE_LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $(filter %.o,$^) $(PROGRAM_LIBS) $(LOCAL_LIBS) -o $@
+
+all test-c: $(PROGRAMS)
+
+.PHONY: demo
+demo: $(PROGRAMS)
+	@PATHSHM_BIN=$(BUILD)/bin workers/demo
