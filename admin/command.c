@@ -18,8 +18,8 @@ const option_spec json_option[] = {{"json", NULL, "answer in JSON"}, {0}};
 
 /* The command's options in turn, then NULL. */
 static const option_spec *option_at(const command *chosen, size_t index) {
-    for (size_t i = 0; i < COUNT_OF(chosen->options); i++)
-        for (const option_spec *spec = chosen->options[i]; spec && spec->name; spec++)
+    for (size_t i = 0; chosen->options[i]; i++)
+        for (const option_spec *spec = chosen->options[i]; spec->name; spec++)
             if (index-- == 0)
                 return spec;
     return NULL;

@@ -6,17 +6,22 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {
-    &build_command,   &list_command,      &save_command,   &destroy_command, &query_command,
-    &nearest_command, &distances_command, &flood_command,  &sight_command,   &check_path_command,
-    &block_command,   &unblock_command,   &cost_command,   &cover_command,   &uncover_command,
-    &sync_command,    &node_command,      &blocks_command, &render_command,  &stat_command,
-    &check_command};
+static const command *const commands[] = {&build_command,     &list_command,
+                                          &save_command,      &destroy_command,
+                                          &query_command,     &nearest_command,
+                                          &distances_command, &flood_command,
+                                          &sight_command,     &check_path_command,
+                                          &block_command,     &unblock_command,
+                                          &cost_command,      &cover_command,
+                                          &uncover_command,   &sync_command,
+                                          &node_command,      &blocks_command,
+                                          &render_command,    &stat_command,
+                                          &check_command,     NULL};
 
 static void print_help(void) {
     printf("Usage: pathshm COMMAND [NAME] ...\n\n"
            "Builds, queries and edits path caches in shared memory.\n\nCommands:\n");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         printf("  %-12s%s\n", commands[i]->name, commands[i]->summary);
     printf("\nA grid's node is X,Y from 0,0 at the top left; a graph's is its id or name.\n"
            "Exit status: 0 done, 1 no path, 2 an error.\n"
@@ -24,7 +29,7 @@ static void print_help(void) {
 }
 
 static const command *find_command(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         if (strcmp(commands[i]->name, name) == 0)
             return commands[i];
     fail("there is no command \"%s\" (see pathshm --help)", name);

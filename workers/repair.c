@@ -157,6 +157,13 @@ static int repair_caches(service *owner, char **names, int count) {
     return exit_status;
 }
 
+static int finish_output(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return EXIT_SUCCESS;
+    perror("pathshm-repair: can't write to standard output");
+    return EXIT_ERROR;
+}
+
 int main(int count, char **words) {
     static const struct option options[] = {{"wait", no_argument, NULL, 'w'},
                                             {"quiet", no_argument, NULL, 'q'},
@@ -174,7 +181,7 @@ int main(int count, char **words) {
         if (found == 'h')
             fputs(help, stdout);
         if (found == 'v' || found == 'h')
-            return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_ERROR;
+            return finish_output();
     }
     if (optind == count) {
         complain("a cache's name is needed (see pathshm-repair --help)");

@@ -19,7 +19,8 @@ static const char help[] =
     "Options:\n"
     "  --agents N              how many (32)\n"
     "  --seconds SECONDS       stop after this long\n"
-    "  --ticks N               turns a second (as many as possible)\n"
+    "  --turns N               stop after each agent has had N turns\n"
+    "  --rate N                turns a second (as many as possible)\n"
     "  --seed N                the random seed (the process id)\n"
     "  --mode exact|bstar      shortest paths, or B*'s quick ones (grids only)\n"
     "  --learn TRIPS           let B* remember this many trips\n"
@@ -36,20 +37,30 @@ static const char help[] =
     "  --version               show the release\n"
     "  --help                  show this text\n";
 
-static const struct option options[] = {
-    {"agents", required_argument, NULL, 'a'}, {"seconds", required_argument, NULL, 's'},
-    {"ticks", required_argument, NULL, 't'},  {"seed", required_argument, NULL, 'e'},
-    {"mode", required_argument, NULL, 'm'},   {"learn", required_argument, NULL, 'l'},
-    {"shape", required_argument, NULL, 'S'},  {"partial", no_argument, NULL, 'p'},
-    {"range", required_argument, NULL, 'r'},  {"nearest", required_argument, NULL, 'n'},
-    {"view", required_argument, NULL, 'w'},   {"max-cost", required_argument, NULL, 'c'},
-    {"budget", required_argument, NULL, 'b'}, {"quiet", no_argument, NULL, 'q'},
-    {"json", no_argument, NULL, 'j'},         {"version", no_argument, NULL, 'v'},
-    {"help", no_argument, NULL, 'h'},         {0}};
+static const struct option options[] = {{"agents", required_argument, NULL, 'a'},
+                                        {"seconds", required_argument, NULL, 's'},
+                                        {"turns", required_argument, NULL, 'T'},
+                                        {"rate", required_argument, NULL, 't'},
+                                        {"seed", required_argument, NULL, 'e'},
+                                        {"mode", required_argument, NULL, 'm'},
+                                        {"learn", required_argument, NULL, 'l'},
+                                        {"shape", required_argument, NULL, 'S'},
+                                        {"partial", no_argument, NULL, 'p'},
+                                        {"range", required_argument, NULL, 'r'},
+                                        {"nearest", required_argument, NULL, 'n'},
+                                        {"view", required_argument, NULL, 'w'},
+                                        {"max-cost", required_argument, NULL, 'c'},
+                                        {"budget", required_argument, NULL, 'b'},
+                                        {"quiet", no_argument, NULL, 'q'},
+                                        {"json", no_argument, NULL, 'j'},
+                                        {"version", no_argument, NULL, 'v'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {0}};
 
 typedef struct settings {
     rules game;
-    double seconds, ticks;
+    double seconds, rate;
+    uint64_t turns;
     size_t trips;
     bool quiet, json;
 } settings;
@@ -104,7 +115,8 @@ static void take_option(settings *chosen, int letter, const char *name) {
     switch (letter) {
     case 'a': chosen->game.agents = whole(name, 1, 1e6); break;
     case 's': chosen->seconds = number(name, 0, 1e9); break;
-    case 't': chosen->ticks = number(name, 0.1, 1e6); break;
+    case 'T': chosen->turns = whole(name, 1, 1e15); break;
+    case 't': chosen->rate = number(name, 0.1, 1e6); break;
     case 'e': chosen->game.seed = whole(name, 0, 1e15); break;
     case 'm': query->mode = choice(name, (const char *[]){"exact", "bstar", NULL}); break;
     case 'l': chosen->trips = whole(name, 1, 1 << 24); break;
@@ -152,15 +164,15 @@ static void play(world *game, const settings *chosen) {
     struct timespec start;
     clock_gettime(CLOCK_MONOTONIC, &start);
     tally counts = {0};
-    uint64_t reported_queries = 0;
+    uint64_t reported_queries = 0, turns = 0;
     double now = 0, reported_at = 0, next_tick = 0;
     do {
         const char *problem = world_tick(game, &counts);
         if (problem)
             fail("%s", problem);
-        if (chosen->ticks > 0) {
+        if (chosen->rate > 0) {
             now = seconds_since(&start);
-            next_tick = fmax(now, fmin(next_tick + 1 / chosen->ticks, chosen->seconds));
+            next_tick = fmax(now, fmin(next_tick + 1 / chosen->rate, chosen->seconds));
             usleep((useconds_t)((next_tick - now) * 1e6));
         }
         now = seconds_since(&start);
@@ -169,7 +181,7 @@ static void play(world *game, const settings *chosen) {
             reported_queries = counts.queries;
             reported_at = now;
         }
-    } while (!ending && now < chosen->seconds);
+    } while (!ending && now < chosen->seconds && ++turns != chosen->turns);
     report(chosen, true, &counts, counts.queries, now);
 }
 
