@@ -165,8 +165,8 @@ const command build_command = {
     .fewest = 2,
     .most = 2,
     .summary = "Build a cache from a map file, or load a saved one",
-    .details =
-        "FILE is a text or CSV grid, a Tiled map, a PNG mask, a Moving AI map, a DIMACS graph,\n"
-        "a CSV edge list or a file from pathshm save. \"-\" reads a map from standard input.",
+    .details = "FILE is a text or CSV grid, a Tiled map, a PNG mask, a Moving AI map, a DIMACS\n"
+               "graph, a CSV edge list, or a file from pathshm save.\n"
+               "\"-\" reads a map from standard input.",
     .options = {build_options, read_options},
     .run = run_build};

@@ -90,8 +90,7 @@ const command sync_command = {
     .fewest = 1,
     .most = 2,
     .summary = "Wait until repair has caught up",
-    .details =
-        "With a VERSION from an edit, wait only for that batch. Fails if work is left and no\n"
-        "repairer appears within 2 seconds. Queries are exact without waiting.",
+    .details = "With a VERSION from an edit, wait only for that batch. Fails if work is left\n"
+               "and no repairer appears within 2 seconds. Queries are exact without waiting.",
     .options = {sync_options},
     .run = run_sync};

@@ -55,9 +55,9 @@ static colour spot_colour(const painter *brush, spot at) {
         return by_kind[at.kind];
     colour ink = brush->grid ? GROUND : SEPARATOR;
     if (at.separator)
-        ink = blend(ink, SEPARATOR, 0.4);
+        ink = blend(ink, SEPARATOR, 0.3);
     else if (brush->shown->regions)
-        ink = blend(ink, region_colour(at.region), brush->grid ? 0.3 : 1);
+        ink = blend(ink, region_colour(at.region), brush->grid ? 0.2 : 0.65);
     if (at.cost > 1)
         ink = blend(ink, DEAR, brush->grid ? 0.15 + 0.8 * sqrt(log2(at.cost) / 8) : 1);
     return ink;
@@ -155,9 +155,11 @@ canvas paint_scene(const scene *shown, uint32_t size) {
         paint_graph_nodes(&brush, true);
         paint_graph_nodes(&brush, false);
     }
-    paint_route(&brush, shown->bstar, 2, WHITE);
+    /* Under the shortest path, B*'s route is wider, so that both show where they run together. */
+    double wider = shown->exact.length > 0 ? fmax(2, brush.unit / 6) : 0;
+    paint_route(&brush, shown->bstar, wider + 2, WHITE);
     paint_route(&brush, shown->exact, 2, WHITE);
-    paint_route(&brush, shown->bstar, 0, BSTAR_ROUTE);
+    paint_route(&brush, shown->bstar, wider, BSTAR_ROUTE);
     paint_route(&brush, shown->exact, 0, EXACT_ROUTE);
     paint_end(&brush, shown->start, START);
     paint_end(&brush, shown->goal, GOAL);

@@ -113,8 +113,7 @@ const command query_command = {
     .fewest = 1,
     .most = 3,
     .summary = "Find a path",
-    .details =
-        "In a batch, put a name that has spaces in quotes, or put a tab between FROM and TO.",
+    .details = "In a batch, quote a name that has spaces, or put a tab between FROM and TO.",
     .options = {json_option, query_options, trip_options, shape_option, limit_options,
                 obstacle_options},
     .run = run_query};

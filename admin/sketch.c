@@ -48,18 +48,19 @@ static const char *mark_style(char mark) {
     return "";
 }
 
-static void put_mark(sheet *page, point place, char mark) {
-    double x = floor(place.x * page->scale.x), y = floor(place.y * page->scale.y);
-    if (x >= 0 && y >= 0 && x < page->columns && y < page->rows)
-        page->marks[(size_t)y * page->columns + (size_t)x] = mark;
+static point character_at(const sheet *page, point place) {
+    return (point){floor(place.x * page->scale.x), floor(place.y * page->scale.y)};
 }
 
 static void put_line(sheet *page, point from, point to, char mark) {
-    point span = {to.x - from.x, to.y - from.y};
-    size_t steps = (size_t)ceil(fmax(fabs(span.x) * page->scale.x, fabs(span.y) * page->scale.y));
+    point first = character_at(page, from), last = character_at(page, to);
+    size_t steps = (size_t)fmax(fabs(last.x - first.x), fabs(last.y - first.y));
     for (size_t step = 0; step <= steps; step++) {
         double along = steps ? (double)step / (double)steps : 0;
-        put_mark(page, (point){from.x + span.x * along, from.y + span.y * along}, mark);
+        double x = round(first.x + (last.x - first.x) * along);
+        double y = round(first.y + (last.y - first.y) * along);
+        if (x >= 0 && y >= 0 && x < page->columns && y < page->rows)
+            page->marks[(size_t)y * page->columns + (size_t)x] = mark;
     }
 }
 
@@ -68,7 +69,7 @@ static void put_arc(void *surface, spot from, spot to) {
     if (!page->grid)
         put_line(page, from.place, to.place, '.');
     else if (from.kind == SPOT_OPEN)
-        put_mark(page, from.place, '@');
+        put_line(page, from.place, from.place, '@');
 }
 
 static void put_route(sheet *page, route way, char mark) {
@@ -85,7 +86,7 @@ static void put_node(sheet *page, pathshm_node node, char mark) {
     if (node == PATHSHM_NO_NODE)
         return;
     spot at = scene_spot(page->shown, node);
-    put_mark(page, at.place, mark ? mark : spot_mark(page, at));
+    put_line(page, at.place, at.place, mark ? mark : spot_mark(page, at));
 }
 
 static uint32_t terminal_columns(void) {
