@@ -1,5 +1,7 @@
 #include "graph/lanes.h"
 
+#include "base/crash_point.h"
+
 static inline void update_step(_Atomic uint64_t *lanes, const terrain *land, point at,
                                unsigned heading) {
     const graph *map = land->map;
@@ -12,8 +14,7 @@ static inline void update_step(_Atomic uint64_t *lanes, const terrain *land, poi
     size_t bit = lane_bit(map, at, heading);
     uint64_t word = atomic_load_explicit(&lanes[bit / 64], memory_order_relaxed);
     if ((word >> bit % 64 & 1) != plain)
-        atomic_store_explicit(&lanes[bit / 64], word ^ UINT64_C(1) << bit % 64,
-                              memory_order_relaxed);
+        SHARED_STORE(&lanes[bit / 64], word ^ UINT64_C(1) << bit % 64, memory_order_relaxed);
 }
 
 void lanes_update(_Atomic uint64_t *lanes, const terrain *land, pathshm_node node) {

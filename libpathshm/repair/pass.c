@@ -81,7 +81,7 @@ static bool read_changes(repair_state *state, uint64_t version) {
     if (state->starting)
         return read_live_ground(state);
     if (!copy_queue(state, version)) {
-        state->shared->control->queue_laps++;
+        SHARED_COUNT(&state->shared->control->queue_laps, 1);
         return read_live_ground(state);
     }
     for (size_t i = 0; i < state->queued.count; i++) {

@@ -136,7 +136,7 @@ static bool repair_by_search(repair_state *state, uint32_t id) {
          !mend_matrix(&shared->parts, &land, id, &state->steps, patience, mended)) ||
         !mend_flag(state, id))
         return false;
-    shared->control->entries_searched += mended->searched;
+    SHARED_COUNT(&shared->control->entries_searched, mended->searched);
     if (mended->writes.count == 0)
         return true;
     uint32_t *matrix = region_matrix(&shared->parts, part);
@@ -195,7 +195,7 @@ static bool repair_by_fill(repair_state *state, uint32_t id) {
             entry_store(matrix + i, fresh[i]);
     }
     matrix_end_write(shared, id);
-    shared->control->regions_refilled++;
+    SHARED_COUNT(&shared->control->regions_refilled, 1);
     return true;
 }
 

@@ -44,7 +44,6 @@ static void make_live(const segment *shared, pathshm_node node, uint64_t change)
     if (!(change & CHANGE_ALTERS_GROUND))
         return;
     SHARED_STORE(&shared->ground[node], state_ground(state), memory_order_relaxed);
-    CRASH_POINT();
     lanes_update(shared->lanes, &shared->live, node);
 }
 

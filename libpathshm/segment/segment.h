@@ -2,6 +2,7 @@
 #ifndef PATHSHM_SEGMENT_SEGMENT_H
 #define PATHSHM_SEGMENT_SEGMENT_H
 
+#include "base/crash_point.h"
 #include "segment/layout.h"
 #include "segment/name.h"
 
@@ -58,17 +59,5 @@ void segment_release(segment *shared);
 static inline void *segment_section(const segment *shared, section which) {
     return shared->plan.bytes[which] ? shared->base + shared->plan.offset[which] : NULL;
 }
-
-/* Marks a place where a test build may stop or kill the process: before each write that other
- * processes can see. */
-#ifdef PATHSHM_CRASH_POINTS
-void crash_point(const char *file, int line);
-#define CRASH_POINT() crash_point(__FILE__, __LINE__)
-#else
-#define CRASH_POINT() ((void)0)
-#endif
-
-#define SHARED_STORE(place, value, order) \
-    (CRASH_POINT(), atomic_store_explicit(place, value, order))
 
 #endif

@@ -58,19 +58,6 @@ void assert_child_succeeds(pid_t child) {
     ck_assert_msg(status == 0, "a child ended with wait status %#x", (unsigned)status);
 }
 
-rng rng_seeded(uint64_t seed) {
-    const char *extra = getenv("PATHSHM_SEED");
-    return (rng){seed + (extra ? strtoull(extra, NULL, 10) * 1000003 : 0)};
-}
-
-/* SplitMix64. */
-uint32_t rng_below(rng *random, uint32_t bound) {
-    uint64_t bits = random->state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return (uint32_t)(((bits ^ bits >> 31) >> 32) * bound >> 32);
-}
-
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk) {
     (void)info, (void)kind, (void)walk;
     return remove(path);
