@@ -105,25 +105,19 @@ static pathshm_read_options how_to_read(const call *line) {
     return options;
 }
 
-static void load_saved(const call *line, const char *file, const pathshm_build_options *options) {
+static void refuse_read_options(const call *line, const char *saved_file) {
     for (const option_spec *spec = read_options; spec->name; spec++)
         if (option_given(line, spec->name))
-            fail("%s is a saved cache, so --%s does not apply", file, spec->name);
-    pathshm_error error;
-    if (pathshm_load(line->operands[0], file, options, &error) < 0)
-        fail("%s", error.message);
+            fail("%s is a saved cache, so --%s does not apply", saved_file, spec->name);
 }
 
-static void build_from_map(const call *line, const char *file, const pathshm_build_options *options,
-                           char *format, size_t capacity) {
-    pathshm_read_options reading = how_to_read(line);
+static pathshm_map *read_map(const call *line, const char *file) {
+    pathshm_read_options options = how_to_read(line);
     pathshm_error error;
     pathshm_map *map;
-    if (pathshm_map_read(file, &reading, &map, &error) < 0 ||
-        pathshm_build(line->operands[0], map, options, &error) < 0)
+    if (pathshm_map_read(file, &options, &map, &error) < 0)
         fail("%s", error.message);
-    snprintf(format, capacity, "%s", pathshm_map_format(map));
-    pathshm_map_destroy(map);
+    return map;
 }
 
 static void print_what_was_built(const char *name, const char *format) {
@@ -141,6 +135,7 @@ static void print_what_was_built(const char *name, const char *format) {
 }
 
 static int run_build(const call *line) {
+    const char *name = line->operands[0];
     const char *file = strcmp(line->operands[1], "-") == 0 ? "/dev/stdin" : line->operands[1];
     pathshm_build_options options = how_to_build(line);
     progress_bar bar = {.next_draw = seconds_now() + 0.25};
@@ -148,14 +143,20 @@ static int run_build(const call *line) {
         options.progress = draw_progress;
         options.context = &bar;
     }
-    char format[32] = "saved cache";
+    pathshm_map *map = NULL;
     if (pathshm_is_saved(file))
-        load_saved(line, file, &options);
+        refuse_read_options(line, file);
     else
-        build_from_map(line, file, &options, format, sizeof format);
+        map = read_map(line, file);
+    pathshm_error error;
+    pathshm_status status = map ? pathshm_build(name, map, &options, &error)
+                                : pathshm_load(name, file, &options, &error);
     if (bar.drawn)
         fputs("\r\033[K", stderr);
-    print_what_was_built(line->operands[0], format);
+    if (status < 0)
+        fail("%s", error.message);
+    print_what_was_built(name, map ? pathshm_map_format(map) : "saved cache");
+    pathshm_map_destroy(map);
     return EXIT_DONE;
 }
 

@@ -1,6 +1,8 @@
 /* pathshm list, save, check and destroy: whole caches. */
 #include "session.h"
 
+#include <string.h>
+
 typedef struct listing {
     bool json;
     size_t count;
@@ -54,6 +56,8 @@ static int run_list(const call *line) {
 }
 
 static int run_save(const call *line) {
+    if (strcmp(line->operands[1], "-") == 0)
+        fail("save needs a file; it can't write to standard output");
     session tool;
     session_open(&tool, line, PATHSHM_READ);
     session_require(&tool, pathshm_save(tool.cache, line->operands[1]));

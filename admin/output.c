@@ -18,8 +18,7 @@ static void complain_with(const char *format, va_list values) {
         if ((unsigned char)*at < ' ')
             *at = '?';
     fflush(stdout);
-    /* On a terminal, first wipe the line that a build's progress may be on. */
-    fprintf(stderr, "%spathshm: %s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", line);
+    fprintf(stderr, "pathshm: %s\n", line);
 }
 
 void complain(const char *format, ...) {

@@ -194,6 +194,7 @@ int main(int count, char **words) {
         fail("one cache's name is needed (see pathshm-worker --help)");
     if (chosen.trips > 0 && chosen.game.options.mode != PATHSHM_BSTAR)
         fail("--learn needs --mode bstar");
+    signal(SIGPIPE, SIG_IGN);
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = end_soon, .sa_flags = SA_RESTART}, NULL);
     sigaction(SIGINT, &(struct sigaction){.sa_handler = end_soon, .sa_flags = SA_RESTART}, NULL);
 
