@@ -29,11 +29,28 @@ $(BUILD)/lib/%.so: $(BUILD)/lib/%.so.$(VERSION)
 	ln -sf $(<F) $@.$(SOVERSION)
 	ln -sf $(<F) $@
 
+# A static library is one object in which only its own public names stay global. The internal names
+# would otherwise clash with a program's, and with the copies in the other library.
+NM ?= nm
+OBJCOPY ?= objcopy
+$(BUILD)/obj/libpathshm.o: $(CORE_OBJECTS)
+$(BUILD)/obj/libpathshm-build.o: $(BUILDER_OBJECTS) $(INTERNAL_ARCHIVE)
+$(BUILD)/obj/libpathshm.o $(BUILD)/obj/libpathshm-build.o:
+	$(CC) -r -nostdlib $(if $(filter -flto%,$(CFLAGS)),-flinker-output=nolto-rel) $^ -o $@
+	$(NM) -gP --defined-only $(filter %.o,$^) | awk '/^pathshm_/ { print $$1 }' >$@.names
+	$(OBJCOPY) --keep-global-symbols=$@.names $@
+
+$(BUILD)/lib/%.a: $(BUILD)/obj/%.o
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) qcs $@ $<
+
 CORE_LIBRARY := $(BUILD)/lib/libpathshm.so
 BUILDER_LIBRARY := $(BUILD)/lib/libpathshm-build.so
-all: $(CORE_LIBRARY) $(BUILDER_LIBRARY)
+CORE_STATIC := $(CORE_LIBRARY:.so=.a)
+BUILDER_STATIC := $(BUILDER_LIBRARY:.so=.a)
+all: $(CORE_LIBRARY) $(BUILDER_LIBRARY) $(CORE_STATIC) $(BUILDER_STATIC)
 
-# How a program links: it finds the libraries in ../lib, wherever that is, and uses jemalloc unless
-# a sanitizer brings its own allocator.
-PROGRAM_LIBS = -L$(BUILD)/lib -Wl,-rpath,'$$ORIGIN/../lib' -lpathshm -lm \
+# How a program links: it finds the libraries relative to itself (see install.mk), and uses jemalloc
+# unless a sanitizer brings its own allocator.
+PROGRAM_LIBS = -L$(BUILD)/lib -Wl,-rpath,'$(RUNPATH)' -lpathshm -lm \
 	$(if $(SANITIZE),,-Wl,--push-state,--no-as-needed -ljemalloc -Wl,--pop-state)

@@ -1,0 +1,79 @@
+# `make install`, `make uninstall`, and `make dist` for a source tarball in build/dist.
+# `make test-install` installs from that tarball elsewhere, and runs clients against the result.
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+MANDIR ?= $(PREFIX)/share/man
+COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+LDCONFIG ?= $(if $(DESTDIR),:,[ "$$(id -u)" -ne 0 ] || /sbin/ldconfig)
+
+TOOLS := pathshm pathshm-repair pathshm-worker
+LIBRARIES := $(CORE_LIBRARY) $(BUILDER_LIBRARY)
+STAGE := $(BUILD)/install
+
+# The tools look in LIBDIR as seen from BINDIR, so an installed tree can be moved, and in ../lib, as
+# in the build tree. They are linked again when the former changes.
+BIN_TO_LIB := $(shell realpath -ms --relative-to='$(BINDIR)' '$(LIBDIR)')
+RUNPATH := $(if $(filter-out ../lib,$(BIN_TO_LIB)),$$ORIGIN/$(BIN_TO_LIB):)$$ORIGIN/../lib
+
+$(TOOLS:%=$(BUILD)/bin/%): $(BUILD)/obj/runpath
+$(BUILD)/obj/runpath: always
+	@mkdir -p $(@D)
+	@echo '$(RUNPATH)' | cmp -s - $@ || echo '$(RUNPATH)' >$@
+
+# Each line is one call of $(1) with a mode, some files, and their folder.
+define each_installed
+$(call $(1),755,$(TOOLS:%=$(BUILD)/bin/%),$(BINDIR))
+$(call $(1),755,$(LIBRARIES:=.$(VERSION)),$(LIBDIR))
+$(call $(1),link,$(LIBRARIES) $(LIBRARIES:=.$(SOVERSION)),$(LIBDIR))
+$(call $(1),644,$(CORE_STATIC) $(BUILDER_STATIC),$(LIBDIR))
+$(call $(1),644,$(wildcard libpathshm/include/*.h),$(INCLUDEDIR))
+$(call $(1),644,$(STAGE)/pathshm.pc $(STAGE)/pathshm-build.pc,$(LIBDIR)/pkgconfig)
+$(call $(1),644,$(wildcard docs/man/*.1),$(MANDIR)/man1)
+$(call $(1),644,$(wildcard docs/man/*.3),$(MANDIR)/man3)
+$(call $(1),644,$(TOOLS:%=$(STAGE)/%),$(COMPLETIONDIR))
+$(call $(1),644,$(STAGE)/pathshm-repair@.service,$(UNITDIR))
+endef
+put = $(if $(filter link,$(1)),cp -Pf,install -D -m $(1)) -t '$(DESTDIR)$(3)' $(2)
+remove = rm -f $(foreach file,$(notdir $(2)),'$(DESTDIR)$(3)/$(file)')
+
+# pkg-config and systemd both take a path with spaces in double quotes.
+quoted = $(if $(word 2,$(1)),"$(1)",$(1))
+FILL_IN = sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' \
+	-e 's|@LIBDIR@|$(LIBDIR)|;s|@INCLUDEDIR@|$(INCLUDEDIR)|;s|=$(PREFIX)/|=$${prefix}/|' \
+	-e 's|@BUILDER_LIBS@|$(BUILDER_LIBS)|'
+
+# The stage is removed again, so that `sudo make install` leaves nothing of root's in the tree.
+.PHONY: install uninstall dist test-install
+install: $(TOOLS:%=$(BUILD)/bin/%) $(LIBRARIES) $(CORE_STATIC) $(BUILDER_STATIC)
+	@mkdir -p $(STAGE)
+	@for name in pathshm pathshm-build; do \
+		$(FILL_IN) libpathshm/$$name.pc.in >$(STAGE)/$$name.pc || exit; done
+	@for tool in $(TOOLS); do cp admin/pathshm.bash $(STAGE)/$$tool || exit; done
+	@sed 's|^ExecStart=[^ ]*|ExecStart=$(call quoted,$(BINDIR)/pathshm-repair)|' \
+		workers/pathshm-repair@.service >$(STAGE)/pathshm-repair@.service
+	$(call each_installed,put)
+	@rm -r $(STAGE)
+	$(LDCONFIG)
+
+uninstall:
+	$(call each_installed,remove)
+	$(LDCONFIG)
+
+DIST := $(BUILD)/dist/pathshm-$(VERSION).tar.gz
+LIST_SOURCES = $(if $(wildcard .git),git ls-files -z,find . \( -path ./build -o -path './$(BUILD)' \
+	-o -name __pycache__ \) -prune -o ! -type d -printf '%P\0')
+SOURCE_DATE_EPOCH ?= $(shell $(if $(wildcard .git),git log -1 --format=%ct,stat -c %Y Makefile))
+
+dist:
+	@mkdir -p $(dir $(DIST))
+	$(LIST_SOURCES) >$(DIST).list
+	LC_ALL=C sort -z $(DIST).list | tar -czf $(DIST) --transform='s,^,pathshm-$(VERSION)/,S' \
+		--owner=0 --group=0 --numeric-owner --mode=go=rX --mtime=@$(SOURCE_DATE_EPOCH) --null -T -
+	@rm $(DIST).list
+
+test-install: dist
+	PYTHON=$(PYTHON) tests/install/run $(abspath $(DIST))
