@@ -1,0 +1,27 @@
+# pathshm-bench. Boost Graph's A* is built in where a C++ compiler finds it; BOOST=no leaves it out.
+
+BENCH := $(BUILD)/bin/pathshm-bench
+BENCH_OBJECTS := $(call objects,$(call sources,bench))
+
+ifndef BOOST
+BOOST := $(shell echo '__has_include(<boost/graph/astar_search.hpp>)' | \
+	sed 's/.*/\x23if &\nyes\n\x23endif/' | $(CXX) $(CPPFLAGS) -E -P -x c++ - 2>/dev/null)
+endif
+
+ifeq ($(strip $(BOOST)),yes)
+BENCH_OBJECTS += $(BUILD)/obj/bench/boost_astar.o
+BENCH_LIBS := -lstdc++
+$(BUILD)/obj/bench/scen.o: LOCAL_FLAGS = -DHAVE_BOOST
+endif
+
+# A baseline is always optimised, and never instrumented, so CXX need not match CC.
+$(BUILD)/obj/bench/%.o: bench/%.cpp
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -O2 -DNDEBUG -fPIE -Wall -Wextra $(if $(WERROR),-Werror) -Ilibpathshm/include \
+		$(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BENCH): $(BENCH_OBJECTS) $(CORE_LIBRARY) $(BUILDER_LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $(BENCH_OBJECTS) $(PROGRAM_LIBS) -lpathshm-build -ljansson $(BENCH_LIBS) -o $@
+
+all: $(BENCH)
