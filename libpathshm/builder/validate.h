@@ -1,0 +1,17 @@
+/* Checking what a saved file holds, whose checksum anybody could have forged.
+ *
+ * What passes can't make a query, an edit or repair read out of bounds or run for ever. Its costs
+ * may still be wrong: only filling the matrices again could tell, which pathshm_check() does. */
+#ifndef PATHSHM_BUILDER_VALIDATE_H
+#define PATHSHM_BUILDER_VALIDATE_H
+
+#include "segment/segment.h"
+
+/* NULL, or what is wrong with the fixed sections or the states. The header has no header_fault().
+ */
+const char *structure_fault(const segment *shared);
+
+/* Whether none is above UNREACHED, so that no sum of two wraps. */
+bool entries_are_in_range(const uint32_t *entries, size_t count);
+
+#endif

@@ -1,0 +1,84 @@
+#include "support/caches.h"
+
+#include "segment/name.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+contents read_whole(const char *path) {
+    struct stat info;
+    FILE *in = fopen(path, "rb");
+    ck_assert_msg(in && fstat(fileno(in), &info) == 0, "can't read %s", path);
+    contents file = {malloc((size_t)info.st_size + 1), (size_t)info.st_size};
+    ck_assert_uint_eq(fread(file.data, 1, file.bytes, in), file.bytes);
+    fclose(in);
+    return file;
+}
+
+contents saved_contents(pathshm *cache) {
+    ASSERT_DONE(pathshm_save(cache, test_path("contents")), pathshm_last_error(cache));
+    return read_whole(test_path("contents"));
+}
+
+pathshm *load_valid(const char *file) {
+    const char *name = test_cache_name();
+    pathshm_error error;
+    ASSERT_DONE(pathshm_load(name, file, NULL, &error), error.message);
+    pathshm *cache = test_attach(name, PATHSHM_WRITE);
+    pathshm_check_report report;
+    ASSERT_DONE(pathshm_check(cache, 0, &report), pathshm_last_error(cache));
+    ck_assert_uint_eq(report.regions_skipped, 0);
+    return cache;
+}
+
+void assert_same_contents(contents one, contents other) {
+    ck_assert_uint_eq(one.bytes, other.bytes);
+    ck_assert_msg(memcmp(one.data, other.data, one.bytes) == 0, "the files differ");
+}
+
+void assert_states_match(const world *model, pathshm *cache) {
+    for (pathshm_node node = 0; node < model->count; node++) {
+        const spot *at = &model->spots[node];
+        pathshm_node_state state;
+        if (pathshm_get_node(cache, NULL, node, &state) != PATHSHM_OK || state.wall != at->wall ||
+            state.open != world_is_open(model, node) ||
+            (!at->wall && (state.blocked != at->blocked || state.cost != at->cost ||
+                           state.covers != at->covers)))
+            ck_abort_msg("node %u is not as the model has it", node);
+    }
+}
+
+void assert_cache_matches(const world *model, pathshm *cache, rng *random) {
+    assert_states_match(model, cache);
+    for (int i = 0; i < 12; i++) {
+        pathshm_node from = world_random_node(model, random);
+        world_verify(model, cache, from, world_random_node(model, random), NULL);
+    }
+}
+
+void edit_randomly(world *model, pathshm *cache, rng *random, unsigned count) {
+    for (; count; count--) {
+        pathshm_edit edit = world_random_edit(model, random, PATHSHM_NO_NODE);
+        world_edit(model, cache, &edit, 1);
+    }
+}
+
+const char *cache_path(const char *name) {
+    static cache_name files;
+    ck_assert_int_eq(cache_name_from(name, &files, NULL), PATHSHM_OK);
+    return files.path;
+}
+
+void assert_no_cache(const char *name) {
+    cache_name files;
+    ck_assert_int_eq(cache_name_from(name, &files, NULL), PATHSHM_OK);
+    ck_assert_msg(access(files.path, F_OK) != 0 && access(files.next_path, F_OK) != 0,
+                  "something of \"%s\" was left behind", name);
+}
+
+void report_skip(const char *reason) {
+    printf("skipped: %s\n", reason);
+    fflush(stdout);
+}
