@@ -112,8 +112,7 @@ static inline bool improves(const searcher *search, pathshm_node node, uint64_t 
     return known->visit < search->visit || (known->visit == search->visit && cost < known->cost);
 }
 
-static void reach(searcher *search, pathshm_node node, uint64_t cost, pathshm_node parent,
-                  uint32_t via) {
+static void reach_first(searcher *search, pathshm_node node, label reached) {
     const graph *map = search->asked->land.map;
     uint64_t rest = 0;
     if (search->goal != PATHSHM_NO_NODE) {
@@ -121,14 +120,31 @@ static void reach(searcher *search, pathshm_node node, uint64_t cost, pathshm_no
                                       : lower_bound(map, search->goal, node);
         rest -= MIN(rest, search->slack);
     }
-    if (cost + rest > search->asked->limit) {
+    if (reached.cost + rest > search->asked->limit) {
         search->over_limit = true;
+    } else if (!ARRAY_RESERVE(search->open, search->open.count + 1)) {
+        search->out_of_memory = true;
+    } else {
+        search->labels[node] = reached;
+        /* Of equals, the one nearest the goal goes first. */
+        waiting item = {reached.cost + rest, (uint32_t)MIN(rest, UINT32_MAX), node};
+        frontier_raise(&search->open, search->labels, search->open.count++, item);
+    }
+}
+
+/* The cost improves on the node's label. */
+static inline void reach(searcher *search, pathshm_node node, uint64_t cost, pathshm_node parent,
+                         uint32_t via) {
+    label *known = &search->labels[node];
+    label reached = {cost, parent, via, search->visit, known->heap_at};
+    if (known->visit != search->visit) {
+        reach_first(search, node, reached);
         return;
     }
-    search->labels[node] = (label){cost, parent, via, search->visit};
-    /* Of equals, the one nearest the goal goes first. */
-    heap_item item = {cost + rest, (uint32_t)MIN(rest, UINT32_MAX), node};
-    search->out_of_memory |= !heap_push(&search->open, item);
+    waiting item = search->open.items[known->heap_at];
+    item.key -= known->cost - cost;
+    *known = reached;
+    frontier_raise(&search->open, search->labels, known->heap_at, item);
 }
 
 void search_start(searcher *search, pathshm_node from, pathshm_node goal, uint64_t slack) {
@@ -210,12 +226,9 @@ pathshm_status search_next(searcher *search, pathshm_node *settled) {
     }
     if (search->out_of_memory)
         return FAIL_MEMORY(search->asked->error);
-    while (search->open.count) {
-        pathshm_node node = heap_pop(&search->open).node;
-        if (search_has_settled(search, node))
-            continue;
-        search->labels[node].visit++;
-        *settled = search->unexpanded = node;
+    if (search->open.count) {
+        *settled = search->unexpanded = frontier_pop(&search->open, search->labels);
+        search->labels[*settled].visit++;
         return PATHSHM_OK;
     }
     return search->over_limit ? PATHSHM_OVER_LIMIT : PATHSHM_UNREACHABLE;

@@ -10,17 +10,8 @@
 #ifndef PATHSHM_QUERY_SEARCH_H
 #define PATHSHM_QUERY_SEARCH_H
 
-#include "base/heap.h"
+#include "query/frontier.h"
 #include "query/query.h"
-
-typedef struct label {
-    uint64_t cost;
-    pathshm_node parent; /* the start's is itself */
-    uint32_t via;        /* the region crossed from the parent, or VIA_ARC plus the arc's heading */
-    uint32_t visit;      /* the search's number times 2, plus 1 once settled */
-} label;
-
-#define VIA_ARC 0xfffffff0u
 
 typedef struct crossing {
     uint32_t id;
@@ -35,7 +26,7 @@ typedef struct searcher {
     uint32_t *line;
     uint64_t *improved;
     uint32_t visit;
-    heap open;
+    frontier open;
     ARRAY(crossing) crossings;
     u32_array offers, trail;
 
