@@ -9,7 +9,7 @@
 # SANITIZE=thread instruments everything. Further targets are described in mk/.
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 VERSION := $(shell sed -n 's/^\#define PATHSHM_VERSION "\(.*\)"/\1/p' libpathshm/include/pathshm.h)
 SOVERSION := 0
 

@@ -57,13 +57,14 @@ static bool find_boundary(shaping *job, uint32_t id) {
     return true;
 }
 
-/* The entries saved if a region of that size takes in the cut of `piece`. */
+/* The entries saved if a region of that size takes in the cut of `piece`. Those that it gains count
+ * half again, since repair slows with the number of own nodes. */
 static int64_t saving(const shaping *job, uint32_t piece, int64_t own, int64_t boundary) {
     int64_t cut = own_count(job, piece), its_boundary = (int64_t)job->boundaries[piece].count;
     if (!job->cuts->pieces[piece].halves || own + cut > MAX_OWN || own + cut + boundary > MAX_WIDTH)
         return 0;
     int64_t its_block_and_shape = its_boundary * its_boundary / 2 + 2 * its_boundary + 16;
-    return its_block_and_shape - cut * (2 * own + boundary - its_boundary);
+    return its_block_and_shape - cut * (2 * own + boundary - its_boundary) * 3 / 2;
 }
 
 static bool add_own_nodes(shaping *job, uint32_t id) {

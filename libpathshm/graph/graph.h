@@ -155,9 +155,10 @@ static inline uint32_t heading_weight(unsigned heading) {
     return heading & 1 ? DIAGONAL_WEIGHT : STRAIGHT_WEIGHT;
 }
 
-/* The shift that leaves room for every x. On a graph it makes a place the node itself. */
+/* The shift that leaves room for every x, and for a gap between rows. On a graph it makes a place
+ * the node itself. */
 static inline uint32_t place_shift_for(uint32_t width) {
-    return width ? 32 - (uint32_t)__builtin_clz(width) : 31;
+    return width ? 32 - (uint32_t)__builtin_clz(width + 1) : 31;
 }
 
 /* A place names a node so that x and y come out by mask and shift, in vector code too. */

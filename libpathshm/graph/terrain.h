@@ -45,6 +45,16 @@ static inline bool step_clears_corners(const terrain *land, pathshm_node node, u
 bool line_is_even(const terrain *land, point from, unsigned heading, uint32_t steps,
                   uint8_t ground);
 
+/* What a stored arc costs between open nodes with these grounds. */
+static inline uint64_t stored_arc_cost(const graph *map, stored_arc arc, uint8_t one,
+                                       uint8_t other) {
+    return is_grid(map) ? arc.weight : (uint64_t)arc.weight * (one + other);
+}
+
+static inline uint32_t step_cost(unsigned heading, uint8_t one, uint8_t other) {
+    return heading_weight(heading) * (one + other);
+}
+
 #define JUMP HEADINGS /* the heading of a graph's arc or a link */
 
 /* Visits the live arcs of a node:
@@ -70,7 +80,7 @@ static inline bool arcs_next(arc_walk *walk) {
         unsigned heading = walk->heading = (unsigned)__builtin_ctz(walk->headings_left);
         walk->headings_left &= walk->headings_left - 1;
         walk->node = walk->origin + grid_stride(map, heading);
-        walk->cost = (uint64_t)heading_weight(heading) * (walk->ground + walk->around[heading]);
+        walk->cost = step_cost(heading, walk->ground, walk->around[heading]);
         return true;
     }
     while (walk->stored.next != walk->stored.end) {
@@ -79,7 +89,7 @@ static inline bool arcs_next(arc_walk *walk) {
         if (ground) {
             walk->node = arc.node;
             walk->heading = JUMP;
-            walk->cost = is_grid(map) ? arc.weight : (uint64_t)arc.weight * (walk->ground + ground);
+            walk->cost = stored_arc_cost(map, arc, walk->ground, ground);
             return true;
         }
     }

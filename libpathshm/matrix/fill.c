@@ -1,5 +1,5 @@
 /* Floyd-Warshall runs over the own nodes alone. A boundary node is never passed through, so its
- * costs are its first steps spread over the closed rows: a product that skips most rows. */
+ * costs are its first steps spread over the closed rows: a product that skips many rows. */
 #include "matrix/fill.h"
 
 #include "matrix/steps.h"
@@ -12,8 +12,9 @@ typedef struct filling {
     uint32_t id;
     const region *part;
     size_t stride;
-    uint32_t *to_own;  /* for each slot, a row of its steps and then its costs to the own nodes */
-    uint32_t *line;    /* one row */
+    uint32_t *to_own; /* for each slot, a row of its steps and then its costs to the own nodes */
+    uint32_t *line;   /* one row */
+    uint32_t *ahead, *back; /* as thin() takes them */
     seed *first_steps; /* those that each boundary node's costs come from, one node after another */
     size_t *steps_end; /* for each boundary node, where its first steps end */
 } filling;
@@ -26,32 +27,31 @@ static void lay_steps(const filling *job, direction way) {
         add_child_steps(job->parts, part, slot, way, job->to_own + slot * job->stride, job->line);
     /* Arcs are found from their own end, since a boundary node may have any number elsewhere. */
     for (uint32_t own = 0; own < part->own; own++) {
-        arc_walk walk;
-        pathshm_node node = region_node(job->parts, part, own);
-        for (arcs_begin(&walk, job->land, node, reversed(way)); arcs_next(&walk);) {
-            uint32_t slot = region_slot(job->parts, job->id, walk.node);
-            if (slot == NO_SLOT)
-                continue;
-            uint32_t *step = &job->to_own[slot * job->stride + own];
-            *step = (uint32_t)MIN(*step, walk.cost);
-        }
+        add_arc_steps(job->parts, job->land, job->id, own, reversed(way), job->to_own + own,
+                      job->stride, width);
         job->to_own[own * job->stride + own] = 0;
+    }
+}
+
+/* Copies the closed square's entries beside the diagonal, in both directions. */
+static void note_neighbours(const filling *job) {
+    for (size_t own = 0, count = job->part->own; own < count; own++) {
+        const uint32_t *diagonal = job->to_own + own * (job->stride + 1);
+        job->ahead[own] = own + 1 < count ? diagonal[1] : UNREACHED;
+        job->back[own] = own + 1 < count ? diagonal[job->stride] : UNREACHED;
     }
 }
 
 static void spread_boundary(const filling *job) {
     const region *part = job->part;
+    const kernel *math = job->parts->math;
     size_t kept = 0;
     for (size_t i = 0; i < part->boundary; i++) {
         uint32_t *row = job->to_own + (part->own + i) * job->stride;
         seed *seeds = job->first_steps + kept;
-        size_t count = 0;
-        for (uint32_t own = 0, owns = part->own; own < owns; own++) {
-            seeds[count] = (seed){own, row[own]};
-            count += row[own] < UNREACHED;
-        }
-        kept += job->parts->math->spread(row, part->own, job->to_own, job->stride, seeds, count);
-        job->steps_end[i] = kept;
+        size_t count = math->thin(row, job->ahead, job->back, part->own, seeds);
+        math->relax(row, part->own, job->to_own, job->stride, seeds, count);
+        job->steps_end[i] = kept += count;
     }
 }
 
@@ -112,6 +112,10 @@ static void fill_own_rows(const filling *job, direction way, uint32_t *matrix) {
     } else {
         job->parts->math->close(job->to_own, part->own, job->stride);
     }
+    note_neighbours(job);
+    if (part->children)
+        memcpy(matrix + neighbours_offset(job->parts, part, way), job->ahead,
+               part->own * sizeof *rows);
     spread_boundary(job);
     transpose(rows, width, job->to_own, job->stride, width, part->own);
 }
@@ -124,6 +128,8 @@ bool fill_matrix(const tree *parts, const terrain *land, uint32_t id, uint32_t *
     do {
         ARENA_TAKE(scratch, job.to_own, region_width(part) * job.stride);
         ARENA_TAKE(scratch, job.line, padded(region_width(part)));
+        ARENA_TAKE(scratch, job.ahead, job.stride);
+        ARENA_TAKE(scratch, job.back, job.stride);
         ARENA_TAKE(scratch, job.first_steps, (size_t)part->boundary * part->own + 1);
         ARENA_TAKE(scratch, job.steps_end, part->boundary);
     } while (arena_grew(scratch));

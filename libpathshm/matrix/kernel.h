@@ -66,11 +66,12 @@ typedef struct kernel {
     void (*relax)(uint32_t *out, size_t count, const uint32_t *rows, size_t stride,
                   const seed *seeds, size_t seed_count);
 
-    /* Sets `out` as relax() would from UNREACHED, for rows that obey the triangle inequality and
-     * whose numbers are also columns. Seeds that other rows already match are skipped; the rest are
-     * moved to the front, and their number is returned. */
-    size_t (*spread)(uint32_t *out, size_t count, const uint32_t *rows, size_t stride, seed *seeds,
-                     size_t seed_count);
+    /* Lists as seeds the rows whose costs[j] is finite, and returns their number. A row is left out
+     * if a cheaper neighbour leads to it at no greater cost, since that one's row then does as well
+     * everywhere. ahead[j] is the cost from j to j + 1, and back[j] that from j + 1 to j. All three
+     * are read from index -1 to padded(count). */
+    size_t (*thin)(const uint32_t *costs, const uint32_t *ahead, const uint32_t *back, size_t count,
+                   seed *seeds);
 
     /* Floyd-Warshall, in place. `stride` is padded, and the diagonal is 0. */
     void (*close)(uint32_t *square, size_t count, size_t stride);
@@ -90,6 +91,9 @@ typedef struct kernel {
 
     /* Whether some a[j] is below `cost`, with a[j] + b[j] at most `cost`. */
     bool (*explains)(const uint32_t *a, const uint32_t *b, size_t count, uint32_t cost);
+
+    /* Bit j is set if places[j] is `place` or one of the eight round it. `count` is 1 to 64. */
+    uint64_t (*find_near)(const uint32_t *places, size_t count, uint32_t place, uint32_t shift);
 
     /* The first j with values[j] == value, or `count`. */
     size_t (*find)(const uint32_t *values, size_t count, uint32_t value);

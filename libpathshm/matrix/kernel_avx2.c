@@ -64,9 +64,33 @@ AVX2 ALWAYS_INLINE void relax(uint32_t *out, size_t count, const uint32_t *rows,
         relax_group(1, out, count, rows, stride, seeds, 1);
 }
 
-AVX2 static size_t spread(uint32_t *out, size_t count, const uint32_t *rows, size_t stride,
-                          seed *seeds, size_t seed_count) {
-    return spread_with(relax, out, count, rows, stride, seeds, seed_count);
+AVX2 ALWAYS_INLINE __m256i leads_to(__m256i from, __m256i step, __m256i to) {
+    return _mm256_andnot_si256(_mm256_cmpgt_epi32(_mm256_add_epi32(from, step), to),
+                               _mm256_cmpgt_epi32(to, from));
+}
+
+AVX2 static size_t thin(const uint32_t *costs, const uint32_t *ahead, const uint32_t *back,
+                        size_t count, seed *seeds) {
+    seed *next = seeds;
+    for (size_t first = 0; first < count; first += 64) {
+        size_t length = MIN(count - first, 64);
+        uint64_t finite = 0, from_behind = 0, from_ahead = 0;
+        for (size_t lane = 0, j = first; lane < length; lane += VECTOR, j += VECTOR) {
+            __m256i cost = load(costs + j);
+            finite |= lane_bits(_mm256_cmpgt_epi32(splat(UNREACHED), cost)) << lane;
+            from_behind |= lane_bits(leads_to(load(costs + j - 1), load(ahead + j - 1), cost))
+                           << lane;
+            from_ahead |= lane_bits(leads_to(load(costs + j + 1), load(back + j), cost)) << lane;
+        }
+        uint64_t held = UINT64_MAX >> (64 - length);
+        from_behind &= first ? held : held - 1;
+        from_ahead &= first + length < count ? held : held >> 1;
+        for (uint64_t kept = finite & held & ~(from_behind | from_ahead); kept; kept &= kept - 1) {
+            size_t j = first + (size_t)__builtin_ctzll(kept);
+            *next++ = (seed){(uint32_t)j, costs[j]};
+        }
+    }
+    return (size_t)(next - seeds);
 }
 
 AVX2 static void close_square(uint32_t *square, size_t count, size_t stride) {
@@ -135,14 +159,25 @@ AVX2 static void mark_less(uint64_t *bits, const uint32_t *a, uint32_t add, cons
 }
 
 AVX2 static bool explains(const uint32_t *a, const uint32_t *b, size_t count, uint32_t cost) {
-    __m256i any = _mm256_setzero_si256(), limit = splat(cost);
+    __m256i any = _mm256_setzero_si256();
     for (size_t j = 0; j < count; j += VECTOR) {
-        __m256i before = load(a + j);
-        __m256i over = _mm256_cmpgt_epi32(_mm256_add_epi32(before, load(b + j)), limit);
-        over = _mm256_or_si256(over, past_end(count - j));
-        any = _mm256_or_si256(any, _mm256_andnot_si256(over, _mm256_cmpgt_epi32(limit, before)));
+        __m256i leads = leads_to(load(a + j), load(b + j), splat(cost));
+        any = _mm256_or_si256(any, _mm256_andnot_si256(past_end(count - j), leads));
     }
     return lane_bits(any) != 0;
+}
+
+AVX2 static uint64_t find_near(const uint32_t *places, size_t count, uint32_t place,
+                               uint32_t shift) {
+    uint32_t row = 1u << shift;
+    uint64_t near = 0;
+    for (size_t j = 0; j < count; j += VECTOR) {
+        __m256i offset = _mm256_sub_epi32(load(places + j), splat(place - row - 1));
+        __m256i farther = _mm256_max_epu32(_mm256_and_si256(offset, splat(row - 1)),
+                                           _mm256_srlv_epi32(offset, splat(shift)));
+        near |= lane_bits(_mm256_cmpgt_epi32(splat(3), farther)) << j;
+    }
+    return near & UINT64_MAX >> (64 - count);
 }
 
 AVX2 static size_t find(const uint32_t *values, size_t count, uint32_t value) {
@@ -155,8 +190,9 @@ AVX2 static size_t find(const uint32_t *values, size_t count, uint32_t value) {
 }
 
 const kernel *avx2_kernel(void) {
-    static const kernel functions = {"avx2",      relax,      spread,    close_square, least_sum,
-                                     least_bound, mark_equal, mark_less, explains,     find};
+    static const kernel functions = {"avx2",    relax,       thin,       close_square,
+                                     least_sum, least_bound, mark_equal, mark_less,
+                                     explains,  find_near,   find};
     __builtin_cpu_init();
     return __builtin_cpu_supports("avx2") ? &functions : NULL;
 }

@@ -42,9 +42,22 @@ static void relax(uint32_t *out, size_t count, const uint32_t *rows, size_t stri
         relax_one(out, count, rows + seeds->row * stride, seeds->cost);
 }
 
-static size_t spread(uint32_t *out, size_t count, const uint32_t *rows, size_t stride, seed *seeds,
-                     size_t seed_count) {
-    return spread_with(relax, out, count, rows, stride, seeds, seed_count);
+static inline bool leads_to(uint32_t from, uint32_t step, uint32_t to) {
+    return ((int32_t)from < (int32_t)to) & ((int32_t)(from + step) <= (int32_t)to);
+}
+
+static size_t thin(const uint32_t *costs, const uint32_t *ahead, const uint32_t *back, size_t count,
+                   seed *seeds) {
+    size_t kept = 0;
+    for (size_t j = 0; j < count; j++) {
+        if (costs[j] >= UNREACHED)
+            continue;
+        bool from_behind = j > 0 && leads_to(costs[j - 1], load(ahead + j - 1), costs[j]);
+        bool from_ahead = j + 1 < count && leads_to(costs[j + 1], load(back + j), costs[j]);
+        seeds[kept] = (seed){(uint32_t)j, costs[j]};
+        kept += !(from_behind | from_ahead);
+    }
+    return kept;
 }
 
 static void close_square(uint32_t *square, size_t count, size_t stride) {
@@ -100,8 +113,18 @@ static void mark_less(uint64_t *bits, const uint32_t *a, uint32_t add, const uin
 static bool explains(const uint32_t *a, const uint32_t *b, size_t count, uint32_t cost) {
     uint32_t any = 0;
     for (size_t j = 0; j < count; j++)
-        any |= ((int32_t)a[j] < (int32_t)cost) & ((int32_t)(a[j] + b[j]) <= (int32_t)cost);
+        any |= leads_to(a[j], b[j], cost);
     return any;
+}
+
+static uint64_t find_near(const uint32_t *places, size_t count, uint32_t place, uint32_t shift) {
+    uint32_t row = 1u << shift, corner = place - row - 1;
+    uint64_t near = 0;
+    for (size_t j = 0; j < count; j++)
+        near |=
+            (uint64_t)((places[j] - corner < 3 * row) & (((places[j] - corner) & (row - 1)) < 3))
+            << j;
+    return near;
 }
 
 static size_t find(const uint32_t *values, size_t count, uint32_t value) {
@@ -111,8 +134,9 @@ static size_t find(const uint32_t *values, size_t count, uint32_t value) {
     return at;
 }
 
-const kernel portable_kernel = {"portable",  relax,      spread,    close_square, least_sum,
-                                least_bound, mark_equal, mark_less, explains,     find};
+const kernel portable_kernel = {"portable", relax,       thin,       close_square,
+                                least_sum,  least_bound, mark_equal, mark_less,
+                                explains,   find_near,   find};
 
 const kernel *choose_kernel(void) {
     const char *wanted = getenv("PATHSHM_KERNEL");

@@ -1,5 +1,5 @@
-/* The parts of a kernel that only decide which rows to relax. Each kernel inlines them round its
- * own relax(), so that both skip the same rows. */
+/* The part of Floyd-Warshall that only chooses rows. Each kernel inlines it round its own relax().
+ */
 #ifndef PATHSHM_MATRIX_KERNEL_SHARED_H
 #define PATHSHM_MATRIX_KERNEL_SHARED_H
 
@@ -11,36 +11,9 @@ typedef void relax_function(uint32_t *out, size_t count, const uint32_t *rows, s
                             const seed *seeds, size_t seed_count);
 
 enum {
-    ROWS_A_PASS = 4,
+
     PIVOTS_A_PASS = 8
 };
-
-/* The nearest row goes first and alone, since it tends to match many of the others. */
-ALWAYS_INLINE size_t spread_with(relax_function *relax, uint32_t *out, size_t count,
-                                 const uint32_t *rows, size_t stride, seed *seeds,
-                                 size_t seed_count) {
-    fill_unreached(out, count);
-    if (seed_count == 0)
-        return 0;
-    uint64_t nearest = UINT64_MAX;
-    for (size_t i = 0; i < seed_count; i++)
-        nearest = MIN(nearest, (uint64_t)seeds[i].cost << 32 | i);
-    seed first = seeds[(uint32_t)nearest];
-    seeds[(uint32_t)nearest] = seeds[0];
-    seeds[0] = first;
-    relax(out, count, rows, stride, seeds, 1);
-    size_t used = 1;
-    for (size_t next = 1; next < seed_count;) {
-        size_t end = used;
-        for (; next < seed_count && end < used + ROWS_A_PASS; next++) {
-            seeds[end] = seeds[next];
-            end += seeds[end].cost < out[seeds[end].row];
-        }
-        relax(out, count, rows, stride, seeds + used, end - used);
-        used = end;
-    }
-    return used;
-}
 
 /* Closes a few pivots' rows over each other, then relaxes every other row by all of them in one
  * pass, so that the square is read once for each group rather than once for each pivot. */

@@ -53,7 +53,7 @@ static void spend(mender *job, size_t entries) {
 static void find_steps(mender *job, size_t at, direction way, uint32_t *steps) {
     fill_unreached(steps, job->own);
     add_child_steps(job->parts, job->part, (uint32_t)at, way, steps, job->line);
-    add_arc_steps(job->parts, job->land, job->id, (uint32_t)at, way, steps, (uint32_t)job->own);
+    add_arc_steps(job->parts, job->land, job->id, (uint32_t)at, way, steps, 1, (uint32_t)job->own);
     job->patience -= (int64_t)(60 + job->own);
 }
 
@@ -201,6 +201,10 @@ static bool record_entry(mender *job, const search *from, size_t own) {
     direction rows = reversed(from->way);
     mended_row(job, own, rows)[from->source] = after;
     size_t at = rows_offset(job->parts, job->part, rows) + own * job->width + from->source;
+    size_t copy = neighbours_offset(job->parts, job->part, rows) + own;
+    if (job->part->children && from->source == own + 1 && from->source < job->own &&
+        !ARRAY_PUSH(job->result->writes, (entry_write){copy, after}))
+        return false;
     moved_entry moved = {(uint16_t)(from->source - job->own), (uint16_t)own, before, after,
                          from->way};
     return ARRAY_PUSH(job->result->writes, (entry_write){at, after}) &&

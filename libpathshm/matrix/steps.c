@@ -37,14 +37,44 @@ void add_child_steps(const tree *parts, const region *part, uint32_t at, directi
     }
 }
 
+/* Looking through the region's places beats looking each neighbour's slot up, which misses the
+ * cache. */
+static void add_grid_steps(const tree *parts, const terrain *land, const uint32_t *places,
+                           uint32_t at, uint32_t *costs, size_t stride, uint32_t count) {
+    const graph *map = parts->map;
+    point from = place_point(map, places[at]);
+    pathshm_node node = grid_node(map, from);
+    for (uint32_t first = 0; first < count; first += 64) {
+        uint64_t near = parts->math->find_near(places + first, MIN(count - first, 64), places[at],
+                                               map->place_shift);
+        for (; near; near &= near - 1) {
+            uint32_t slot = first + (uint32_t)__builtin_ctzll(near);
+            point to = place_point(map, places[slot]);
+            unsigned heading = heading_of(to.x - from.x, to.y - from.y);
+            uint8_t one = ground_at(land, node), other = ground_at(land, grid_node(map, to));
+            if (slot != at && one && other && (map->is.moves == 8 || !(heading & 1)) &&
+                step_clears_corners(land, node, heading))
+                costs[slot * stride] = MIN(costs[slot * stride], step_cost(heading, one, other));
+        }
+    }
+}
+
 void add_arc_steps(const tree *parts, const terrain *land, uint32_t id, uint32_t at, direction way,
-                   uint32_t *costs, uint32_t count) {
+                   uint32_t *costs, size_t stride, uint32_t count) {
+    const graph *map = parts->map;
     const region *part = &parts->regions[id];
-    arc_walk walk;
-    for (arcs_begin(&walk, land, region_node(parts, part, at), way); arcs_next(&walk);) {
-        uint32_t slot = (count > part->own ? region_slot : own_slot)(parts, id, walk.node);
-        if (slot != NO_SLOT)
-            costs[slot] = (uint32_t)MIN(costs[slot], walk.cost);
+    if (is_grid(map))
+        add_grid_steps(parts, land, region_places(parts, part), at, costs, stride, count);
+    if (!map->is.arc_count)
+        return;
+    pathshm_node node = region_node(parts, part, at);
+    uint8_t one = ground_at(land, node);
+    for (arc_span span = graph_arcs(map, node, way); one && span.next != span.end; span.next++) {
+        uint8_t other = ground_at(land, span.next->node);
+        uint32_t slot = (count > part->own ? region_slot : own_slot)(parts, id, span.next->node);
+        if (other && slot != NO_SLOT)
+            costs[slot * stride] =
+                (uint32_t)MIN(costs[slot * stride], stored_arc_cost(map, *span.next, one, other));
     }
 }
 

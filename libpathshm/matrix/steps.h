@@ -12,9 +12,9 @@ void add_child_steps(const tree *parts, const region *part, uint32_t at, directi
                      uint32_t *costs, uint32_t *scratch);
 
 /* Between `at` and the slots below `count`, which is the region's own count or, for an own `at`,
- * may be its width. */
+ * may be its width. A slot's cost is at costs[slot * stride]. */
 void add_arc_steps(const tree *parts, const terrain *land, uint32_t id, uint32_t at, direction way,
-                   uint32_t *costs, uint32_t count);
+                   uint32_t *costs, size_t stride, uint32_t count);
 
 /* The cheapest child entry from one boundary slot to another, or UNREACHED. */
 uint32_t boundary_step(const tree *parts, const region *part, uint32_t from, uint32_t to);

@@ -6,6 +6,8 @@
  * through the region's subtree only, or UNREACHED if that is too large or there is no way:
  *
  *     one entry     1 if the subtree holds a finite entry or a live arc of LARGE_COST or more
+ *     neighbours    unless it is a leaf: a copy of each own node's cost to the next own slot
+ *     and again     if the graph is directed: its cost from the next
  *     own rows      for each own node, the cost to every slot
  *     and again     if the graph is directed: the cost from every slot
  *     the block     between boundary nodes; square if directed, else only below the diagonal
@@ -113,9 +115,14 @@ enum {
     LARGE_FLAG = 0
 };
 
+static inline size_t neighbours_offset(const tree *parts, const region *part, direction way) {
+    return 1 + (size_t)(way == BACKWARD && is_directed(parts->map) && part->children) * part->own;
+}
+
 static inline size_t rows_offset(const tree *parts, const region *part, direction way) {
-    return 1 + (way == BACKWARD && is_directed(parts->map) ? (size_t)part->own * region_width(part)
-                                                           : 0);
+    size_t first = neighbours_offset(parts, part, BACKWARD) + (part->children ? part->own : 0);
+    bool second = way == BACKWARD && is_directed(parts->map);
+    return first + (second ? (size_t)part->own * region_width(part) : 0);
 }
 
 static inline size_t block_offset(const tree *parts, const region *part) {

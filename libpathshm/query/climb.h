@@ -1,9 +1,10 @@
 /* The query that the matrices answer: climb the tree from both ends, and meet.
  *
- * A level holds the costs between one end and every slot of a region, through that region's
- * subtree. The next level follows from the parent's rows for the nodes that this one reached. A
- * shortest path has an own node in the highest region that it touches, which is the ends' common
- * ancestor or above, so the best sum there is the answer. */
+ * A level holds the costs between one end and a region's boundary, through that region's subtree.
+ * The boundary nodes that are own in the parent seed the next level, whose costs follow from the
+ * seeds' rows. A shortest path has an own node in the highest region that it touches, which is the
+ * ends' common ancestor or above, so the best way there from a seed of the start to one of the goal
+ * is the answer. */
 #ifndef PATHSHM_QUERY_CLIMB_H
 #define PATHSHM_QUERY_CLIMB_H
 
@@ -11,14 +12,13 @@
 #include "query/unpack.h"
 
 typedef struct level {
-    const struct level *below; /* NULL in the end's own region, where `costs` is its row */
+    const struct level *below; /* NULL in the end's own region */
     const region *part;
     uint32_t id;
-    uint32_t slot; /* of the end, in its own region */
-    const uint32_t *costs;
-    const seed *seeds; /* the rows that the costs came from */
+    const seed *seeds; /* the own nodes where paths enter the region, and their costs */
     size_t seed_count;
-    size_t used; /* of a ladder's storage, up to and with this level */
+    const uint32_t *costs; /* by boundary position */
+    size_t used;           /* of a ladder's storage, up to and with this level */
     uint64_t writes;
 } level;
 
@@ -33,7 +33,8 @@ typedef struct climber {
     ladder from_goal; /* levels pruned for one query */
     ladder kept;      /* whole levels of the last goal, for the many who chase one target */
     pathshm_node kept_goal;
-    const level *kept_top;
+    const level *kept_home, *kept_top;
+    uint32_t *meeting_costs;
 } climber;
 
 bool climber_allocate(climber *work, const tree *parts);
@@ -50,7 +51,7 @@ typedef struct meeting {
     uint32_t cost;
     bool exact; /* if not, the cost is a lower bound, and is the answer only if it unpacks */
     const level *start_level, *goal_level;
-    uint32_t start_slot, goal_slot; /* of one node, in those levels */
+    seed goal_seed; /* where the path leaves the meeting's region for the goal */
 } meeting;
 
 /* `from` and `to` differ, and are not walls. */

@@ -35,7 +35,7 @@ static bool list_arcs_of(repair_state *state, uint32_t id, uint32_t slot, direct
     terrain lands[2] = {{.map = parts->map, .ground = state->before}, ground_after(state)};
     for (size_t when = 0; when < 2; when++) {
         fill_unreached(costs[when], width);
-        add_arc_steps(parts, &lands[when], id, slot, way, costs[when], width);
+        add_arc_steps(parts, &lands[when], id, slot, way, costs[when], 1, width);
     }
     uint32_t first = !is_directed(parts->map) ? slot + 1 : way == FORWARD ? 0 : part->own;
     for (uint32_t other = first; other < width; other++) {
