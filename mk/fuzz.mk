@@ -8,14 +8,19 @@ FUZZ_SECONDS ?= 60
 FUZZ_CC ?= clang
 FUZZ_BUILD := $(BUILD)/fuzz
 
-# These take the files that a map refers to from the input, and never from the disk.
-$(foreach name,text graph png tiled,$(eval FUZZ_LINK_$(name) := \
-	$$(BUILD)/obj/tests/fuzz/reader.o -Wl,--wrap=source_open,--wrap=source_open_beside))
+FUZZ_READERS := $(addprefix $(BUILD)/fuzzers/,text graph png tiled)
+FUZZ_OTHERS := $(filter-out $(FUZZ_READERS),$(FUZZ_TARGETS:%=$(BUILD)/fuzzers/%))
 
-$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(BUILD)/obj/tests/fuzz/reader.o \
-		$(INTERNAL_ARCHIVE)
+$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%_fuzz.o
 	@mkdir -p $(@D)
-	$(LINK) -fsanitize=fuzzer $< $(FUZZ_LINK_$*) $(INTERNAL_ARCHIVE) $(BUILDER_LIBS) -o $@
+	$(LINK) -fsanitize=fuzzer $^ $(FUZZ_WRAP) $(FUZZ_LINK_$*) $(BUILDER_LIBS) -o $@
+
+$(FUZZ_OTHERS): $(INTERNAL_ARCHIVE)
+
+# The readers take the files that a map refers to from the input, and never from the disk.
+$(FUZZ_READERS): FUZZ_WRAP := -Wl,--wrap=source_open,--wrap=source_open_beside
+$(FUZZ_READERS): $(call objects,tests/fuzz/reader.c libpathshm/builder/map.c \
+	$(call sources,libpathshm/base libpathshm/formats))
 
 .PHONY: fuzz fuzz-build
 fuzz-build:
