@@ -8,13 +8,13 @@
 #include <string.h>
 
 enum {
-    DEFAULT_REGION_SIZE = 32,
+    DEFAULT_REGION_SIZE = 20,
     DEFAULT_QUEUE_SIZE = 4096
 };
 
 /* No cache is smaller for its nodes, so a map that could never fit is refused before it is cut. */
 enum {
-    LEAST_BYTES_PER_NODE = 100
+    LEAST_BYTES_PER_NODE = 40
 };
 
 static uint32_t core_count(void) {

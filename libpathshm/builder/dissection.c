@@ -89,8 +89,8 @@ static void work_on(worker *self, uint32_t id) {
         return;
     }
     /* Stop as soon as the matrices can't fit, which in a dense graph the first cut shows. */
-    uint64_t own = piece->end - piece->own_begin;
-    if ((board->least_bytes += own * own * sizeof(uint32_t)) > self->room || own > MAX_OWN) {
+    uint64_t own = piece->end - piece->own_begin, bytes = own * own * sizeof(uint32_t);
+    if (atomic_fetch_add(&board->least_bytes, bytes) + bytes > self->room || own > MAX_OWN) {
         board->widest = (uint32_t)own;
         board->outcome = TOO_BIG;
     }
@@ -207,7 +207,7 @@ pathshm_status dissect(const blueprint *plan, dissection *cuts) {
         return fail_system(plan->error, errno, "can't start a process to partition the map");
     supervise(plan, cuts, children, count);
     cuts->piece_count = cuts->board->piece_count;
-    switch (cuts->board->outcome) {
+    switch (atomic_load(&cuts->board->outcome)) {
     case RUNNING:
         return PATHSHM_OK;
     case TOO_BIG:

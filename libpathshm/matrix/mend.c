@@ -16,6 +16,11 @@
 
 #include <string.h>
 
+/* About what follows from each marked entry, to give up before the work rather than during it. */
+enum {
+    EFFORT_PER_MARK = 250
+};
+
 /* The costs from (FORWARD) or to (BACKWARD) every source. Rows are made when first needed. */
 typedef struct side {
     uint64_t *suspects, *offers; /* for each source, a set of own nodes */
@@ -38,7 +43,7 @@ typedef struct mender {
     uint64_t *suspects_by_own, *offers_by_own; /* for each own node, a set of sources */
     uint64_t *judged, *pending, *marks, *rechecked;
     uint32_t *old_costs, *first_steps, *line;
-    int64_t patience;
+    int64_t patience, marked;
     mending *result;
 } mender;
 
@@ -47,14 +52,14 @@ static side *side_of(mender *job, direction way) {
 }
 
 static void spend(mender *job, size_t entries) {
-    job->patience -= (int64_t)(8 + entries / 12);
+    job->patience -= (int64_t)(16 + entries / 6);
 }
 
 static void find_steps(mender *job, size_t at, direction way, uint32_t *steps) {
     fill_unreached(steps, job->own);
     add_child_steps(job->parts, job->part, (uint32_t)at, way, steps, job->line);
     add_arc_steps(job->parts, job->land, job->id, (uint32_t)at, way, steps, 1, (uint32_t)job->own);
-    job->patience -= (int64_t)(60 + job->own);
+    job->patience -= (int64_t)(100 + 2 * job->own);
 }
 
 static const uint32_t *steps_of(mender *job, size_t own, direction way) {
@@ -78,7 +83,7 @@ static uint32_t *costs_of(mender *job, size_t source, direction way) {
         for (size_t row = 0; row < own; row++)
             costs[row] = column[row * width];
     }
-    job->patience -= (int64_t)own / 2;
+    job->patience -= (int64_t)own;
     return costs;
 }
 
@@ -123,7 +128,7 @@ static void regroup_by_source(mender *job, uint64_t *by_own, uint64_t *by_source
         uint64_t *marked = by_own + own * job->width_words;
         FOR_EACH_BIT(source, marked, job->width_words) {
             bit_set(by_source + source * job->own_words, own);
-            job->patience -= 2;
+            job->marked++;
         }
         for (size_t word = 0; word < job->width_words; word++) {
             sources[word] |= marked[word];
@@ -153,7 +158,7 @@ static size_t take_cheapest(mender *job, uint64_t *set, const uint32_t *costs) {
         least = MIN(least, (uint64_t)costs[own] << 16 | own);
         members++;
     }
-    job->patience -= members;
+    job->patience -= 2 * members;
     if (members)
         bit_clear(set, (uint16_t)least);
     return (uint16_t)least;
@@ -227,13 +232,15 @@ static bool search_pending(mender *job, search *from) {
         const uint32_t *steps = steps_of(job, own, from->way);
         job->math->mark_less(job->pending, steps, here.cost, costs, job->own);
         job->math->relax(costs, job->own, steps, 0, &here, 1);
-        job->patience -= (int64_t)(30 + job->own / 4);
+        job->patience -= (int64_t)(60 + job->own / 2);
     }
     return true;
 }
 
 static bool mend_side(mender *job, direction way, const change_list *changes) {
     mark_changes(job, way, changes);
+    if (job->marked * EFFORT_PER_MARK > job->patience)
+        return false;
     side *half = side_of(job, way);
     FOR_EACH_BIT(source, half->sources, job->width_words) {
         if (job->patience <= 0)
@@ -256,7 +263,7 @@ static bool recheck_pair(mender *job, size_t a, size_t b) {
     if (from == to || !bit_claim(job->rechecked, from * job->part->boundary + to))
         return true;
     job->result->searched++;
-    job->patience -= (int64_t)(20 + own / 12);
+    job->patience -= (int64_t)(40 + own / 6);
     uint32_t through = job->math->least_sum(costs_of(job, own + from, FORWARD),
                                             costs_of(job, own + to, BACKWARD), own);
     size_t at = block_entry_offset(job->parts, job->part, from, to);
@@ -291,7 +298,7 @@ static bool mend_block_by_moves(mender *job) {
         direction way = moved[next].way;
         const uint32_t *line =
             block_line(job->parts, job->part, position, way, boundary, job->line);
-        job->patience -= (int64_t)boundary / 2;
+        job->patience -= (int64_t)boundary;
         memset(job->marks, 0, words * sizeof *job->marks);
         for (; next < count && moved[next].position == position && moved[next].way == way; next++)
             mark_moved(job, &moved[next], line);

@@ -9,8 +9,8 @@
 
 /* In the units of fill_effort(): about what searching costs before it starts, and for each step. */
 enum {
-    SEARCH_OVERHEAD = 2000,
-    EFFORT_PER_CHANGE = 60
+    SEARCH_OVERHEAD = 8000,
+    EFFORT_PER_CHANGE = 250
 };
 
 static terrain ground_after(const repair_state *state) {
