@@ -29,7 +29,7 @@ static double weight_scale(const pathshm_map *source) {
     double long_path = total / (double)MAX(source->arcs.count, 1) * 4 * sqrt(source->node_limit);
     while (scale < MOST_DECIMALS && heaviest * scale * 10 <= UINT32_MAX &&
            !rounds_within(source, scale, 1e-14) &&
-           (2 * long_path * scale * 10 <= LARGE_COST / 4.0 ||
+           (2 * long_path * scale * 10 <= UNREACHED / 8.0 ||
             !rounds_within(source, scale, WORST_ROUNDING)))
         scale *= 10;
     return scale;

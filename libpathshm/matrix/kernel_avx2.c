@@ -177,7 +177,7 @@ AVX2 static uint64_t find_near(const uint32_t *places, size_t count, uint32_t pl
                                            _mm256_srlv_epi32(offset, splat(shift)));
         near |= lane_bits(_mm256_cmpgt_epi32(splat(3), farther)) << j;
     }
-    return near & UINT64_MAX >> (64 - count);
+    return count < 64 ? near & ((UINT64_C(1) << count) - 1) : near;
 }
 
 AVX2 static size_t find(const uint32_t *values, size_t count, uint32_t value) {

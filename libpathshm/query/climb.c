@@ -45,12 +45,15 @@ bool climber_allocate(climber *work, const tree *parts) {
            ladder_allocate(&work->from_goal, width) && ladder_allocate(&work->kept, width);
 }
 
+static void ladder_free(ladder *rungs) {
+    free(rungs->costs);
+    free(rungs->seeds);
+}
+
 void climber_free(climber *work) {
-    ladder *ladders[] = {&work->from_start, &work->from_goal, &work->kept};
-    for (size_t i = 0; i < COUNT_OF(ladders); i++) {
-        free(ladders[i]->costs);
-        free(ladders[i]->seeds);
-    }
+    ladder_free(&work->from_start);
+    ladder_free(&work->from_goal);
+    ladder_free(&work->kept);
     free(work->meeting_costs);
 }
 

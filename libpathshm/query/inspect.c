@@ -90,7 +90,8 @@ pathshm_status pathshm_get_arcs(pathshm *cache, pathshm_node node, pathshm_arc *
 }
 
 pathshm_status pathshm_get_stats(pathshm *cache, pathshm_stats *stats) {
-    pathshm_status named = handle_enter_named(cache, stats != NULL);
+    TRY(handle_enter(cache, stats != NULL));
+    pathshm_status named = handle_enter_named(cache, true);
     if (named != PATHSHM_OK && named != PATHSHM_GONE)
         return named;
     const segment *shared = cache->shared;

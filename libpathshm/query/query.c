@@ -45,16 +45,15 @@ static pathshm_status note_avoided(query *asked, pathshm_node from) {
 }
 
 static pathshm_status lay_overlay(query *asked, pathshm_node from) {
-    overlay *private = &asked->private;
+    overlay *seen = &asked->private;
     TRY(view_for_map(asked->options.view, asked->shared, &asked->options.view, asked->error));
-    private->patches = asked->options.view ? &asked->options.view->patches : NULL;
-    if (asked->options.avoid_count)
-        TRY(note_avoided(asked, from));
-    asked->land.private = private;
+    seen->patches = asked->options.view ? &asked->options.view->patches : NULL;
+    TRY(note_avoided(asked, from));
+    asked->land.private = seen;
     if (asked->options.flags & PATHSHM_LEAVE_BLOCKED_START && graph_has(asked->land.map, from) &&
         !ground_at(&asked->land, from))
-    private->opened = from;
-    if (!private->patches && !private->avoided && private->opened == PATHSHM_NO_NODE)
+        seen->opened = from;
+    if (!seen->patches && !seen->avoided && seen->opened == PATHSHM_NO_NODE)
         asked->land.private = NULL;
     return PATHSHM_OK;
 }
