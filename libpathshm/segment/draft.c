@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "graph/lanes.h"
 #include "graph/state.h"
+#include "segment/cgroup.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,6 +39,8 @@ static room find_room(void) {
     if (sysinfo(&machine) == 0)
         narrow(&least, (room){((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit,
                               "the machine has", " of memory"});
+    narrow(&least, (room){cgroup_room(""), "the cgroup's memory limit leaves",
+                          " (in Docker, raise --memory)"});
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0)
         narrow(&least, (room){limit.rlim_cur, "this process may map", " (ulimit -v)"});
