@@ -1,8 +1,6 @@
 /* Each check may rely on those before it. */
 #include "builder/validate.h"
 
-#include "graph/state.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,11 +81,9 @@ static bool names_are_sound(const graph *map) {
 }
 
 static bool states_are_sound(const segment *shared) {
-    for (uint32_t index = 0; index < shared->map.is.node_count; index++) {
-        uint32_t state = atomic_load_explicit(&shared->states[index], memory_order_relaxed);
-        if (!(state & STATE_COST) || !state_built_cost(state))
+    for (uint32_t index = 0; index < shared->map.is.node_count; index++)
+        if (!state_is_possible(atomic_load_explicit(&shared->states[index], memory_order_relaxed)))
             return false;
-    }
     return true;
 }
 

@@ -160,6 +160,9 @@ bool repair_pass(repair_state *state) {
     uint64_t version = atomic_load_explicit(&shared->control->applied, memory_order_acquire);
     if (version == state->version && !state->starting)
         return true;
+    /* A check found damage, so no stale matrix can be built on. */
+    state->starting |=
+        atomic_load_explicit(&shared->control->refill_until, memory_order_relaxed) > state->version;
     if (!read_changes(state, version))
         return false;
     list_regions(state);

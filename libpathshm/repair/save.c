@@ -116,6 +116,12 @@ static pathshm_status write_file(pathshm *cache, saving *job) {
     if (!job->writes)
         return FAIL_MEMORY(&cache->error);
     TRY(snapshot_take(cache, &job->copy));
+    /* The file would not load, and might replace one that does. */
+    for (uint32_t index = 0; index < job->shared->map.is.node_count; index++)
+        if (!state_is_possible(job->copy.states[index]))
+            return FAIL(&cache->error, PATHSHM_DAMAGED,
+                        "the cache \"%s\" is damaged: a node has no cost; run check --fix",
+                        cache->name.text);
     int cause = write_as_it_stands(job);
     cause = cause ? cause : refill_distrusted(job);
     cause = cause ? cause : write_header(job);

@@ -4,6 +4,7 @@
 #ifndef PATHSHM_SEGMENT_LAYOUT_H
 #define PATHSHM_SEGMENT_LAYOUT_H
 
+#include "graph/state.h"
 #include "matrix/tree.h"
 
 #define SEGMENT_MAGIC "PATHSHMS"
@@ -34,7 +35,8 @@ typedef struct control {
     _Alignas(
         CACHE_LINE) _Atomic uint64_t committed; /* the stage holds the changes past `applied` */
     _Atomic uint64_t applied;                   /* stamped, queued and live */
-    _Atomic uint32_t edit_signal;               /* a futex */
+    _Atomic uint64_t refill_until; /* before this version, a stale matrix may be damaged */
+    _Atomic uint32_t edit_signal;  /* a futex */
 
     /* Written by the repairer. */
     _Alignas(CACHE_LINE) _Atomic uint64_t repaired;
@@ -95,5 +97,10 @@ layout layout_plan(const segment_header *header);
 
 /* What fixed_checksum should be, for the segment at `base`. */
 uint64_t layout_checksum(const char *base, const layout *plan);
+
+/* Every node has a cost, and had one when it was built. */
+static inline bool state_is_possible(uint32_t state) {
+    return state & STATE_COST && state_built_cost(state);
+}
 
 #endif

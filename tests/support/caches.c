@@ -2,9 +2,11 @@
 
 #include "segment/name.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 contents read_whole(const char *path) {
@@ -63,6 +65,26 @@ void edit_randomly(world *model, pathshm *cache, rng *random, unsigned count) {
         pathshm_edit edit = world_random_edit(model, random, PATHSHM_NO_NODE);
         world_edit(model, cache, &edit, 1);
     }
+}
+
+pid_t start_repairer(pathshm *cache) {
+    pathshm_repair_resign(cache);
+    pid_t child = fork();
+    while (child == 0 && pathshm_repair(cache) == PATHSHM_OK)
+        pathshm_repair_wait(cache, 1);
+    if (child == 0)
+        _exit(1);
+    for (pathshm_stats stats = {0}; !stats.repairer_alive; usleep(200))
+        ASSERT_STATUS(pathshm_get_stats(cache, &stats), PATHSHM_OK);
+    return child;
+}
+
+void end_child(pid_t child) {
+    int status = 0;
+    ck_assert_int_gt(child, 0);
+    kill(child, SIGKILL);
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_msg(status == SIGKILL, "a child ended early, with wait status %#x", (unsigned)status);
 }
 
 const char *cache_path(const char *name) {

@@ -1,5 +1,5 @@
-/* Saved files, and what a cache leaves in the shared-memory folder. These fail the test on any
- * error. */
+/* Whole caches: their saved files, their files in the shared-memory folder, and their repairers.
+ * These fail the test on any error. */
 #ifndef PATHSHM_TESTS_CACHES_H
 #define PATHSHM_TESTS_CACHES_H
 
@@ -30,6 +30,12 @@ void assert_cache_matches(const world *model, pathshm *cache, rng *random);
 
 /* Applies single random edits to both. */
 void edit_randomly(world *model, pathshm *cache, rng *random, unsigned count);
+
+/* Forks a repairer, and waits until it has the role, which the handle gives up. */
+pid_t start_repairer(pathshm *cache);
+
+/* Kills a child, which must not have ended by itself. */
+void end_child(pid_t child);
 
 /* The cache's file. Valid until the next call. */
 const char *cache_path(const char *name);

@@ -1,0 +1,147 @@
+/* Saving while editors and the repairer run, are stopped, or have died. */
+#include "query/handle.h"
+#include "segment/editing.h"
+#include "segment/lock.h"
+#include "support/caches.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    SIDE = 32,
+    EDITORS = 2
+};
+
+/* Each editor has a column, and gives all of it one cost in each batch. */
+static pid_t start_editor(pathshm *cache, uint32_t column, bool pauses) {
+    pid_t child = fork();
+    for (unsigned turn = 0; child == 0; turn++) {
+        pathshm_edit edit = {PATHSHM_SET_COST, (uint16_t)(1 + turn % 251), column, 1, SIDE};
+        pathshm_status status = pathshm_apply(cache, &edit, 1, NULL);
+        if (status != PATHSHM_OK && status != PATHSHM_BUSY)
+            _exit(1);
+        if (pauses)
+            usleep(300);
+    }
+    return child;
+}
+
+static void assert_batches_are_whole(const char *file) {
+    pathshm *loaded = load_valid(file);
+    for (pathshm_node node = SIDE; node < SIDE * SIDE; node++)
+        if (loaded->shared->states[node] != loaded->shared->states[node % SIDE])
+            ck_abort_msg("the batch of column %u was saved in part", node % SIDE);
+    ASSERT_STATUS(pathshm_destroy(loaded->name.text, NULL), PATHSHM_OK);
+    pathshm_detach(loaded);
+}
+
+START_TEST(every_batch_is_whole_or_absent) {
+    world model = world_grid(SIDE, SIDE, 8);
+    pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
+    options.queue_size = _i & 1 ? 4 : 0;
+    const char *name = world_build(&model, &options);
+    pathshm *cache = test_attach(name, PATHSHM_WRITE), *reader = test_attach(name, PATHSHM_READ);
+    pid_t children[EDITORS + 1] = {start_editor(cache, 3, _i & 2), start_editor(cache, 20, _i & 2),
+                                   start_repairer(cache)};
+    for (int i = 0; i < 24; i++) {
+        for (int child = 0; child <= EDITORS; child++)
+            kill(children[child], i % 6 == child ? SIGSTOP : SIGCONT);
+        ASSERT_DONE(pathshm_save(reader, test_path("busy")), pathshm_last_error(reader));
+        assert_batches_are_whole(test_path("busy"));
+    }
+    for (int child = 0; child <= EDITORS; child++)
+        end_child(children[child]);
+    pathshm_detach(reader);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+END_TEST
+
+/* The editor still has the lock, and has stamped nothing. The batch is longer than the queue. */
+START_TEST(a_stopped_editors_batch_is_saved_if_it_is_committed) {
+    rng random = rng_seeded(1);
+    world model = world_grid(SIDE, SIDE, 8);
+    pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
+    options.queue_size = 2;
+    pathshm *cache = test_attach(world_build(&model, &options), PATHSHM_WRITE);
+    const segment *shared = cache->shared;
+    int lock;
+    struct stat info;
+    ASSERT_STATUS(lock_editors(&cache->name, 0, &lock, &info, NULL), PATHSHM_OK);
+    for (uint32_t i = 0; i < SIDE - 1; i++) {
+        pathshm_node node = i * SIDE + 7;
+        uint32_t state = shared->states[node];
+        editing_stage(shared, i, change_from(node, state, state | STATE_BLOCKED));
+        model.spots[node].blocked = _i;
+    }
+    shared->control->committed += _i ? SIDE - 1 : 0;
+    ASSERT_DONE(pathshm_save(cache, test_path("stopped")), pathshm_last_error(cache));
+    unlock_editors(lock);
+    pathshm *loaded = load_valid(test_path("stopped"));
+    assert_cache_matches(&model, loaded, &random);
+    pathshm_detach(loaded);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+END_TEST
+
+START_TEST(a_matrix_that_a_dead_repairer_tore_is_filled_aside) {
+    world model = world_grid(SIDE, SIDE, 8);
+    pathshm *cache = world_cache(&model, 0);
+    contents whole = saved_contents(cache);
+    const tree *parts = &cache->shared->parts;
+    cache->shared->stamps[1].writes = 3;
+    memset(region_matrix(parts, &parts->regions[1]), 0x15, 64);
+    contents torn = saved_contents(cache);
+    assert_same_contents(whole, torn);
+    free(whole.data);
+    free(torn.data);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+END_TEST
+
+/* Only a kill between the link and the rename can leave a second file, and that one is whole. */
+START_TEST(a_killed_saver_leaves_no_part_of_a_file) {
+    rng random = rng_seeded(1);
+    world model = world_grid(2 * SIDE, 2 * SIDE, 8);
+    pathshm *cache = world_cache(&model, 0);
+    contents wanted = saved_contents(cache);
+    ck_assert_int_eq(mkdir(test_path("killed"), 0700) | chdir(test_path("killed")), 0);
+    ASSERT_STATUS(pathshm_save(cache, "file"), PATHSHM_OK);
+    for (int i = 0; i < 20; i++) {
+        pid_t child = fork();
+        while (child == 0)
+            if (pathshm_save(cache, "file") != PATHSHM_OK)
+                _exit(1);
+        usleep(rng_below(&random, 5000));
+        end_child(child);
+        glob_t found;
+        ck_assert_int_eq(glob("{file,.pathshm*}", GLOB_BRACE, NULL, &found), 0);
+        ck_assert_str_eq(found.gl_pathv[0], "file");
+        for (size_t f = 0; f < found.gl_pathc; f++) {
+            contents left = read_whole(found.gl_pathv[f]);
+            assert_same_contents(wanted, left);
+            free(left.data);
+        }
+        globfree(&found);
+    }
+    free(wanted.data);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, every_batch_is_whole_or_absent, 0, 4);
+    tcase_add_loop_test(tests, a_stopped_editors_batch_is_saved_if_it_is_committed, 0, 2);
+    tcase_add_test(tests, a_matrix_that_a_dead_repairer_tore_is_filled_aside);
+    tcase_add_test(tests, a_killed_saver_leaves_no_part_of_a_file);
+}
