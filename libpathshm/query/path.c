@@ -5,7 +5,11 @@
 
 static pathshm_status find(query *asked, pathshm_node from, pathshm_node to, bool want_route) {
     TRY(graph_check_node(asked->land.map, to, asked->error));
-    return exact_route(asked, from, to, want_route);
+    if (asked->options.mode == PATHSHM_EXACT)
+        return exact_route(asked, from, to, want_route);
+    if (!is_grid(asked->land.map))
+        return FAIL(asked->error, PATHSHM_BAD_ARGUMENT, "B* needs a grid, and this is a graph");
+    return bstar_route(asked, from, to, want_route);
 }
 
 pathshm_status pathshm_path(pathshm *cache, pathshm_node from, pathshm_node to,

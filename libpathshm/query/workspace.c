@@ -24,5 +24,6 @@ void workspace_destroy(workspace *work) {
     climber_free(&work->climber);
     searcher_free(&work->searcher);
     table_release(&work->avoided);
+    walker_free(&work->walker);
     free(work);
 }

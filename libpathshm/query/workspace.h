@@ -2,6 +2,7 @@
 #ifndef PATHSHM_QUERY_WORKSPACE_H
 #define PATHSHM_QUERY_WORKSPACE_H
 
+#include "query/bstar.h"
 #include "query/climb.h"
 #include "query/search.h"
 
@@ -11,6 +12,7 @@ typedef struct workspace {
     climber climber;
     searcher searcher;
     table avoided;
+    walker walker;
 } workspace;
 
 /* NULL if memory ran out. */
