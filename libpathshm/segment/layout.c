@@ -20,8 +20,12 @@ static const char *graph_fault(const graph_facts *is) {
                        is->cheapest_shortcut == NO_SHORTCUT;
     if (!(is->width ? sound_grid : sound_graph))
         return "its dimensions do not agree";
-    if (!(is->unit >= 1 && is->unit <= 1e18 && is->cost_per_distance >= 0))
+    if (!(is->unit >= 1 && is->unit <= 1e18 && is->cost_per_distance >= 0) ||
+        (is->width && is->unit != GRID_UNIT))
         return "its units are impossible";
+    if (is->flags &
+        ~(uint32_t)(GRAPH_DIRECTED | GRAPH_ZERO_ARCS | GRAPH_HEAVY_ARCS | GRAPH_POSITIONS))
+        return "its flags are impossible";
     return NULL;
 }
 

@@ -15,12 +15,13 @@ pathshm_status open_cache_file(const cache_name *name, int access, int *descript
     *descriptor = open(name->path, access | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (*descriptor < 0 && errno == ENOENT)
         return FAIL(error, PATHSHM_NO_CACHE, "there is no cache named \"%s\"", name->text);
-    if (*descriptor < 0)
+    if (*descriptor < 0 && errno != ELOOP && errno != EISDIR)
         return fail_system(error, errno, "can't open the cache \"%s\" for %s", name->text,
                            access == O_RDWR ? "writing" : "reading");
-    if (fstat(*descriptor, info) == 0 && S_ISREG(info->st_mode))
+    if (*descriptor >= 0 && fstat(*descriptor, info) == 0 && S_ISREG(info->st_mode))
         return PATHSHM_OK;
-    close(*descriptor);
+    if (*descriptor >= 0)
+        close(*descriptor);
     return FAIL(error, PATHSHM_DAMAGED, "%s is not a pathshm cache", name->path);
 }
 
