@@ -25,11 +25,17 @@ typedef struct option_help {
 static const command commands[] = {
     {"scen", "[MAP SCEN]", "queries, edits and repair in one process", scen_command, MAP_OR_NONE,
      "fbrpcns", 1000},
+    {"throughput", "[MAP SCEN]", "worker processes, idle and under edits", throughput_command,
+     MAP_OR_NONE, "wetarns", 1000},
+    {"dynamic", "SCEN", "a replay of the GPPC's dynamic track", dynamic_command, 1u << 1, "b", 0},
+    {"scale", "", "generated maps of growing size", scale_command, 1u << 0, "zrpcs", 200},
+    {"bstar", "[MAP SCEN]", "B* beside A* and the exact query", bstar_command, MAP_OR_NONE, "rpns",
+     1000},
 };
 
 static const option_help options[] = {
     {'f', "full", NULL, "also time large batches, the portable kernel and loading"},
-    {'b', "baselines", NULL, "also time a tuned A*, and Boost Graph's if it was built in"},
+    {'b', "baselines", NULL, "also time a tuned A*, and in scen Boost Graph's if it was built in"},
     {'w', "workers", "N,...", "the numbers of worker processes to try (1,2)"},
     {'e', "rate", "N", "single-cell edits a second; 0 leaves those runs out (1000)"},
     {'t', "seconds", "S", "the length of each run (2)"},

@@ -64,10 +64,14 @@ static bool cost_holds(const finder *seeker, const trip *journey, const answer *
            (seeker->inexact && journey->cost != NO_PATH && given->cost > journey->cost);
 }
 
+void check_answer(const grid *map, const finder *seeker, const trip *journey, const answer *given) {
+    if (!cost_holds(seeker, journey, given) || (given->path && !path_holds(map, journey, given)))
+        note_wrong_trip(map, seeker->name, journey, given);
+}
+
 answer find_checked(const grid *map, const finder *seeker, const trip *journey) {
     answer given = finder_find(seeker, journey);
-    if (!cost_holds(seeker, journey, &given) || (given.path && !path_holds(map, journey, &given)))
-        note_wrong_trip(map, seeker->name, journey, &given);
+    check_answer(map, seeker, journey, &given);
     return given;
 }
 

@@ -23,7 +23,10 @@ bool path_holds(const grid *map, const trip *journey, const answer *given);
 /* Notes a wrong answer, with its cause. */
 void note_wrong_trip(const grid *map, const char *who, const trip *journey, const answer *given);
 
-/* Asks `seeker` and checks the answer in full. */
+/* Checks an answer in full: its cost, and its path if it has one. */
+void check_answer(const grid *map, const finder *seeker, const trip *journey, const answer *given);
+
+/* Asks `seeker`, and checks the answer. */
 answer find_checked(const grid *map, const finder *seeker, const trip *journey);
 
 /* Checks every answer in full in one pass. Then times `passes` more, checking their costs, and sums

@@ -24,4 +24,18 @@ $(BENCH): $(BENCH_OBJECTS) $(CORE_LIBRARY) $(BUILDER_LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) $(BENCH_OBJECTS) $(PROGRAM_LIBS) -lpathshm-build -ljansson $(BENCH_LIBS) -o $@
 
-all: $(BENCH)
+all test-c: $(BENCH)
+
+# The tests preload this to spoil the library's answers.
+$(BUILD)/tests/bench/wrong: | $(BUILD)/tests/bench/liar.so
+$(BUILD)/tests/bench/liar.so: tests/bench/liar.c libpathshm/include/pathshm.h
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC $< -ldl -o $@
+
+# A short set on generated maps.
+.PHONY: bench
+bench: $(BENCH)
+	$(BENCH) scen --full --baselines
+	$(BENCH) throughput --seconds 1
+	$(BENCH) scale --sizes 10000,100000,400000
+	$(BENCH) bstar
