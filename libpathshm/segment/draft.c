@@ -3,7 +3,7 @@
 #include "base/status.h"
 #include "graph/lanes.h"
 #include "graph/state.h"
-#include "segment/cgroup.h"
+#include "segment/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
-#include <sys/sysinfo.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -35,15 +34,15 @@ static room find_room(void) {
     if (statvfs(SHM_FOLDER, &folder) == 0 && folder.f_blocks)
         narrow(&least, (room){(uint64_t)folder.f_bavail * folder.f_frsize, SHM_FOLDER " has",
                               " free (in Docker, raise --shm-size)"});
-    struct sysinfo machine;
-    if (sysinfo(&machine) == 0)
-        narrow(&least, (room){((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit,
-                              "the machine has", " of memory"});
+    narrow(&least, (room){machine_room(""), "the machine has", " available"});
     narrow(&least, (room){cgroup_room(""), "the cgroup's memory limit leaves",
                           " (in Docker, raise --memory)"});
     struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0)
-        narrow(&least, (room){limit.rlim_cur, "this process may map", " (ulimit -v)"});
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+        uint64_t mapped = mapped_bytes();
+        narrow(&least, (room){limit.rlim_cur - MIN(limit.rlim_cur, mapped), "this process may map",
+                              " more (ulimit -v)"});
+    }
     /* Growing a file past this limit would raise SIGXFSZ. */
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0)
         narrow(&least, (room){limit.rlim_cur, "this process may make files of", " (ulimit -f)"});

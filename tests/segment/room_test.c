@@ -1,5 +1,5 @@
 /* Too little shared memory or disk, and the limits of control groups. */
-#include "segment/cgroup.h"
+#include "segment/memory.h"
 #include "support/caches.h"
 
 #include <sched.h>
@@ -139,10 +139,19 @@ START_TEST(a_container_has_its_version_1_limit_at_the_top) {
 
 END_TEST
 
+START_TEST(the_machine_has_its_available_memory_and_free_swap) {
+    ck_assert_uint_eq(machine_room(test_path("machine")), UINT64_MAX);
+    mock("machine", "proc/meminfo", "MemTotal:   900 kB\nMemAvailable:   30 kB\nSwapFree:  2 kB\n");
+    ck_assert_uint_eq(machine_room(test_path("machine")), 32768);
+}
+
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, too_little_shared_memory_is_refused_and_harms_nothing);
     tcase_add_test(tests, a_cache_goes_on_when_shared_memory_fills_up);
     tcase_add_test(tests, a_full_disk_keeps_the_old_file);
     tcase_add_test(tests, the_tightest_limit_of_a_version_2_cgroup_counts);
     tcase_add_test(tests, a_container_has_its_version_1_limit_at_the_top);
+    tcase_add_test(tests, the_machine_has_its_available_memory_and_free_swap);
 }

@@ -1,4 +1,4 @@
-#include "segment/cgroup.h"
+#include "segment/memory.h"
 
 #include "base/array.h"
 
@@ -32,12 +32,23 @@ static uint64_t read_number(const char *folder, const char *file, const char *ke
     FILE *in = open_in(folder, file);
     if (!in)
         return absent;
-    char line[128], *digits = line + strlen(key);
-    bool found = false;
-    while (!found && fgets(line, sizeof line, in))
-        found = strncmp(line, key, strlen(key)) == 0 && *digits >= '0' && *digits <= '9';
+    char line[128], *digits = line + strlen(key), *end = digits;
+    uint64_t number = 0;
+    while (end == digits && fgets(line, sizeof line, in))
+        if (strncmp(line, key, strlen(key)) == 0)
+            number = strtoull(digits, &end, 10);
     fclose(in);
-    return found ? strtoull(digits, NULL, 10) : absent;
+    return end == digits ? absent : number;
+}
+
+uint64_t machine_room(const char *root) {
+    uint64_t available = read_number(root, "proc/meminfo", "MemAvailable:", NO_LIMIT);
+    uint64_t swap = read_number(root, "proc/meminfo", "SwapFree:", 0);
+    return available == NO_LIMIT ? UINT64_MAX : (available + swap) * 1024;
+}
+
+uint64_t mapped_bytes(void) {
+    return read_number("", "proc/self/status", "VmSize:", 0) * 1024;
 }
 
 static uint64_t room_in_group(const hierarchy *kind, const char *folder) {
