@@ -59,6 +59,30 @@ START_TEST(mixed_batches_give_the_bits_of_a_rebuild) {
     world_free(&model);
 }
 
+/* Cuts of over 64 nodes need more than one word in each set. */
+START_TEST(wide_regions_give_the_bits_of_a_rebuild) {
+    rng random = rng_seeded(_i);
+    world model = world_grid(150, 140, 8);
+    for (pathshm_node node = 0; node < model.count; node++)
+        model.spots[node].wall = rng_below(&random, 100) < 2;
+    if (_i % 2) {
+        pathshm_node from = world_random_node(&model, &random);
+        world_add_arc(&model, from, world_random_node(&model, &random), 3);
+    }
+    pathshm *cache = repairing_cache(&model, 0, _i / 2 ? REPAIR_QUICKEST : REPAIR_BY_SEARCH);
+    for (int round = 0; round < 30; round++) {
+        pathshm_edit edit = world_random_edit(&model, &random, PATHSHM_NO_NODE);
+        world_edit(&model, cache, &edit, 1);
+        if (round % 3)
+            ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
+        if (round % 5 == 0)
+            world_verify(&model, cache, world_random_node(&model, &random), edit.node, NULL);
+    }
+    assert_equals_rebuild(&model, cache, 0);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 static void add_both_ways(world *model, pathshm_node a, pathshm_node b, double weight) {
     world_add_arc(model, a, b, weight);
     world_add_arc(model, b, a, weight);
@@ -153,6 +177,7 @@ START_TEST(a_lapped_queue_loses_nothing) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, mixed_batches_give_the_bits_of_a_rebuild, 0, 2 * METHODS * KINDS);
+    tcase_add_loop_test(tests, wide_regions_give_the_bits_of_a_rebuild, 0, 4);
     tcase_add_loop_test(tests, a_block_and_a_new_way_in_one_batch, 0, 10);
     tcase_add_loop_test(tests, nodes_joined_at_no_cost_do_not_explain_each_other, 0, 8);
     tcase_add_loop_test(tests, a_tied_route_made_dearer_is_not_returned, 0, 2);
