@@ -67,8 +67,10 @@ static void be_worker(const crew *team, size_t number) {
     for (size_t i = 0; i < work->count; i++)
         finder_find(&paths, &work->trips[i]);
     arrive_and_await(team->shared, RUNNING);
-    for (size_t i = number * work->count / team->workers; team->shared->now == RUNNING; i++)
-        query_once(team, log, &paths, &work->trips[i % work->count]);
+    for (size_t i = number * work->count / team->workers; team->shared->now == RUNNING;) {
+        query_once(team, log, &paths, &work->trips[i]);
+        i = i + 1 < work->count ? i + 1 : 0;
+    }
     log->ended_s = now_s();
     arrive_and_await(team->shared, DISMISSED);
 }

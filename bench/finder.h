@@ -43,7 +43,7 @@ finder tuned_astar(const grid *map);
 /* Dijkstra's search with a tuned_astar(): sets each cell's cost from `source`, or NO_PATH. */
 void tuned_flood(const finder *tuned, pathshm_node source, double *costs);
 
-/* Boost Graph's astar_search() on a compressed copy of `map`. Only with HAVE_BOOST. */
-finder boost_astar(const grid *map);
+/* Boost Graph's astar_search() on a compressed copy of `map`. NULL if it was not built in. */
+finder boost_astar(const grid *map) __attribute__((weak));
 
 #endif

@@ -56,7 +56,7 @@ toggle_times time_toggles(site *place, int side, size_t count, twister *random) 
         centres[i] = site_random_cell(place, random);
     site_repair(place);
     for (size_t i = 0; i < count; i++)
-        for (uint16_t action = PATHSHM_BLOCK; action <= PATHSHM_UNBLOCK; action++) {
+        for (int action = PATHSHM_BLOCK; action <= PATHSHM_UNBLOCK; action++) {
             toggle(place, centres[i], side, action);
             check_crossing(place, centres[i], side / 2 + 3, random);
         }

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,11 +25,16 @@ static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 static pid_t owner, janitor;
 static int janitor_pipe;
 static char cache_name[64], second_cache_name[80], scratch_file[PATH_MAX];
-static _Atomic uint64_t *wrong_count;
+
+static struct {
+    _Atomic uint64_t wrong;
+    atomic_bool ending;
+} * shared; /* by all of the run's processes */
 
 static void handle_ending_signals(void (*handler)(int)) {
     for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
-        signal(ending_signals[i], handler);
+        if (signal(ending_signals[i], handler) == SIG_IGN) /* as under nohup */
+            signal(ending_signals[i], SIG_IGN);
 }
 
 static _Noreturn void be_janitor(int pipe_end) {
@@ -44,6 +50,7 @@ static _Noreturn void be_janitor(int pipe_end) {
 void run_end(void) {
     if (janitor == 0 || getpid() != owner)
         return;
+    shared->ending = true;
     if (write(janitor_pipe, "", 1) == 1)
         waitpid(janitor, NULL, 0);
     janitor = 0;
@@ -70,7 +77,7 @@ static void choose_names(void) {
 void run_begin(void) {
     owner = getpid();
     choose_names();
-    wrong_count = allocate_shared(1, sizeof *wrong_count);
+    shared = allocate_shared(1, sizeof *shared);
     int ends[2];
     if (pipe(ends) != 0)
         fail("pipe: %s", strerror(errno));
@@ -120,14 +127,15 @@ __attribute__((format(printf, 2, 0))) static void say(const char *lead, const ch
 void fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say("", format, arguments);
+    if (!shared || !shared->ending) /* else a child has only found its cache gone */
+        say("", format, arguments);
     va_end(arguments);
     run_end();
     _exit(EXIT_ERROR);
 }
 
 void note_wrong(const char *format, ...) {
-    if (atomic_fetch_add(wrong_count, 1) >= WRONG_DESCRIBED)
+    if (shared->wrong++ >= WRONG_DESCRIBED)
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -136,7 +144,7 @@ void note_wrong(const char *format, ...) {
 }
 
 uint64_t wrong_answers(void) {
-    return atomic_load(wrong_count);
+    return shared->wrong;
 }
 
 static void *or_fail(void *memory, size_t count, size_t size) {

@@ -158,9 +158,8 @@ void scen_command(const settings *chosen, json_t *report) {
     }
     if (chosen->baselines) {
         report_baseline(&work, tuned_astar(&work.place->map), usual.path_us, report);
-#ifdef HAVE_BOOST
-        report_baseline(&work, boost_astar(&work.place->map), usual.path_us, report);
-#endif
+        if (boost_astar)
+            report_baseline(&work, boost_astar(&work.place->map), usual.path_us, report);
     }
     free(each_us);
     workload_close(&work);

@@ -11,7 +11,6 @@ endif
 ifeq ($(strip $(BOOST)),yes)
 BENCH_OBJECTS += $(BUILD)/obj/bench/boost_astar.o
 BENCH_LIBS := -lstdc++
-$(BUILD)/obj/bench/scen.o: LOCAL_FLAGS = -DHAVE_BOOST
 endif
 
 # A baseline is always optimised, and never instrumented, so CXX need not match CC.
