@@ -22,7 +22,7 @@ static const option_spec build_options[] = {
 
 static const option_spec read_options[] = {
     {"format", "movingai|dimacs|text|csv|png|tmx|tiled-json|edges", "by default the content tells"},
-    {"walls", "VALUES", "characters or numbers that are walls, as in 0,-1"},
+    {"walls", "VALUES", "characters, numbers or colours that are walls, as in 0,-1"},
     {"doors", "VALUES", "likewise, doors that start shut"},
     {"costs", NULL, "a grid's numbers, or a picture's greys, are costs"},
     {"wall-layers", "NAMES", "Tiled: the layers that hold walls"},
@@ -111,8 +111,9 @@ static void refuse_read_options(const call *line, const char *saved_file) {
             fail("%s is a saved cache, so --%s does not apply", saved_file, spec->name);
 }
 
-static pathshm_map *read_map(const call *line, const char *file) {
+static pathshm_map *read_map(const call *line, const char *file, int32_t origin[2]) {
     pathshm_read_options options = how_to_read(line);
+    options.origin = origin;
     pathshm_error error;
     pathshm_map *map;
     if (pathshm_map_read(file, &options, &map, &error) < 0)
@@ -120,7 +121,7 @@ static pathshm_map *read_map(const call *line, const char *file) {
     return map;
 }
 
-static void print_what_was_built(const char *name, const char *format) {
+static void print_what_was_built(const char *name, const char *format, const int32_t origin[2]) {
     pathshm *cache = NULL;
     pathshm_info info;
     printf("%s: %s", name, format);
@@ -130,6 +131,8 @@ static void print_what_was_built(const char *name, const char *format) {
         printf(", ");
         print_map_summary(stdout, &info);
     }
+    if (origin[0] || origin[1])
+        printf("; its cell 0,0 is the file's %d,%d", origin[0], origin[1]);
     printf("\n");
     pathshm_detach(cache);
 }
@@ -144,10 +147,11 @@ static int run_build(const call *line) {
         options.context = &bar;
     }
     pathshm_map *map = NULL;
+    int32_t origin[2] = {0, 0};
     if (pathshm_is_saved(file))
         refuse_read_options(line, file);
     else
-        map = read_map(line, file);
+        map = read_map(line, file, origin);
     pathshm_error error;
     pathshm_status status = map ? pathshm_build(name, map, &options, &error)
                                 : pathshm_load(name, file, &options, &error);
@@ -155,7 +159,7 @@ static int run_build(const call *line) {
         fputs("\r\033[K", stderr);
     if (status < 0)
         fail("%s", error.message);
-    print_what_was_built(name, map ? pathshm_map_format(map) : "saved cache");
+    print_what_was_built(name, map ? pathshm_map_format(map) : "saved cache", origin);
     pathshm_map_destroy(map);
     return EXIT_DONE;
 }
