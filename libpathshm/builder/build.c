@@ -1,10 +1,10 @@
+#include "base/parallel.h"
 #include "base/status.h"
 #include "builder/dissection.h"
 #include "builder/fill_all.h"
 #include "builder/options.h"
 #include "segment/draft.h"
 
-#include <sched.h>
 #include <string.h>
 
 enum {
@@ -16,11 +16,6 @@ enum {
 enum {
     LEAST_BYTES_PER_NODE = 40
 };
-
-static uint32_t core_count(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
-}
 
 static pathshm_status draw_up(blueprint *plan, const pathshm_map *map) {
     TRY(blueprint_graph(plan, map));
@@ -39,7 +34,7 @@ static pathshm_status construct(const blueprint *plan) {
     segment_header header = {
         .queue_size = plan->options->queue_size, .graph = plan->map.is, .tree = plan->parts};
     draft made;
-    TRY(draft_create(plan->name, &header, &made, plan->error));
+    TRY(draft_create(plan->name, &header, plan->options->threads, &made, plan->error));
     for (section which = 0; which < SECTION_COUNT; which++)
         if (plan->sections[which] && segment_section(made.shared, which))
             memcpy(segment_section(made.shared, which), plan->sections[which],
@@ -62,7 +57,7 @@ pathshm_status pathshm_build(const char *text, const pathshm_map *map,
     options.moves = options.moves ? options.moves : 8;
     options.region_size = options.region_size ? options.region_size : DEFAULT_REGION_SIZE;
     options.queue_size = options.queue_size ? options.queue_size : DEFAULT_QUEUE_SIZE;
-    options.threads = options.threads ? options.threads : core_count();
+    options.threads = options.threads ? options.threads : usable_cores();
     blueprint plan = {.name = &name, .options = &options, .error = error};
     pathshm_status status = draw_up(&plan, map);
     if (status == PATHSHM_OK)

@@ -149,7 +149,7 @@ static pathshm_status read_body(loading *job) {
 static pathshm_status load(loading *job, const cache_name *name) {
     TRY(read_header(job));
     segment_header counts = saved_counts(&job->header);
-    TRY(draft_create(name, &counts, &job->made, job->error));
+    TRY(draft_create(name, &counts, job->options->threads, &job->made, job->error));
     pathshm_status status = read_body(job);
     if (status == PATHSHM_OK)
         status = draft_publish(&job->made, name, job->options, job->error);

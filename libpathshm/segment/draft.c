@@ -1,5 +1,6 @@
 #include "segment/draft.h"
 
+#include "base/parallel.h"
 #include "base/status.h"
 #include "graph/lanes.h"
 #include "graph/state.h"
@@ -61,32 +62,42 @@ pathshm_status draft_refuse(const cache_name *name, uint64_t bytes, bool at_leas
                 describe_bytes(least.bytes).text, least.after);
 }
 
-/* Returns 0 or the cause. In steps, because a signal undoes the whole of a step that it cuts. */
-static int allocate(int descriptor, uint64_t from, uint64_t to) {
-    while (from < to) {
-        uint64_t step = MIN(to - from, HUGE_PAGE);
-        int cause = posix_fallocate(descriptor, (off_t)from, (off_t)step);
-        if (cause && cause != EINTR)
-            return cause;
-        from += cause ? 0 : step;
-    }
-    return 0;
+typedef struct allocation {
+    const draft *made;
+    atomic_int cause; /* of a failure */
+    atomic_bool no_huge_pages;
+} allocation;
+
+/* A signal undoes the whole of a call that it cuts, so the calls are kept short. */
+static bool allocate(allocation *job, uint64_t at, uint64_t bytes) {
+    int cause = EINTR;
+    while (cause == EINTR && !job->cause)
+        cause = posix_fallocate(job->made->descriptor, (off_t)at, (off_t)bytes);
+    if (cause && cause != EINTR)
+        job->cause = cause;
+    return cause == 0;
 }
 
-/* Without this, a full tmpfs would show as SIGBUS at a later write. A stretch with one page in it
- * can become a huge page without any copying; where the kernel refuses, small pages serve. */
-static int allocate_all(const draft *made) {
-    uint64_t total = made->shared->plan.total;
-    for (uint64_t at = 0; at + HUGE_PAGE <= total; at += HUGE_PAGE) {
-        int cause = allocate(made->descriptor, at, at + 1);
-        if (cause)
-            return cause;
-        char *first = made->shared->base + at;
-        *first = 0;
-        if (madvise(first, HUGE_PAGE, MADV_COLLAPSE) != 0 && errno == EINVAL)
-            break;
+/* A stretch with one page in it can become a huge page without any copying; where the kernel
+ * refuses, small pages serve. */
+static void allocate_stretch(void *context, size_t number) {
+    allocation *job = context;
+    const segment *shared = job->made->shared;
+    uint64_t at = number * HUGE_PAGE, bytes = MIN(shared->plan.total - at, HUGE_PAGE);
+    if (bytes == HUGE_PAGE && !job->no_huge_pages && allocate(job, at, 1)) {
+        shared->base[at] = 0;
+        if (madvise(shared->base + at, HUGE_PAGE, MADV_COLLAPSE) != 0 && errno == EINVAL)
+            job->no_huge_pages = true;
     }
-    return allocate(made->descriptor, 0, total);
+    allocate(job, at, bytes);
+}
+
+/* Without this, a full tmpfs would show as SIGBUS at a later write. Returns 0 or the cause. */
+static int allocate_all(const draft *made, uint32_t threads) {
+    allocation job = {.made = made};
+    parallel_for(threads, round_up(made->shared->plan.total, HUGE_PAGE) / HUGE_PAGE,
+                 allocate_stretch, &job);
+    return job.cause;
 }
 
 static segment_header identified(segment_header header) {
@@ -98,8 +109,8 @@ static segment_header identified(segment_header header) {
     return header;
 }
 
-pathshm_status draft_create(const cache_name *name, const segment_header *header, draft *made,
-                            pathshm_error *error) {
+pathshm_status draft_create(const cache_name *name, const segment_header *header, uint32_t threads,
+                            draft *made, pathshm_error *error) {
     uint64_t total = layout_plan(header).total;
     if (total > draft_room())
         return draft_refuse(name, total, false, error);
@@ -111,7 +122,7 @@ pathshm_status draft_create(const cache_name *name, const segment_header *header
     pathshm_status status =
         cause ? PATHSHM_SYSTEM : segment_map(made->descriptor, &ours, true, &made->shared, error);
     if (status == PATHSHM_OK)
-        cause = allocate_all(made);
+        cause = allocate_all(made, threads);
     if (status == PATHSHM_OK && !cause)
         return PATHSHM_OK;
     draft_close(made);

@@ -28,9 +28,10 @@ uint64_t draft_room(void);
 pathshm_status draft_refuse(const cache_name *name, uint64_t bytes, bool at_least,
                             pathshm_error *error);
 
-/* Makes a zeroed segment for the counts in `header`, with all its memory allocated. */
-pathshm_status draft_create(const cache_name *name, const segment_header *header, draft *made,
-                            pathshm_error *error);
+/* Makes a zeroed segment for the counts in `header`, with all its memory allocated by `threads`
+ * threads; 0 is one for each core. */
+pathshm_status draft_create(const cache_name *name, const segment_header *header, uint32_t threads,
+                            draft *made, pathshm_error *error);
 
 /* Derives the ground and the lanes, once the fixed sections and the states are in place. */
 void draft_derive_ground(const draft *made);
