@@ -1,6 +1,7 @@
 /* Giving a name to a segment, and taking it away. draft.h argues the order. */
 #include "base/status.h"
 #include "segment/draft.h"
+#include "segment/editing.h"
 #include "segment/lock.h"
 
 #include <errno.h>
@@ -9,35 +10,56 @@
 #include <string.h>
 #include <unistd.h>
 
+/* No cache gets this far by editing, so a higher version is damage. */
+#define PLAUSIBLE_VERSIONS (UINT64_C(1) << 62)
+
 /* The segment that has a name now, locked. */
 typedef struct incumbent {
     int lock;
     struct stat info;
-    segment *shared; /* NULL if it is damaged or of another version, and so can't be told to move */
+    segment
+        *shared; /* for its control section only; NULL if its header does not say where that is */
 } incumbent;
 
-static pathshm_status lock_incumbent(const cache_name *name, incumbent *old, pathshm_error *error) {
+/* Does not check the map: editors are waiting, and a damaged map's readers must be moved too. */
+static pathshm_status map_incumbent(incumbent *old, pathshm_error *error) {
+    segment_header header;
+    bool readable = pread(old->lock, &header, sizeof header, 0) == sizeof header &&
+                    memcmp(header.magic, SEGMENT_MAGIC, sizeof header.magic) == 0 &&
+                    header.version == SEGMENT_VERSION && !header_fault(&header) &&
+                    layout_plan(&header).total == (uint64_t)old->info.st_size;
     old->shared = NULL;
+    return readable ? segment_map(old->lock, &header, true, &old->shared, error) : PATHSHM_OK;
+}
+
+static pathshm_status lock_incumbent(const cache_name *name, incumbent *old, pathshm_error *error) {
     TRY(lock_editors(name, DEFAULT_PATIENCE, &old->lock, &old->info, error));
-    pathshm_status status = segment_attach(old->lock, name, true, &old->shared, error);
-    if (status == PATHSHM_OK || status == PATHSHM_DAMAGED)
-        return PATHSHM_OK;
-    unlock_editors(old->lock);
+    pathshm_status status = map_incumbent(old, error);
+    if (status != PATHSHM_OK)
+        unlock_editors(old->lock);
     return status;
 }
 
+/* The repairer is woken now, and keeps looking, since we may die as soon as the name has moved. */
 static void set_moving(const incumbent *old, bool moving) {
-    if (old->shared)
-        SHARED_STORE(&old->shared->control->moving, moving, memory_order_seq_cst);
+    if (!old->shared)
+        return;
+    SHARED_STORE(&old->shared->control->moving, moving, memory_order_seq_cst);
+    signal_raise(&old->shared->control->edit_signal);
 }
 
 static void release_incumbent(const incumbent *old) {
+    unlock_editors(old->lock);
     if (old->shared) {
         signal_raise(&old->shared->control->edit_signal);
         signal_raise(&old->shared->control->repair_signal);
     }
-    unlock_editors(old->lock);
     segment_release(old->shared);
+}
+
+static int remove_name(const char *path) {
+    CRASH_POINT();
+    return unlink(path);
 }
 
 static pathshm_status name_is_taken(const cache_name *name, pathshm_error *error) {
@@ -91,23 +113,23 @@ static pathshm_status publish_first(const draft *made, const cache_name *name,
 /* Versions go on from the old map's, so that waiting for one of those ends at once. */
 static void continue_versions(const draft *made, const incumbent *old) {
     control *versions = made->shared->control;
-    if (old->shared)
-        versions->committed = versions->applied = versions->repaired =
-            old->shared->control->committed;
+    uint64_t last = old->shared ? old->shared->control->committed : 0;
+    if (last < PLAUSIBLE_VERSIONS)
+        versions->committed = versions->applied = versions->repaired = last;
 }
 
 static pathshm_status take_over(const draft *made, const cache_name *name, const incumbent *old,
                                 pathshm_error *error) {
     continue_versions(made, old);
     set_moving(old, true);
-    unlink(name->next_path);
+    remove_name(name->next_path);
     if (link_draft(made, name->next_path) == 0) {
         CRASH_POINT();
         if (rename(name->next_path, name->path) == 0)
             return PATHSHM_OK;
     }
     int cause = errno;
-    unlink(name->next_path);
+    remove_name(name->next_path);
     set_moving(old, false);
     return fail_system(error, cause, "can't replace %s", name->path);
 }
@@ -141,19 +163,29 @@ pathshm_status draft_publish(const draft *made, const cache_name *name,
     }
 }
 
+/* Readers stay on a destroyed map, where no editor will come to finish a dead one's batch. */
+static void finish_last_batch(const cache_name *name, const incumbent *old) {
+    segment *checked;
+    if (!old->shared || old->shared->control->committed == old->shared->control->applied ||
+        segment_attach(old->lock, name, true, &checked, NULL) != PATHSHM_OK)
+        return;
+    editing_recover(checked, name, NULL);
+    segment_release(checked);
+}
+
 pathshm_status pathshm_destroy(const char *text, pathshm_error *error) {
     cache_name name;
     incumbent old;
     TRY(cache_name_from(text, &name, error));
     pathshm_status status = lock_incumbent(&name, &old, error);
     if (status == PATHSHM_NO_CACHE)
-        unlink(name.next_path);
+        remove_name(name.next_path);
     TRY(status);
+    finish_last_batch(&name, &old);
     /* Its readers keep looking the name up, and so find a cache that is built under it later. */
     set_moving(&old, true);
-    unlink(name.next_path);
-    CRASH_POINT();
-    if (unlink(name.path) != 0) {
+    remove_name(name.next_path);
+    if (remove_name(name.path) != 0) {
         status = fail_system(error, errno, "can't remove %s", name.path);
         set_moving(&old, false);
     }
