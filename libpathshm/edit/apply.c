@@ -42,7 +42,7 @@ static pathshm_status edit_node(void *context, pathshm_node node, const pathshm_
     return table_put(&job->states, node, state) ? PATHSHM_OK : FAIL_MEMORY(&job->cache->error);
 }
 
-static uint64_t commit(const segment *shared, const table *states) {
+static size_t stage(const segment *shared, const table *states) {
     size_t count = 0;
     for (uint32_t i = 0; i < states->capacity; i++) {
         table_slot slot = states->slots[i];
@@ -50,7 +50,7 @@ static uint64_t commit(const segment *shared, const table *states) {
             editing_stage(shared, count++,
                           change_from(slot.key, live_state(shared, slot.key), slot.value));
     }
-    return editing_commit(shared, count);
+    return count;
 }
 
 pathshm_status pathshm_apply(pathshm *cache, const pathshm_edit *edits, size_t count,
@@ -60,12 +60,14 @@ pathshm_status pathshm_apply(pathshm *cache, const pathshm_edit *edits, size_t c
     batch job = {.cache = cache};
     pathshm_status status =
         visit_edits(&cache->shared->map, edits, count, edit_node, &job, &cache->error);
-    if (status == PATHSHM_OK) {
-        uint64_t committed = commit(cache->shared, &job.states);
-        if (version)
-            *version = committed;
-    }
+    size_t changes = status == PATHSHM_OK ? stage(cache->shared, &job.states) : 0;
+    uint64_t committed = editing_commit(cache->shared, changes);
     unlock_editors(lock);
+    /* Not under the lock, since the repairer may take this core for the whole of its pass. */
+    if (changes)
+        signal_raise(&cache->shared->control->edit_signal);
+    if (version && status == PATHSHM_OK)
+        *version = committed;
     table_release(&job.states);
     return status;
 }

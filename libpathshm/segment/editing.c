@@ -21,9 +21,9 @@ void stamp_chain(const segment *shared, uint32_t id, uint64_t version, bool drop
         return;
     if (id != 0)
         stamp_chain(shared, shared->parts.regions[id].parent, version, drop);
+    /* Both release, with matrix_validity(), and so stay behind the commit and the ancestors. */
     if (drop)
-        SHARED_STORE(&marks->dropped_at, version, memory_order_relaxed);
-    /* Release, with matrix_validity(). */
+        SHARED_STORE(&marks->dropped_at, version, memory_order_release);
     SHARED_STORE(&marks->changed_at, version, memory_order_release);
 }
 
@@ -68,7 +68,6 @@ static void finish_batch(const segment *shared, uint64_t applied, uint64_t versi
     }
     /* Release, with every load of `applied`: the batch is then wholly visible. */
     SHARED_STORE(&shared->control->applied, version, memory_order_release);
-    signal_raise(&shared->control->edit_signal);
 }
 
 pathshm_status editing_recover(const segment *shared, const cache_name *name,
@@ -87,8 +86,10 @@ pathshm_status editing_recover(const segment *shared, const cache_name *name,
     if (committed - applied > shared->map.is.node_count)
         return FAIL(error, PATHSHM_DAMAGED, "the cache \"%s\" is damaged: its versions disagree",
                     name->text);
-    if (committed != applied)
-        finish_batch(shared, applied, committed);
+    if (committed == applied)
+        return PATHSHM_OK;
+    finish_batch(shared, applied, committed);
+    signal_raise(&versions->edit_signal);
     return PATHSHM_OK;
 }
 

@@ -8,7 +8,7 @@
  *      matrix that still claims to be exact;
  *   2. copy the changes to the queue;
  *   3. make them live;
- *   4. store `applied`, the only version that the repairer will stamp, and wake it. */
+ *   4. store `applied`, the only version that the repairer will stamp. */
 #ifndef PATHSHM_SEGMENT_EDITING_H
 #define PATHSHM_SEGMENT_EDITING_H
 
@@ -39,7 +39,8 @@ pathshm_status editing_recover(const segment *shared, const cache_name *name, pa
 /* Each node at most once, at `position` 0 upward. */
 void editing_stage(const segment *shared, size_t position, uint64_t change);
 
-/* Commits and applies the first `count` staged changes, and returns their version. */
+/* Commits and applies the first `count` staged changes, and returns their version. Raise
+ * `edit_signal` afterwards. */
 uint64_t editing_commit(const segment *shared, size_t count);
 
 #endif

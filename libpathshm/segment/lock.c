@@ -119,13 +119,17 @@ bool role_is_taken(const cache_name *name) {
     return taken;
 }
 
-/* Neither call uses FUTEX_PRIVATE_FLAG, since the sleepers are in other processes. */
+/* No call uses FUTEX_PRIVATE_FLAG, since the sleepers are in other processes. */
+void signal_nudge(const _Atomic uint32_t *futex) {
+    CRASH_POINT();
+    syscall(SYS_futex, futex, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+}
+
 void signal_raise(_Atomic uint32_t *futex) {
     CRASH_POINT();
     /* Release, with the sleeper's acquire of the futex: it then sees what it was waiting for. */
     atomic_fetch_add_explicit(futex, 1, memory_order_release);
-    CRASH_POINT();
-    syscall(SYS_futex, futex, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+    signal_nudge(futex);
 }
 
 bool signal_wait(const _Atomic uint32_t *futex, uint32_t seen, double seconds) {

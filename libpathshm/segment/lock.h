@@ -37,6 +37,9 @@ void role_release(role *held);
 /* Whether anybody has the role, this process included. */
 bool role_is_taken(const cache_name *name);
 
+/* Wakes those that sleep on the futex now. Needs only read access. */
+void signal_nudge(const _Atomic uint32_t *futex);
+
 /* Changes the futex, and wakes its sleepers. */
 void signal_raise(_Atomic uint32_t *futex);
 
