@@ -1,0 +1,135 @@
+/* The repairer, stopped or killed before each of its writes in turn, many times on one segment. */
+#include "query/handle.h"
+#include "segment/stamps.h"
+#include "support/scene.h"
+#include "support/victim.h"
+
+#include <stdlib.h>
+
+/* A victim's pass by search: it has the role, and has caught up, before the batch comes. */
+static pathshm_status take_role_then_edit(void *context) {
+    scene *play = context;
+    TRY(scene_repair(play));
+    scene_repair_by_search(play);
+    return scene_edit(play);
+}
+
+static void assert_settles(scene *play, side which) {
+    scene_assert_repairs_to(play, which);
+    if (which == AFTER)
+        ASSERT_STATUS(scene_undo(play), PATHSHM_OK);
+    ASSERT_STATUS(scene_repair(play), PATHSHM_OK);
+    pathshm_repair_resign(play->writer);
+}
+
+static void assert_nobody_is_held_up(scene *play) {
+    ASSERT_STATUS(scene_repair(play), PATHSHM_BUSY);
+    pathshm_status status = pathshm_sync(play->reader, PATHSHM_LATEST, 0);
+    ck_assert(status == PATHSHM_TIMEOUT || (status == PATHSHM_OK && !scene_odd_counts(play)));
+    scene_assert_answers(play, AFTER);
+}
+
+/* Now and then the batch is undone first, so that the successor finds the arcs as they were. */
+static void cut_each_write(scene *play, job *prepare) {
+    unsigned torn = 0;
+    pid_t victim;
+    for (unsigned write = 0; (victim = victim_start(prepare, scene_repair, play, write)); write++) {
+        assert_nobody_is_held_up(play);
+        torn += scene_odd_counts(play);
+        side which = rng_below(&play->random, 3) ? AFTER : BEFORE;
+        if (which == BEFORE)
+            ASSERT_STATUS(scene_undo(play), PATHSHM_OK);
+        child_kill(victim);
+        scene_assert_answers(play, which);
+        assert_settles(play, which);
+    }
+    ck_assert_uint_gt(torn, 0);
+    assert_settles(play, AFTER);
+}
+
+START_TEST(a_repairer_may_die_at_any_write_of_a_search) {
+    scene *play = scene_create(_i, _i % 2 ? 0 : 2);
+    cut_each_write(play, take_role_then_edit);
+    scene_destroy(play);
+}
+
+/* A repairer's first pass fills every stale matrix. */
+START_TEST(a_repairer_may_die_at_any_write_of_its_first_pass) {
+    scene *play = scene_create(_i, 0);
+    cut_each_write(play, scene_edit);
+    scene_destroy(play);
+}
+
+static pathshm_status repair_twice(void *play) {
+    TRY(scene_repair(play));
+    return scene_repair(play);
+}
+
+START_TEST(an_edit_may_land_at_any_write_of_a_pass) {
+    scene *play = scene_create(_i, 0);
+    pid_t victim;
+    for (unsigned write = 0;
+         (victim = victim_start(take_role_then_edit, repair_twice, play, write)); write += 3) {
+        ASSERT_STATUS(scene_undo(play), PATHSHM_OK);
+        scene_assert_answers(play, BEFORE);
+        victim_finish(victim);
+        ASSERT_STATUS(pathshm_sync(play->reader, PATHSHM_LATEST, 0), PATHSHM_OK);
+        assert_settles(play, BEFORE);
+    }
+    scene_destroy(play);
+}
+
+static void kill_in_mid_write(scene *play, job *prepare, unsigned entries) {
+    const segment *shared = play->reader->shared;
+    size_t bytes = shared->plan.bytes[SECTION_ENTRIES];
+    pid_t victim = victim_start(prepare, scene_repair, play, 0);
+    char *seen = malloc(bytes);
+    while (entries) {
+        memcpy(seen, shared->parts.entries, bytes);
+        ck_assert(victim_step(victim));
+        entries -= memcmp(seen, shared->parts.entries, bytes) != 0;
+    }
+    free(seen);
+    child_kill(victim);
+    ck_assert_uint_gt(scene_odd_counts(play), 0);
+}
+
+START_TEST(two_repairers_die_in_mid_write) {
+    scene *play = scene_create(_i, 0);
+    for (unsigned entries = 1; entries <= 3; entries++) {
+        kill_in_mid_write(play, take_role_then_edit, entries);
+        kill_in_mid_write(play, NULL, 1);
+        scene_assert_answers(play, AFTER);
+        assert_settles(play, AFTER);
+    }
+    scene_destroy(play);
+}
+
+/* Whichever route the root's entries led to before, they still give its old cost. */
+START_TEST(tied_routes_with_the_leaf_republished_and_the_root_not) {
+    pathshm_node start, goal;
+    world before = world_drawn("........./S#######G/.........", 8, &start, &goal);
+    world after = world_copy(&before);
+    pathshm_node dearer = _i % 2 * 2 * before.width + 1 + _i / 2;
+    after.spots[dearer].cost = 9;
+    scene *play = scene_between(before, after, 0);
+    const segment *shared = play->reader->shared;
+    uint32_t home = home_region(&shared->parts, dearer);
+    bool seen = home == 0;
+    pid_t victim = victim_start(take_role_then_edit, scene_repair, play, 0);
+    do {
+        seen |= !matrix_is_stale(shared, home) && matrix_is_stale(shared, 0);
+        ck_assert_double_eq(world_verify(&after, play->reader, start, goal, NULL).cost, 10);
+        ck_assert_double_eq(world_verify(&after, play->reader, goal, start, NULL).cost, 10);
+    } while (victim_step(victim));
+    ck_assert(seen);
+    scene_destroy(play);
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_repairer_may_die_at_any_write_of_a_search, 0, SCENE_KINDS);
+    tcase_add_loop_test(tests, a_repairer_may_die_at_any_write_of_its_first_pass, 3, SCENE_KINDS);
+    tcase_add_loop_test(tests, an_edit_may_land_at_any_write_of_a_pass, 0, 2);
+    tcase_add_loop_test(tests, two_repairers_die_in_mid_write, 0, SCENE_KINDS);
+    tcase_add_loop_test(tests, tied_routes_with_the_leaf_republished_and_the_root_not, 0, 14);
+}

@@ -1,0 +1,56 @@
+/* The other tests stop a process only at crash points. This one shows that they miss no write: from
+ * one point to the next, at most one word of the segment changes. */
+#include "query/handle.h"
+#include "support/scene.h"
+#include "support/victim.h"
+
+#include <stdlib.h>
+
+typedef struct watch {
+    const segment *shared;
+    uint64_t *seen;
+} watch;
+
+static size_t words_changed(const watch *eye) {
+    const uint64_t *words = (const void *)eye->shared->base;
+    size_t changed = 0;
+    for (size_t i = 0; i < eye->shared->plan.total / sizeof *words; i++) {
+        changed += eye->seen[i] != words[i];
+        eye->seen[i] = words[i];
+    }
+    return changed;
+}
+
+static pathshm_status live_through_everything(void *context) {
+    scene *play = context;
+    job *const life[] = {scene_edit, scene_repair, scene_undo, scene_repair,
+                         scene_edit, scene_undo,   scene_edit, scene_repair};
+    for (size_t i = 0; i < COUNT_OF(life); i++) {
+        TRY(life[i](play));
+        if (i == 1)
+            scene_repair_by_search(play);
+    }
+    return play->models[BEFORE].width ? scene_replace(play) : pathshm_destroy(play->name, NULL);
+}
+
+START_TEST(each_shared_write_has_a_crash_point) {
+    scene *play = scene_create(_i, 8);
+    const segment *shared = play->reader->shared;
+    watch eye = {shared, malloc(shared->plan.total)};
+    memcpy(eye.seen, shared->base, shared->plan.total);
+    pid_t victim = victim_start(NULL, live_through_everything, play, 0);
+    ck_assert_uint_eq(words_changed(&eye), 0);
+    for (bool more = true; more;) {
+        more = victim_step(victim);
+        ck_assert_uint_le(words_changed(&eye), 1);
+    }
+    const control *counts = shared->control;
+    ck_assert(counts->entries_searched && counts->regions_refilled && counts->queue_laps &&
+              counts->moving);
+    free(eye.seen);
+    scene_destroy(play);
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, each_shared_write_has_a_crash_point, 0, SCENE_KINDS);
+}

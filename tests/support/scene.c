@@ -1,0 +1,225 @@
+#include "support/scene.h"
+
+#include "query/handle.h"
+#include "repair/repairer.h"
+#include "support/victim.h"
+
+#include <stdlib.h>
+
+enum {
+    REGION_SIZE = 5,
+    PROBES = 24
+};
+
+static world small_graph(rng *random) {
+    world model = world_graph(30);
+    for (pathshm_node node = 0; node < model.count; node++) {
+        world_add_arc(&model, node, (node + 1) % model.count, 1 + rng_below(random, 9));
+        world_add_arc(&model, (node + 2 + rng_below(random, 3)) % model.count, node,
+                      rng_below(random, 4));
+        model.spots[node].blocked = node % 13 == 5;
+    }
+    return model;
+}
+
+static world small_grid(rng *random, bool linked) {
+    world model = world_drawn("...#....../.2.+..##../...#...#3./##.##.+#../......##.#/..#..4....",
+                              linked ? 4 : 8, NULL, NULL);
+    for (unsigned i = 0; linked && i < 3; i++) {
+        pathshm_node from = world_random_node(&model, random);
+        world_add_arc(&model, from, world_random_node(&model, random), 2 * i);
+    }
+    return model;
+}
+
+static spot *random_spot(world *model, rng *random, bool open) {
+    for (;;) {
+        pathshm_node node = world_random_node(model, random);
+        if (world_is_open(model, node) == open)
+            return &model->spots[node];
+    }
+}
+
+scene *scene_create(unsigned kind, uint32_t queue_size) {
+    rng random = rng_seeded(kind);
+    unsigned map = kind / 2 % 3;
+    world before = map == 2 ? small_graph(&random) : small_grid(&random, map == 1);
+    world after = world_copy(&before);
+    if (kind % 2) {
+        spot *door = random_spot(&after, &random, false);
+        door->blocked = false;
+        random_spot(&before, &random, true)->cost += 20;
+    }
+    random_spot(&after, &random, true)->cost += 5;
+    random_spot(&after, &random, true)->blocked = true;
+    random_spot(&after, &random, true)->covers = 1;
+    scene *play = scene_between(before, after, queue_size);
+    play->random = random;
+    return play;
+}
+
+scene *scene_of_two_maps(void) {
+    return scene_between(world_drawn("..#../..+../.3#../.....", 8, NULL, NULL),
+                         world_drawn("..#../...../.3#../..+..", 8, NULL, NULL), 0);
+}
+
+static void add_edit(scene *play, side to, unsigned action, unsigned value, pathshm_node node) {
+    ck_assert_uint_lt(play->batch_sizes[to], COUNT_OF(play->batches[to]));
+    play->batches[to][play->batch_sizes[to]++] =
+        (pathshm_edit){(uint16_t)action, (uint16_t)value, node, 0, 0};
+}
+
+static void plan_batch(scene *play, side to) {
+    for (pathshm_node node = 0; node < play->models[to].count; node++) {
+        spot old = play->models[!to].spots[node], new = play->models[to].spots[node];
+        if (old.blocked != new.blocked)
+            add_edit(play, to, new.blocked ? PATHSHM_BLOCK : PATHSHM_UNBLOCK, 0, node);
+        if (old.cost != new.cost)
+            add_edit(play, to, PATHSHM_SET_COST, new.cost, node);
+        if (old.covers != new.covers)
+            add_edit(play, to, new.covers ? PATHSHM_COVER : PATHSHM_UNCOVER, 0, node);
+    }
+}
+
+scene *scene_between(world before, world after, uint32_t queue_size) {
+    scene *play = malloc(sizeof *play);
+    *play = (scene){.random = rng_seeded(0),
+                    .options = PATHSHM_BUILD_OPTIONS_INIT,
+                    .name = test_cache_name(),
+                    .models = {before, after},
+                    .spans = {span_of(&before), span_of(&after), span_of(&before)}};
+    span_add(&play->spans[EITHER], &after);
+    play->options.flags = PATHSHM_BUILD_REPLACE;
+    play->options.moves = before.moves;
+    play->options.region_size = REGION_SIZE;
+    play->options.queue_size = queue_size ? queue_size : 16;
+    play->options.threads = 1;
+    for (side which = BEFORE; which <= AFTER; which++) {
+        plan_batch(play, which);
+        /* A span's maps have doors in place of covers, as a build needs. */
+        play->maps[which] = world_map(&play->spans[which].open);
+        ASSERT_STATUS(scene_build(play, which), PATHSHM_OK);
+        play->rebuilt[which] = test_attach(play->name, PATHSHM_READ);
+        play->name = test_cache_name();
+    }
+    ASSERT_STATUS(scene_build(play, BEFORE), PATHSHM_OK);
+    play->reader = test_attach(play->name, PATHSHM_READ);
+    play->writer = test_attach(play->name, PATHSHM_WRITE);
+    return play;
+}
+
+void scene_destroy(scene *play) {
+    pathshm_detach(play->reader);
+    pathshm_detach(play->writer);
+    for (side which = BEFORE; which <= AFTER; which++) {
+        pathshm_detach(play->rebuilt[which]);
+        pathshm_map_destroy(play->maps[which]);
+        world_free(&play->models[which]);
+    }
+    for (side which = BEFORE; which <= EITHER; which++)
+        span_free(&play->spans[which]);
+    free(play);
+}
+
+static pathshm_status go_to(const scene *play, side to) {
+    return pathshm_apply(play->writer, play->batches[to], play->batch_sizes[to], NULL);
+}
+
+pathshm_status scene_edit(void *play) {
+    return go_to(play, AFTER);
+}
+
+pathshm_status scene_undo(void *play) {
+    return go_to(play, BEFORE);
+}
+
+pathshm_status scene_repair(void *play) {
+    return pathshm_repair(((scene *)play)->writer);
+}
+
+pathshm_status scene_touch(void *play) {
+    return pathshm_apply(((scene *)play)->writer, NULL, 0, NULL);
+}
+
+pathshm_status scene_build(scene *play, side which) {
+    return pathshm_build(play->name, play->maps[which], &play->options, NULL);
+}
+
+pathshm_status scene_replace(void *play) {
+    return scene_build(play, AFTER);
+}
+
+pathshm_status scene_serve_repair(void *play) {
+    for (;;) {
+        pathshm_status status = scene_repair(play);
+        if (status != PATHSHM_OK && status != PATHSHM_BUSY)
+            return status;
+        pathshm_repair_wait(((scene *)play)->writer, status == PATHSHM_OK ? 1e6 : 0.001);
+    }
+}
+
+void scene_repair_by_search(scene *play) {
+    play->writer->repairer->state.method = REPAIR_BY_SEARCH;
+}
+
+/* On a busy machine, a repairer may take longer to start than one sync allows. */
+void scene_await_repair(scene *play) {
+    pathshm_status status = PATHSHM_NO_REPAIRER;
+    for (int tries = 0; tries < 10 && status == PATHSHM_NO_REPAIRER; tries++)
+        status = pathshm_sync(play->reader, PATHSHM_LATEST, 20);
+    ASSERT_STATUS(status, PATHSHM_OK);
+}
+
+void scene_kill_editor(scene *play, unsigned further_writes) {
+    pathshm_stats first, now;
+    ASSERT_STATUS(pathshm_get_stats(play->reader, &first), PATHSHM_OK);
+    pid_t editor = victim_start(NULL, scene_edit, play, 0);
+    do {
+        ck_assert(victim_step(editor));
+        ASSERT_STATUS(pathshm_get_stats(play->reader, &now), PATHSHM_OK);
+    } while (now.version == first.version);
+    while (further_writes--)
+        ck_assert(victim_step(editor));
+    child_kill(editor);
+}
+
+side scene_side(scene *play) {
+    bool fits[] = {true, true};
+    for (pathshm_node node = 0; node < play->models[BEFORE].count; node++) {
+        spot state = spot_in_cache(play->reader, node);
+        for (side which = BEFORE; which <= AFTER; which++)
+            fits[which] &= spots_agree(play->models[which].spots[node], state);
+    }
+    ck_assert_msg(fits[BEFORE] || fits[AFTER], "the batch is neither whole nor absent");
+    return fits[AFTER] ? AFTER : BEFORE;
+}
+
+void scene_assert_answers(scene *play, side which) {
+    ASSERT_NO_FAULT(span_probe(&play->spans[which], play->reader, &play->random, PROBES));
+    ck_assert_msg(pathshm_check(play->reader, 0, NULL) == PATHSHM_OK, "%s",
+                  pathshm_last_error(play->reader));
+}
+
+unsigned scene_odd_counts(const scene *play) {
+    const segment *shared = play->reader->shared;
+    unsigned odd = 0;
+    for (uint32_t id = 0; id < shared->parts.is.regions; id++)
+        odd += shared->stamps[id].writes % 2;
+    return odd;
+}
+
+void scene_assert_repairs_to(scene *play, side which) {
+    repair_and_check(play->writer);
+    ASSERT_STATUS(pathshm_sync(play->reader, PATHSHM_LATEST, 0), PATHSHM_OK);
+    ck_assert_uint_eq(scene_odd_counts(play), 0);
+    ck_assert_int_eq(scene_side(play), which);
+    const segment *ours = play->reader->shared, *rebuilt = play->rebuilt[which]->shared;
+    const section derived[] = {SECTION_GROUND, SECTION_LANES, SECTION_ENTRIES};
+    for (const section *part = derived; part < derived + COUNT_OF(derived); part++) {
+        size_t bytes = ours->plan.bytes[*part];
+        ck_assert_msg(bytes == rebuilt->plan.bytes[*part] &&
+                          memcmp(ours->base + ours->plan.offset[*part],
+                                 rebuilt->base + rebuilt->plan.offset[*part], bytes) == 0,
+                      "section %d differs from a rebuild", (int)*part);
+    }
+}
