@@ -81,6 +81,7 @@ pathshm_status damage_mend(pathshm *cache, damage *found) {
     bool same_map = cache->shared->header.generation == generation;
     uint64_t version = same_map ? commit_restatement(cache->shared, found) : 0;
     unlock_editors(lock);
+    signal_raise(&cache->shared->control->edit_signal);
     if (!same_map)
         return FAIL(&cache->error, PATHSHM_GONE, "the cache \"%s\" was replaced during the check",
                     cache->name.text);
