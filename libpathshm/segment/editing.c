@@ -94,7 +94,8 @@ pathshm_status editing_recover(const segment *shared, const cache_name *name,
 }
 
 void editing_stage(const segment *shared, size_t position, uint64_t change) {
-    SHARED_STORE(&shared->stage[position], change, memory_order_relaxed);
+    /* Release, with a snapshot's fence: whoever reads this sees that the last batch was applied. */
+    SHARED_STORE(&shared->stage[position], change, memory_order_release);
 }
 
 uint64_t editing_commit(const segment *shared, size_t count) {
