@@ -34,7 +34,7 @@ test-breaks: $(STEPPED_TESTS) $(BUILD)/tests/sharing/fork
 
 # ThreadSanitizer's older runtimes can't start under a kernel that randomises addresses widely.
 test-tsan:
-	@$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread CFLAGS='-O1 -g' $(BUILD)/tsan/tests/sharing/threads
+	@$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread CFLAGS='-O1 -g1' $(BUILD)/tsan/tests/sharing/threads
 	@fixed=$$(setarch -R true 2>/dev/null && echo setarch -R); PATHSHM_KERNEL=portable \
 		TSAN_OPTIONS=halt_on_error=1 $$fixed tests/run $(BUILD)/tsan/tests/sharing/threads
 
@@ -47,7 +47,7 @@ $(SOAK): $(call objects,$(call sources,bench/soak) $(SOAK_ORACLE)) $(CORE_LIBRAR
 	$(LINK) $(filter %.o,$^) $(PROGRAM_LIBS) -lpathshm-build -o $@
 
 test-soak: $(SOAK)
-	@nice -n 19 $(SOAK) --queries 500000 --kills 150
+	@nice -n 19 $(SOAK) --queries $(if $(SANITIZE),300000,1500000) --kills 300
 
 soak: $(SOAK)
 	nice -n 19 $(SOAK) $(SOAK_ARGS)

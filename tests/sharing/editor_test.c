@@ -41,7 +41,7 @@ static side meet_fate(scene *play, pid_t editor, fate end) {
         ck_assert_int_eq(scene_side(play), AFTER);
         return AFTER;
     }
-    child_kill(editor);
+    end_child(editor);
     scene_assert_answers(play, EITHER);
     ASSERT_STATUS((end == KILLED_THEN_EDITOR ? cover_and_uncover : scene_repair)(play), PATHSHM_OK);
     return scene_side(play);
@@ -71,7 +71,7 @@ START_TEST(the_editor_that_finishes_a_batch_may_die_too) {
         scene_kill_editor(play, write % 2 ? 0 : 7);
         pid_t heir = victim_start(NULL, scene_touch, play, write / 2);
         if (heir)
-            child_kill(heir);
+            end_child(heir);
         died = heir || write % 2 == 0;
         scene_assert_answers(play, EITHER);
         ASSERT_STATUS(cover_and_uncover(play), PATHSHM_OK);

@@ -91,12 +91,12 @@ START_TEST(a_standby_takes_over_from_a_dead_parent_whose_child_lives) {
     ck_assert_int_gt(kin->grandchild, 0);
     ASSERT_STATUS(scene_edit(play), PATHSHM_OK);
     ASSERT_STATUS(scene_repair(play), PATHSHM_BUSY);
-    child_kill(parent);
+    end_child(parent);
     /* Somebody who is reading the dead process's entry in /proc may keep its memory a moment. */
     for (int tries = 0; tries < 2000 && has_repairer(play); tries++)
         usleep(1000);
     scene_assert_repairs_to(play, AFTER);
-    child_kill(kin->grandchild);
+    end_child(kin->grandchild);
     scene_destroy(play);
 }
 

@@ -96,7 +96,7 @@ START_TEST(workers_and_the_repairer_move_over_under_load) {
     run->ending = true;
     for (size_t i = 0; i <= READERS; i++)
         assert_child_succeeds(workers[i]);
-    child_kill(repairer);
+    end_child(repairer);
     scene_destroy(play);
 }
 

@@ -39,7 +39,7 @@ static void cut_each_write(scene *play, job *prepare) {
         side which = rng_below(&play->random, 3) ? AFTER : BEFORE;
         if (which == BEFORE)
             ASSERT_STATUS(scene_undo(play), PATHSHM_OK);
-        child_kill(victim);
+        end_child(victim);
         scene_assert_answers(play, which);
         assert_settles(play, which);
     }
@@ -90,7 +90,7 @@ static void kill_in_mid_write(scene *play, job *prepare, unsigned entries) {
         entries -= memcmp(seen, shared->parts.entries, bytes) != 0;
     }
     free(seen);
-    child_kill(victim);
+    end_child(victim);
     ck_assert_uint_gt(scene_odd_counts(play), 0);
 }
 

@@ -28,7 +28,7 @@ typedef enum fate {
 } fate;
 
 static void end_victim(pid_t victim, fate end) {
-    (end == RESUMED ? victim_finish : child_kill)(victim);
+    (end == RESUMED ? victim_finish : end_child)(victim);
 }
 
 /* Whichever has the name, if any, must be in working order with nothing left beside it. */

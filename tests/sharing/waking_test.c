@@ -11,7 +11,7 @@ START_TEST(sync_wakes_a_repairer_that_a_dead_editor_left_asleep) {
     scene_kill_editor(play, 0);
     scene_await_repair(play);
     ck_assert_int_eq(scene_side(play), AFTER);
-    child_kill(repairer);
+    end_child(repairer);
     scene_destroy(play);
 }
 
@@ -20,12 +20,12 @@ START_TEST(a_sleeping_repairer_follows_a_replacer_that_dies) {
     scene *play = scene_of_two_maps();
     pid_t repairer = child_start(scene_serve_repair, play), victim;
     for (unsigned write = 0; (victim = victim_start(NULL, scene_replace, play, write)); write++) {
-        child_kill(victim);
+        end_child(victim);
         ASSERT_STATUS(scene_edit(play), PATHSHM_OK);
         ASSERT_STATUS(scene_undo(play), PATHSHM_OK);
         scene_await_repair(play);
     }
-    child_kill(repairer);
+    end_child(repairer);
     scene_destroy(play);
 }
 

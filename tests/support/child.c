@@ -28,11 +28,6 @@ bool child_was_killed(pid_t child) {
     return status != 0;
 }
 
-void child_kill(pid_t child) {
-    ck_assert_int_eq(kill(child, SIGKILL), 0);
-    ck_assert(child_was_killed(child));
-}
-
 void *shared_zeroes(size_t bytes) {
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     ck_assert_ptr_ne(memory, MAP_FAILED);

@@ -2,7 +2,7 @@
 #ifndef PATHSHM_TESTS_CHILD_H
 #define PATHSHM_TESTS_CHILD_H
 
-#include "support/test.h"
+#include "support/caches.h"
 
 #include <stdbool.h>
 #include <unistd.h>
@@ -14,9 +14,6 @@ pid_t child_start(job *work, void *context);
 
 /* Waits for the child, which must die of SIGKILL (true) or succeed (false). */
 bool child_was_killed(pid_t child);
-
-/* Kills the child, which must not have ended by itself. */
-void child_kill(pid_t child);
 
 /* Zeroed memory that children share with the test. */
 void *shared_zeroes(size_t bytes);

@@ -180,7 +180,7 @@ void scene_kill_editor(scene *play, unsigned further_writes) {
     } while (now.version == first.version);
     while (further_writes--)
         ck_assert(victim_step(editor));
-    child_kill(editor);
+    end_child(editor);
 }
 
 side scene_side(scene *play) {
