@@ -15,6 +15,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
 #ifndef MADV_COLLAPSE
 #define MADV_COLLAPSE 25
 #endif
@@ -89,7 +92,9 @@ static void allocate_stretch(void *context, size_t number) {
         if (madvise(shared->base + at, HUGE_PAGE, MADV_COLLAPSE) != 0 && errno == EINVAL)
             job->no_huge_pages = true;
     }
-    allocate(job, at, bytes);
+    /* Small pages are mapped much faster all at once than by a fault each. */
+    if (allocate(job, at, bytes))
+        madvise(shared->base + at, bytes, MADV_POPULATE_WRITE);
 }
 
 /* Without this, a full tmpfs would show as SIGBUS at a later write. Returns 0 or the cause. */
