@@ -1,5 +1,5 @@
 /* Saving while editors and the repairer run, are stopped, or have died. */
-#include "query/handle.h"
+#include "repair/snapshot.h"
 #include "segment/editing.h"
 #include "segment/lock.h"
 #include "support/caches.h"
@@ -55,6 +55,37 @@ START_TEST(every_batch_is_whole_or_absent) {
     for (int child = 0; child <= EDITORS; child++)
         end_child(children[child]);
     pathshm_detach(reader);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+END_TEST
+
+/* A save spends too little of its time on the states for the test above to race with that often. */
+START_TEST(a_snapshot_is_of_one_version) {
+    enum {
+        WIDE = 2048
+    };
+
+    world model = world_grid(WIDE, SIDE, 4);
+    pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
+    options.queue_size = _i ? SIDE + 1 : 0;
+    pathshm *cache = test_attach(world_build(&model, &options), PATHSHM_WRITE);
+    pid_t editor = start_editor(cache, 5, false);
+    uint64_t last = 0;
+    for (int races = 0; races < 200;) {
+        snapshot copy;
+        ASSERT_DONE(snapshot_take(cache, &copy), pathshm_last_error(cache));
+        /* The editor's first batch changes nothing. */
+        uint32_t cost = 1 + (uint32_t)(copy.version / SIDE % 251);
+        for (size_t y = 0; y < SIDE; y++)
+            if ((copy.states[y * WIDE + 5] & STATE_COST) != cost)
+                ck_abort_msg("row %zu is not at version %llu", y, (unsigned long long)copy.version);
+        races += copy.version != last;
+        last = copy.version;
+        snapshot_free(&copy);
+    }
+    end_child(editor);
     pathshm_detach(cache);
     world_free(&model);
 }
@@ -141,6 +172,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_batch_is_whole_or_absent, 0, 4);
+    tcase_add_loop_test(tests, a_snapshot_is_of_one_version, 0, 2);
     tcase_add_loop_test(tests, a_stopped_editors_batch_is_saved_if_it_is_committed, 0, 2);
     tcase_add_test(tests, a_matrix_that_a_dead_repairer_tore_is_filled_aside);
     tcase_add_test(tests, a_killed_saver_leaves_no_part_of_a_file);
