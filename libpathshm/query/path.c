@@ -1,15 +1,40 @@
-/* The queries between two nodes. */
+/* The queries that find one path. */
 #include "base/status.h"
+#include "query/approach.h"
 #include "query/exact.h"
+#include "query/many.h"
+#include "query/shape.h"
+#include "query/stamp.h"
 #include "query/workspace.h"
 
-static pathshm_status find(query *asked, pathshm_node from, pathshm_node to, bool want_route) {
-    TRY(graph_check_node(asked->land.map, to, asked->error));
-    if (asked->options.mode == PATHSHM_EXACT)
-        return exact_route(asked, from, to, want_route);
-    if (!is_grid(asked->land.map))
-        return FAIL(asked->error, PATHSHM_BAD_ARGUMENT, "B* needs a grid, and this is a graph");
-    return bstar_route(asked, from, to, want_route);
+static inline bool is_found(pathshm_status status) {
+    return status == PATHSHM_OK || status == PATHSHM_PARTIAL;
+}
+
+/* `*end` starts as the goal. */
+static inline pathshm_status find(query *asked, const pathshm_options *given, pathshm_node from,
+                                  pathshm_node *end, bool want_route) {
+    TRY(graph_check_node(asked->land.map, *end, asked->error));
+    return given ? approach_route(asked, from, *end, want_route, end)
+                 : exact_route(asked, from, *end, want_route);
+}
+
+static inline __attribute__((always_inline)) pathshm_status
+deliver(const query *asked, pathshm_status status, pathshm_node end, pathshm_node *path,
+        size_t capacity, pathshm_result *result) {
+    result->source = asked->source;
+    result->expanded = asked->expanded;
+    if (!is_found(status))
+        return status;
+    const route *found = &asked->work->route;
+    result->cost = query_map_units(asked, found->cost);
+    result->end = end;
+    if (asked->options.shape != PATHSHM_EVERY_NODE && is_grid(asked->land.map))
+        result->length = write_waypoints(asked, found, path, capacity);
+    else if ((result->length = route_length(found)) <= capacity)
+        route_write(found, asked->land.map, path);
+    result->stamp = query_stamp(asked);
+    return result->length > capacity ? PATHSHM_SHORT_BUFFER : status;
 }
 
 pathshm_status pathshm_path(pathshm *cache, pathshm_node from, pathshm_node to,
@@ -19,36 +44,51 @@ pathshm_status pathshm_path(pathshm *cache, pathshm_node from, pathshm_node to,
     if (result)
         *result = (pathshm_result){.end = PATHSHM_NO_NODE};
     TRY(query_begin(&asked, cache, result && (path || !capacity), from, options));
-    pathshm_status status = find(&asked, from, to, true);
-    result->source = asked.source;
-    result->expanded = asked.expanded;
-    TRY(status);
-    const route *found = &asked.work->route;
-    result->cost = query_map_units(&asked, found->cost);
-    result->end = to;
-    result->length = route_length(found);
-    if (result->length > capacity)
-        return PATHSHM_SHORT_BUFFER;
-    route_write(found, asked.land.map, path);
-    return PATHSHM_OK;
+    pathshm_status status = find(&asked, options, from, &to, true);
+    return deliver(&asked, status, to, path, capacity, result);
+}
+
+pathshm_status pathshm_nearest(pathshm *cache, pathshm_node from, const pathshm_node *targets,
+                               size_t count, const pathshm_options *options, pathshm_node *path,
+                               size_t capacity, pathshm_result *result) {
+    query asked;
+    if (result)
+        *result = (pathshm_result){.end = PATHSHM_NO_NODE};
+    bool complete = result && (path || !capacity) && (targets || !count);
+    TRY(query_begin(&asked, cache, complete, from, options));
+    node_set goals = {targets, count};
+    TRY(check_targets(&asked, goals));
+    size_t index;
+    pathshm_status status =
+        cheapest_route(&asked, from, goals, count ? targets[0] : from, true, &index);
+    if (status != PATHSHM_OK)
+        return deliver(&asked, status, PATHSHM_NO_NODE, path, capacity, result);
+    result->target = index;
+    return deliver(&asked, status, targets[index], path, capacity, result);
 }
 
 pathshm_status pathshm_distance(pathshm *cache, pathshm_node from, pathshm_node to,
                                 const pathshm_options *options, double *cost) {
     query asked;
     TRY(query_begin(&asked, cache, cost != NULL, from, options));
-    TRY(find(&asked, from, to, false));
-    *cost = query_map_units(&asked, asked.work->route.cost);
-    return PATHSHM_OK;
+    pathshm_status status = find(&asked, options, from, &to, false);
+    if (is_found(status))
+        *cost = query_map_units(&asked, asked.work->route.cost);
+    return status;
 }
 
 pathshm_status pathshm_next_step(pathshm *cache, pathshm_node from, pathshm_node to,
                                  const pathshm_options *options, pathshm_node *next) {
     query asked;
     TRY(query_begin(&asked, cache, next != NULL, from, options));
-    TRY(find(&asked, from, to, true));
-    *next = route_next_step(&asked.work->route, asked.land.map);
-    return PATHSHM_OK;
+    pathshm_status status = find(&asked, options, from, &to, true);
+    if (!is_found(status))
+        return status;
+    pathshm_node step = route_next_step(&asked.work->route, asked.land.map);
+    if (asked.land.map->is.flags & GRAPH_ZERO_ARCS && asked.source != PATHSHM_SOURCE_BSTAR)
+        TRY(choose_free_step(&asked, from, to, &step));
+    *next = step;
+    return status;
 }
 
 pathshm_status pathshm_reachable(pathshm *cache, pathshm_node from, pathshm_node to,

@@ -10,6 +10,7 @@ workspace *workspace_create(const tree *parts) {
     workspace *work = calloc(1, sizeof *work);
     if (work && route_allocate(&work->route, parts->map) &&
         unpacker_allocate(&work->unpacker, parts) && climber_allocate(&work->climber, parts) &&
+        free_walk_allocate(&work->free_walk, parts->map) &&
         table_reserve(&work->avoided, AVOIDED_WITHOUT_ALLOCATION))
         return work;
     workspace_destroy(work);
@@ -25,5 +26,10 @@ void workspace_destroy(workspace *work) {
     searcher_free(&work->searcher);
     table_release(&work->avoided);
     walker_free(&work->walker);
+    free_walk_free(&work->free_walk);
+    surveyor_free(&work->surveyor);
+    free(work->notes.bounds.items);
+    table_release(&work->notes.indexes);
+    free(work->lookout.found.items);
     free(work);
 }

@@ -4,7 +4,11 @@
 
 #include "query/bstar.h"
 #include "query/climb.h"
+#include "query/free_steps.h"
+#include "query/nearby.h"
 #include "query/search.h"
+#include "query/survey.h"
+#include "query/targets.h"
 
 typedef struct workspace {
     route route; /* the last query's path */
@@ -12,7 +16,13 @@ typedef struct workspace {
     climber climber;
     searcher searcher;
     table avoided;
+    free_walk free_walk;
+
+    /* These grow on first use. */
     walker walker;
+    surveyor surveyor;
+    target_notes notes;
+    lookout lookout;
 } workspace;
 
 /* NULL if memory ran out. */

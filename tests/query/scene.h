@@ -24,12 +24,12 @@ typedef struct scene {
     bool settled; /* nothing is stale, and nothing is private */
 } scene;
 
-static inline void scene_open(scene *at, int seed, unsigned kind) {
+static inline void scene_open(scene *at, int number, unsigned kind) {
     static const uint32_t region_sizes[] = {0, 4, 12, 1, 700};
-    *at = (scene){.random = rng_seeded((uint64_t)seed)};
+    *at = (scene){.random = rng_seeded((uint64_t)number)};
     at->shared = world_random(&at->random, kind);
     at->seen = world_copy(&at->shared);
-    at->cache = world_cache(&at->shared, region_sizes[seed / SCENE_KINDS % 5]);
+    at->cache = world_cache(&at->shared, region_sizes[number / SCENE_KINDS % 5]);
     at->path = malloc(at->shared.count * sizeof *at->path);
     ASSERT_STATUS(pathshm_view_create(at->cache, &at->view), PATHSHM_OK);
 }

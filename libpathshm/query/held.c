@@ -1,0 +1,79 @@
+/* Checking a way that the caller already has: a held path, or a line of sight. */
+#include "base/status.h"
+#include "graph/lines.h"
+#include "query/handle.h"
+#include "query/stamp.h"
+
+static bool is_walkable(const query *asked, point from, point to) {
+    const terrain *land = &asked->land;
+    sighting seen;
+    if (asked->options.shape == PATHSHM_ANY_ANGLE)
+        return line_of_sight(land, from, to, &seen);
+    grid_line along = line_between(from, to);
+    return same_point(point_moved(from, along.heading, along.steps), to) &&
+           (along.steps <= 1 || asked->options.shape == PATHSHM_TURNS) &&
+           (land->map->is.moves == 8 || !(along.heading & 1)) &&
+           line_open_steps(land, from, along) == along.steps;
+}
+
+/* `from` was seen open. */
+static bool can_enter(const query *asked, pathshm_node from, pathshm_node to) {
+    const graph *map = asked->land.map;
+    if (!ground_at(&asked->land, to))
+        return false;
+    if (from == to ||
+        (is_grid(map) && is_walkable(asked, grid_point(map, from), grid_point(map, to))))
+        return true;
+    for (arc_span span = graph_arcs(map, from, FORWARD); span.next != span.end; span.next++)
+        if (span.next->node == to)
+            return true;
+    return false;
+}
+
+static pathshm_status walk_path(const query *asked, const pathshm_node *path, size_t length,
+                                size_t *at) {
+    for (*at = 0; *at < length; ++*at) {
+        TRY(graph_check_node(asked->land.map, path[*at], asked->error));
+        if (!can_enter(asked, path[*at ? *at - 1 : 0], path[*at]))
+            return PATHSHM_CUT;
+    }
+    return PATHSHM_OK;
+}
+
+pathshm_status pathshm_check_path(pathshm *cache, const pathshm_node *path, size_t length,
+                                  const pathshm_options *options, uint64_t *stamp, size_t *cut) {
+    query asked;
+    bool complete = cut && (path || !length);
+    pathshm_status status =
+        query_begin(&asked, cache, complete, path && length ? path[0] : 0, options);
+    if (!cache || !complete)
+        return status;
+    *cut = 0;
+    /* Before any complaint, since the old map's nodes and views need not fit the new one. */
+    if (stamp && *stamp && (*stamp & ~STAMP_GROUND) != stamp_of_map(cache->shared))
+        return PATHSHM_CUT;
+    TRY(status);
+    if (stamp && *stamp & 1 && *stamp == query_stamp(&asked)) {
+        *cut = length;
+        return PATHSHM_OK;
+    }
+    TRY(walk_path(&asked, path, length, cut));
+    if (stamp)
+        *stamp = query_stamp(&asked);
+    return PATHSHM_OK;
+}
+
+pathshm_status pathshm_line_of_sight(pathshm *cache, pathshm_node from, pathshm_node to,
+                                     const pathshm_options *options) {
+    query asked;
+    TRY(query_begin(&asked, cache, true, from, options));
+    const graph *map = asked.land.map;
+    if (!is_grid(map))
+        return FAIL(asked.error, PATHSHM_BAD_ARGUMENT,
+                    "a line of sight needs a grid, and this is a graph");
+    TRY(graph_check_node(map, to, asked.error));
+    sighting seen;
+    return line_of_sight(&asked.land, grid_point(map, from), grid_point(map, to), &seen)
+               ? PATHSHM_OK
+               : PATHSHM_CUT;
+}
