@@ -6,6 +6,11 @@
 #include "segment/lock.h"
 #include "segment/stamps.h"
 
+enum {
+    LEAST_LARGE_BATCH = 32,
+    REGIONS_PER_CHANGE = 12
+};
+
 bool repair_state_create(repair_state *state, const segment *shared) {
     size_t cells = shared->map.is.node_limit;
     *state = (repair_state){.shared = shared,
@@ -133,25 +138,40 @@ static void list_stale_for_refill(repair_state *state) {
         }
 }
 
+/* With that many changes nearly every stale region ends up refilled, and finding the changed steps
+ * first would only add to it. */
+static bool batch_is_large(const repair_state *state) {
+    return state->method == REPAIR_QUICKEST && state->changed_nodes.count >= LEAST_LARGE_BATCH &&
+           state->changed_nodes.count >= state->shared->parts.is.regions / REGIONS_PER_CHANGE;
+}
+
+static void adopt_ground(repair_state *state) {
+    for (size_t i = 0; i < state->changed_nodes.count; i++) {
+        pathshm_node node = state->changed_nodes.items[i];
+        put(&state->before[node], get(&state->after[node]));
+    }
+    state->changed_nodes.count = 0;
+}
+
 static void list_regions(repair_state *state) {
-    if (state->starting)
+    if (state->starting || batch_is_large(state)) {
         list_stale_for_refill(state);
-    else
+        adopt_ground(state);
+    } else {
         list_stale_below(state, 0);
+    }
     for (size_t i = 0; i < state->changed_nodes.count; i++)
         visit_neighbourhood(&state->shared->map, state->changed_nodes.items[i], touch, state);
     qsort(state->listed_regions.items, state->listed_regions.count, sizeof(uint32_t), compare_u32);
 }
 
 static void clear_pass(repair_state *state) {
-    for (size_t i = 0; i < state->changed_nodes.count; i++) {
-        pathshm_node node = state->changed_nodes.items[i];
-        put(&state->before[node], get(&state->after[node]));
-        visit_neighbourhood(&state->shared->map, node, untouch, state);
-    }
+    for (size_t i = 0; i < state->changed_nodes.count; i++)
+        visit_neighbourhood(&state->shared->map, state->changed_nodes.items[i], untouch, state);
+    adopt_ground(state);
     for (size_t i = 0; i < state->listed_regions.count; i++)
         state->tasks[state->listed_regions.items[i]] = (region_task){0};
-    state->changed_nodes.count = state->listed_regions.count = state->block_changes.count = 0;
+    state->listed_regions.count = state->block_changes.count = 0;
 }
 
 bool repair_pass(repair_state *state) {

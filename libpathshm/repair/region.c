@@ -13,6 +13,10 @@ enum {
     EFFORT_PER_CHANGE = 250
 };
 
+enum {
+    CHUNK = CACHE_LINE / sizeof(uint32_t)
+};
+
 static terrain ground_after(const repair_state *state) {
     return (terrain){.map = &state->shared->map, .ground = state->after};
 }
@@ -181,12 +185,7 @@ static bool repair_by_fill(repair_state *state, uint32_t id) {
     state->tasks[id].block_changed_widely = state->tasks[id].refill;
     hand_up_differences(state, id, matrix, fresh);
     matrix_begin_write(shared, id);
-
     /* Only the cache lines that differ, so that readers keep the others. */
-    enum {
-        CHUNK = CACHE_LINE / sizeof *matrix
-    };
-
     for (size_t at = 0; at < count; at += CHUNK) {
         size_t end = MIN(count, at + CHUNK);
         if (end - at == CHUNK && memcmp(matrix + at, fresh + at, CACHE_LINE) == 0)

@@ -41,8 +41,8 @@ START_TEST(mixed_batches_give_the_bits_of_a_rebuild) {
     pathshm *cache = repairing_cache(&model, region_size, method);
     for (int round = 0; round < 40; round++) {
         pathshm_node near = world_random_node(&model, &random);
-        pathshm_edit edits[40];
-        size_t count = 1 + rng_below(&random, round % 8 ? 4 : 40);
+        pathshm_edit edits[120];
+        size_t count = 1 + rng_below(&random, round % 8 ? 4 : 120);
         for (size_t i = 0; i < count; i++) {
             edits[i] = world_random_edit(&model, &random, i < 4 ? near : PATHSHM_NO_NODE);
             world_apply(&model, &edits[i], 1);
