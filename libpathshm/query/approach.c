@@ -120,16 +120,34 @@ static finding include_if_nearer(void *context, pathshm_node node) {
     return NODE_FAILS;
 }
 
+static finding is_settled(void *search, pathshm_node node) {
+    return search_has_settled(search, node) ? NODE_PASSES : NODE_FAILS;
+}
+
 /* A search that crosses regions settles only some nodes. The nearest of them bounds where the
- * answer lies, and a second search opens every region there. */
-static pathshm_status by_search(approach *job) {
+ * answer lies. One that has just failed to find the goal serves as well as a new one. */
+static pathshm_status bound_by_search(approach *job) {
     query *asked = job->asked;
     lookout *look = &asked->work->lookout;
+    if (asked->source == PATHSHM_SOURCE_SEARCH && !job->search) {
+        find_nearest(look, &asked->land, job->goal, is_settled, &asked->work->searcher);
+        if (look->found.count) {
+            job->nearest = squared_distance(asked->land.map, look->found.items[0], job->goal);
+            return PATHSHM_OK;
+        }
+    }
     find_nearest(look, &asked->land, job->goal, is_any, NULL);
     TRY(search_begin(asked, FORWARD, true, &job->search));
     if (look->found.count)
         search_include(job->search, look->found.items[0]);
-    TRY(settle_all(job, UINT64_MAX));
+    return settle_all(job, UINT64_MAX);
+}
+
+/* Opens every region within the bound. */
+static pathshm_status by_search(approach *job) {
+    query *asked = job->asked;
+    lookout *look = &asked->work->lookout;
+    TRY(bound_by_search(job));
     TRY(search_begin(asked, FORWARD, true, &job->search));
     find_nearest(look, &asked->land, job->goal, include_if_nearer, job);
     if (look->out_of_memory)
@@ -176,8 +194,9 @@ static pathshm_status go_nearest(approach *job, bool goal_is_closed) {
         find_nearest(&job->asked->work->lookout, &job->asked->land, job->goal, is_any, NULL);
         status = go_to_found(job);
     }
+    /* If it took a search to learn that the way is shut, the matrices don't know it yet. */
     if (status == UNDECIDED || is_cut_off(status))
-        status = by_survey(job);
+        status = job->asked->source == PATHSHM_SOURCE_SEARCH ? UNDECIDED : by_survey(job);
     for (int attempt = 0; attempt <= ATTEMPTS && status == UNDECIDED; attempt++)
         status = attempt < ATTEMPTS ? by_search(job) : by_flood(job, UINT64_MAX);
     return status;

@@ -2,71 +2,84 @@
 
 #include "base/status.h"
 
+/* A crawler's turn lasts for this many moves more than the other has made, and a quarter again. */
+enum {
+    LEAD = 6
+};
+
+/* It is at one side of one of the obstacle's cells, and each move takes it to the next such side.
+ */
 typedef struct crawler {
-    point at;
-    unsigned heading, side; /* the obstacle is on that side */
-    uint64_t walked;        /* steps and turns */
-    uint64_t corner;        /* the last one: its cell, and the diagonal heading to it */
+    point at, toward; /* the obstacle is one step that way */
+    uint64_t moves;
     bool free;
 } crawler;
-
-static inline unsigned opposite(unsigned heading) {
-    return heading ^ HEADINGS / 2;
-}
 
 static inline uint32_t manhattan(point a, point b) {
     return (uint32_t)(abs(a.x - b.x) + abs(a.y - b.y));
 }
 
-/* How far `to` lies ahead. `heading` is not diagonal. */
-static inline int32_t ahead(point from, point to, unsigned heading) {
-    return (to.x - from.x) * HEADING_X[heading] + (to.y - from.y) * HEADING_Y[heading];
+static inline point sum(point a, point b) {
+    return (point){a.x + b.x, a.y + b.y};
 }
 
-static inline uint32_t steps_to_edge(const graph *map, point at, unsigned heading) {
-    point last = {(int32_t)map->is.width - 1, (int32_t)map->is.height - 1};
-    return (uint32_t)ahead(at, heading < WEST ? last : (point){0, 0}, heading);
+/* A quarter turn: clockwise if `hand` is 1, and the other way if it is -1. */
+static inline point turned(point step, int32_t hand) {
+    return (point){-step.y * hand, step.x * hand};
 }
 
-/* Steps along an obstacle until the way is closed, or to the first cell that is open on `side`,
- * which sets `*passed`. */
-static inline __attribute__((always_inline)) uint32_t skirt(const terrain *land, bool overlaid,
-                                                            point from, grid_line along,
-                                                            unsigned side, bool *passed) {
-    const graph *map = land->map;
-    *passed = false;
-    if (!grid_holds(map, point_moved(from, side, 1)))
-        return line_open_steps(land, from, along);
+typedef struct outline {
+    const terrain *land;
+    point goal;
+    uint32_t hit; /* the hit point's distance from the goal */
+    crawler bugs[2];
+    trail *corners;
+} outline;
+
+/* Moves a crawler until it is free or has made `until` moves. False if it meets the other. Its
+ * trail has room for a point a move, and one more. */
+static inline __attribute__((always_inline)) bool follow(outline *job, bool overlaid, bool second,
+                                                         uint64_t until) {
+    const terrain *land = job->land;
     const _Atomic uint8_t *ground = land->ground;
-    uint32_t stride = grid_stride(map, along.heading), aside = grid_stride(map, side), steps = 0;
-    pathshm_node node = grid_node(map, from);
-    while (steps < along.steps && cell_is_open(land, ground, overlaid, node += stride)) {
-        steps++;
-        if (cell_is_open(land, ground, overlaid, node + aside)) {
-            *passed = true;
+    const uint32_t width = land->map->is.width, height = land->map->is.height, hit = job->hit;
+#define IS_OPEN(at)                                           \
+    ((uint32_t)(at).x < width && (uint32_t)(at).y < height && \
+     cell_is_open(land, ground, overlaid, (uint32_t)(at).y * width + (uint32_t)(at).x))
+    const int32_t hand = second ? -1 : 1;
+    const crawler *other = &job->bugs[!second];
+    const point goal = job->goal, other_at = other->at;
+    crawler *bug = &job->bugs[second];
+    point at = bug->at, toward = bug->toward;
+    point *corner = job->corners[second].items + job->corners[second].count;
+    uint64_t left = until - bug->moves;
+    while (left) {
+        left--;
+        point step = turned(toward, hand), next = sum(at, step), beside = sum(next, toward);
+        if (!IS_OPEN(next)) {
+            *corner++ = at;
+            toward = step;
+        } else if (IS_OPEN(beside)) {
+            *corner++ = next;
+            at = beside;
+            toward = turned(toward, -hand);
+        } else {
+            at = next;
+        }
+        if (manhattan(at, goal) < hit) {
+            *corner++ = at;
+            bug->free = true;
             break;
         }
+        if (same_point(at, other_at) && same_point(toward, other->toward)) {
+            bug->moves = until - left;
+            return false;
+        }
     }
-    return steps;
-}
-
-/* Goes to the outline's next corner and turns there, unless it gets nearer than `hit` first. */
-static inline __attribute__((always_inline)) uint32_t
-advance(const terrain *land, bool overlaid, crawler *bug, point goal, uint32_t hit) {
-    unsigned heading = bug->heading, side = bug->side;
-    uint32_t to_freedom = manhattan(bug->at, goal) - hit + 1;
-    bool may_get_free = ahead(bug->at, goal, heading) >= (int32_t)to_freedom, passed;
-    grid_line along = {heading,
-                       may_get_free ? to_freedom : steps_to_edge(land->map, bug->at, heading)};
-    uint32_t steps = skirt(land, overlaid, bug->at, along, side, &passed);
-    bug->at = point_moved(bug->at, heading, steps);
-    bug->walked += steps + 1;
-    bug->free = may_get_free && steps == to_freedom;
-    bug->heading = passed ? side : opposite(side);
-    bug->side = passed ? opposite(heading) : heading;
-    unsigned diagonal = (side + ((bug->side - side) % HEADINGS == 2 ? 1 : 7)) % HEADINGS;
-    bug->corner = (uint64_t)grid_node(land->map, bug->at) * HEADINGS + diagonal;
-    return steps;
+#undef IS_OPEN
+    *bug = (crawler){at, toward, until - left, bug->free};
+    job->corners[second].count = (size_t)(corner - job->corners[second].items);
+    return true;
 }
 
 /* The cells that may still be visited. */
@@ -80,35 +93,47 @@ static inline pathshm_status spend(query *asked, uint64_t cells) {
     return cells > allowed ? PATHSHM_OVER_BUDGET : PATHSHM_OK;
 }
 
-/* The two take the outline's corners in opposite orders, one at a time, so they can't pass each
- * other. Only an edit can keep them apart for longer than any outline is. */
+/* The two go in opposite directions, and only one moves at a time, so they can't pass each other.
+ * Only an edit can keep them apart for longer than any outline is. */
 static inline __attribute__((always_inline)) pathshm_status
 go_round(query *asked, bool overlaid, trail corners[2], trail *walk, point goal, unsigned blocked) {
-    const terrain *land = &asked->land;
-    point hit = trail_end(walk);
-    crawler bugs[2] = {{hit, (blocked + 2) % HEADINGS, blocked, 0, 0, false},
-                       {hit, (blocked + 6) % HEADINGS, blocked, 0, 0, false}};
-    trail_begin(&corners[0], hit);
-    trail_begin(&corners[1], hit);
-    uint64_t cells = 0, allowed = allowance(asked);
-    uint64_t longest = 8 * (uint64_t)land->map->is.node_count;
-    for (uint32_t distance = manhattan(hit, goal); cells <= allowed;) {
-        bool second = bugs[1].walked < bugs[0].walked;
-        crawler *bug = &bugs[second];
+    crawler start = {trail_end(walk), point_moved((point){0, 0}, blocked, 1), 0, false};
+    outline job = {&asked->land, goal, manhattan(start.at, goal), {start, start}, corners};
+    trail_begin(&corners[0], start.at);
+    trail_begin(&corners[1], start.at);
+    uint64_t moves = 0, allowed = allowance(asked);
+    uint64_t longest = 4 * (uint64_t)asked->land.map->is.node_count;
+    for (bool apart = true; apart && moves <= MIN(allowed, longest);) {
+        bool second = job.bugs[1].moves < job.bugs[0].moves ||
+                      (job.bugs[1].moves == job.bugs[0].moves && job.bugs[1].free);
+        const crawler *bug = &job.bugs[second], *other = &job.bugs[!second];
         if (bug->free) {
             trail_append(walk, &corners[second], FORWARD);
-            return spend(asked, cells);
+            return spend(asked, moves);
         }
-        uint32_t steps = advance(land, overlaid, bug, goal, distance);
-        cells += steps;
-        if (steps)
-            trail_add(&corners[second], bug->at);
-        if ((bugs[0].corner == bugs[1].corner && !bugs[0].free && !bugs[1].free) ||
-            bug->walked > longest)
+        uint64_t until = other->moves + (other->free ? 0 : LEAD + other->moves / 4);
+        if (!ARRAY_RESERVE(corners[second], until + 2) || corners[second].out_of_memory)
+            return FAIL_MEMORY(asked->error);
+        apart = second ? follow(&job, overlaid, true, until) : follow(&job, overlaid, false, until);
+        moves = bug->moves + other->moves;
+    }
+    TRY(spend(asked, moves));
+    return PATHSHM_UNREACHABLE;
+}
+
+/* Steps along an obstacle, at most to the first cell that is open on its side. */
+static inline __attribute__((always_inline)) uint32_t
+skirt(const terrain *land, bool overlaid, point from, grid_line along, unsigned side) {
+    const _Atomic uint8_t *ground = land->ground;
+    uint32_t stride = grid_stride(land->map, along.heading), steps = 0;
+    uint32_t aside = grid_stride(land->map, side);
+    pathshm_node node = grid_node(land->map, from);
+    while (steps < along.steps && cell_is_open(land, ground, overlaid, node += stride)) {
+        steps++;
+        if (cell_is_open(land, ground, overlaid, node + aside))
             break;
     }
-    TRY(spend(asked, cells));
-    return PATHSHM_UNREACHABLE;
+    return steps;
 }
 
 /* The next line that gets nearer the goal. If there is none it has no steps, and heads for what is
@@ -130,8 +155,7 @@ static inline __attribute__((always_inline)) grid_line free_run(const terrain *l
     longer.steps = line_open_steps(land, at, longer);
     if (longer.steps || !shorter.steps)
         return longer;
-    bool passed;
-    shorter.steps = skirt(land, overlaid, at, shorter, longer.heading, &passed);
+    shorter.steps = skirt(land, overlaid, at, shorter, longer.heading);
     return shorter.steps ? shorter : longer;
 }
 
