@@ -185,7 +185,8 @@ typedef struct pathshm_memory pathshm_memory;
 enum { /* pathshm_options.mode */
     PATHSHM_EXACT = 0,
     /* Grids only: quick, not shortest. Ignores cell costs and links when it picks a way, and
-     * falls back on the exact query where walking fails and the map has links. */
+     * falls back on the exact query where walking fails and the map has links, where its path is
+     * over max_cost, and for a range or a partial path. */
     PATHSHM_BSTAR = 1
 };
 
@@ -199,7 +200,8 @@ enum { /* pathshm_options.shape; on a graph, every shape is PATHSHM_EVERY_NODE *
 
 enum { /* pathshm_options.flags */
     /* If the goal is blocked or cut off, go to the reachable node nearest to it in a straight
-     * line, the cheapest of equals, and return PATHSHM_PARTIAL. Needs coordinates. */
+     * line, the cheapest of equals, and return PATHSHM_PARTIAL. Needs coordinates. max_cost judges
+     * that path, and does not move its end. */
     PATHSHM_ALLOW_PARTIAL = 1,
     /* Treat a blocked or covered start as open, so that a unit can step off it. */
     PATHSHM_LEAVE_BLOCKED_START = 2,
@@ -303,7 +305,8 @@ PATHSHM_API pathshm_status pathshm_flood(pathshm *cache, pathshm_node source,
 /* Checks that a held path of options->shape can still be walked. With PATHSHM_CUT, `*cut` is the
  * index of the first node that can't be entered. `*stamp` starts as pathshm_result.stamp, or 0; it
  * is renewed on success, and makes the next check free while neither the map nor the view changes.
- * `stamp` may be NULL. A stamp from a map that was since replaced gives PATHSHM_CUT at 0. */
+ * It serves that path, or what is left of it. `stamp` may be NULL. A stamp from a map that was
+ * since replaced gives PATHSHM_CUT at 0. On success `*cut` is `length`. */
 PATHSHM_API pathshm_status pathshm_check_path(pathshm *cache, const pathshm_node *path,
                                               size_t length, const pathshm_options *options,
                                               uint64_t *stamp, size_t *cut);
