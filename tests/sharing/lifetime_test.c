@@ -194,16 +194,16 @@ static void overwrite(const scene *play, uint64_t offset, uint64_t word) {
 
 /* Building again is the cure for damage, so it must reach the readers, and inherit none of it. */
 START_TEST(readers_leave_a_damaged_map_that_is_replaced) {
-    scene *play = scene_create(0, 0);
+    scene *play = scene_of_two_maps();
     overwrite(play,
               _i ? play->reader->shared->plan.offset[SECTION_CONTROL] + offsetof(control, committed)
                  : offsetof(segment_header, fixed_checksum),
               UINT64_MAX - 1);
-    ASSERT_STATUS(scene_build(play, BEFORE), PATHSHM_OK);
-    ASSERT_STATUS(scene_edit(play), PATHSHM_OK);
+    ASSERT_STATUS(scene_replace(play), PATHSHM_OK);
     ck_assert_int_eq(scene_side(play), AFTER);
-    scene_assert_answers(play, AFTER);
-    scene_assert_repairs_to(play, AFTER);
+    ck_assert_uint_eq(play->reader->shared->control->committed, 0);
+    ASSERT_STATUS(scene_undo(play), PATHSHM_OK);
+    scene_assert_repairs_to(play, BEFORE);
     scene_destroy(play);
 }
 
