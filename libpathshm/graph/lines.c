@@ -12,7 +12,8 @@ static inline uint64_t lane_gaps(const terrain *land, size_t bit) {
 }
 
 /* A number of first steps that are known to be legal and to join cells of cost 1. */
-static inline uint32_t plain_steps(const terrain *land, point from, grid_line along) {
+static inline __attribute__((always_inline)) uint32_t plain_steps(const terrain *land, point from,
+                                                                  grid_line along) {
     if (along.steps < LANES_FROM_STEPS || land->private || !land->lanes)
         return 0;
     bool ascends = along.heading < LANE_PLANES;

@@ -36,50 +36,76 @@ typedef struct outline {
     trail *corners;
 } outline;
 
-/* Moves a crawler until it is free or has made `until` moves. False if it meets the other. Its
- * trail has room for a point a move, and one more. */
-static inline __attribute__((always_inline)) bool follow(outline *job, bool overlaid, bool second,
-                                                         uint64_t until) {
+/* Moves a crawler until it is free or has made `moves` more. False if it meets the other. Its trail
+ * has room for a point a move, and one more. `inland` says that it can't get to the map's edge. */
+static inline __attribute__((always_inline)) bool follow(outline *job, bool overlaid, bool inland,
+                                                         bool second, uint64_t moves) {
     const terrain *land = job->land;
     const _Atomic uint8_t *ground = land->ground;
-    const uint32_t width = land->map->is.width, height = land->map->is.height, hit = job->hit;
-#define IS_OPEN(at)                                           \
-    ((uint32_t)(at).x < width && (uint32_t)(at).y < height && \
-     cell_is_open(land, ground, overlaid, (uint32_t)(at).y * width + (uint32_t)(at).x))
     const int32_t hand = second ? -1 : 1;
     const crawler *other = &job->bugs[!second];
-    const point goal = job->goal, other_at = other->at;
     crawler *bug = &job->bugs[second];
     point at = bug->at, toward = bug->toward;
+    pathshm_node node = grid_node(land->map, at), other_node = grid_node(land->map, other->at);
+    uint32_t aside = grid_node(land->map, toward);
+    uint32_t ahead = grid_node(land->map, turned(toward, hand));
     point *corner = job->corners[second].items + job->corners[second].count;
-    uint64_t left = until - bug->moves;
-    while (left) {
-        left--;
-        point step = turned(toward, hand), next = sum(at, step), beside = sum(next, toward);
-        if (!IS_OPEN(next)) {
+    uint64_t left = moves;
+    bool met = false;
+    do {
+        point next = sum(at, turned(toward, hand));
+        uint32_t was_aside = aside;
+        if (!(inland || grid_holds(land->map, next)) ||
+            !cell_is_open(land, ground, overlaid, node + ahead)) {
             *corner++ = at;
-            toward = step;
-        } else if (IS_OPEN(beside)) {
-            *corner++ = next;
-            at = beside;
-            toward = turned(toward, -hand);
-        } else {
+            toward = turned(toward, hand);
+            aside = ahead;
+            ahead = -was_aside;
+        } else if (!(inland || grid_holds(land->map, sum(next, toward))) ||
+                   !cell_is_open(land, ground, overlaid, node + ahead + aside)) {
             at = next;
+            node += ahead;
+        } else {
+            *corner++ = next;
+            at = sum(next, toward);
+            node += ahead + aside;
+            toward = turned(toward, -hand);
+            aside = -ahead;
+            ahead = was_aside;
         }
-        if (manhattan(at, goal) < hit) {
+        left--;
+        if (manhattan(at, job->goal) < job->hit) {
             *corner++ = at;
             bug->free = true;
             break;
         }
-        if (same_point(at, other_at) && same_point(toward, other->toward)) {
-            bug->moves = until - left;
-            return false;
-        }
-    }
-#undef IS_OPEN
-    *bug = (crawler){at, toward, until - left, bug->free};
+        met = node == other_node && same_point(toward, other->toward);
+    } while (left && !met);
+    *bug = (crawler){at, toward, bug->moves + moves - left, bug->free};
     job->corners[second].count = (size_t)(corner - job->corners[second].items);
-    return true;
+    return !met;
+}
+
+static inline uint32_t gap_to_edge(const graph *map, point at) {
+    uint32_t x = (uint32_t)at.x, y = (uint32_t)at.y;
+    return MIN(MIN(x, map->is.width - 1 - x), MIN(y, map->is.height - 1 - y));
+}
+
+/* These loops are kept out of their caller, for the sake of their registers. */
+static __attribute__((noinline)) bool follow_anywhere(outline *job, bool second, uint64_t moves) {
+    return job->land->private ? follow(job, true, false, second, moves)
+           : second           ? follow(job, false, false, true, moves)
+                              : follow(job, false, false, false, moves);
+}
+
+static __attribute__((noinline)) bool follow_inland(outline *job, bool second, uint64_t moves) {
+    return second ? follow(job, false, true, true, moves) : follow(job, false, true, false, moves);
+}
+
+static inline bool take_turn(outline *job, bool second, uint64_t moves) {
+    uint32_t gap = gap_to_edge(job->land->map, job->bugs[second].at);
+    return gap >= LEAD && !job->land->private ? follow_inland(job, second, MIN(moves, gap))
+                                              : follow_anywhere(job, second, moves);
 }
 
 /* The cells that may still be visited. */
@@ -95,8 +121,8 @@ static inline pathshm_status spend(query *asked, uint64_t cells) {
 
 /* The two go in opposite directions, and only one moves at a time, so they can't pass each other.
  * Only an edit can keep them apart for longer than any outline is. */
-static inline __attribute__((always_inline)) pathshm_status
-go_round(query *asked, bool overlaid, trail corners[2], trail *walk, point goal, unsigned blocked) {
+static pathshm_status go_round(query *asked, trail corners[2], trail *walk, point goal,
+                               unsigned blocked) {
     crawler start = {trail_end(walk), point_moved((point){0, 0}, blocked, 1), 0, false};
     outline job = {&asked->land, goal, manhattan(start.at, goal), {start, start}, corners};
     trail_begin(&corners[0], start.at);
@@ -114,7 +140,7 @@ go_round(query *asked, bool overlaid, trail corners[2], trail *walk, point goal,
         uint64_t until = other->moves + (other->free ? 0 : LEAD + other->moves / 4);
         if (!ARRAY_RESERVE(corners[second], until + 2) || corners[second].out_of_memory)
             return FAIL_MEMORY(asked->error);
-        apart = second ? follow(&job, overlaid, true, until) : follow(&job, overlaid, false, until);
+        apart = take_turn(&job, second, until - bug->moves);
         moves = bug->moves + other->moves;
     }
     TRY(spend(asked, moves));
@@ -169,7 +195,7 @@ crawl(query *asked, bool overlaid, trail corners[2], trail *walk, point goal) {
         if (next.steps)
             trail_add(walk, point_moved(at, next.heading, next.steps));
         TRY(next.steps ? spend(asked, next.steps)
-                       : go_round(asked, overlaid, corners, walk, goal, next.heading));
+                       : go_round(asked, corners, walk, goal, next.heading));
     }
     return FAIL_MEMORY(asked->error);
 }

@@ -1,14 +1,20 @@
 #include "query/trail.h"
 
 enum {
+    FIRST_STRIDE = 3,
     POINTS_LOOKED_BACK = 3,
     FEW_POINTS = 24
 };
 
 void trail_append(trail *walk, const trail *part, direction way) {
     walk->out_of_memory |= part->out_of_memory;
-    for (size_t i = 1; i < part->count; i++)
-        trail_add(walk, part->items[way == FORWARD ? i : part->count - 1 - i]);
+    walk->out_of_memory |= !ARRAY_RESERVE(*walk, walk->count + part->count);
+    if (walk->out_of_memory)
+        return;
+    point *out = walk->items + walk->count;
+    for (size_t i = 1, count = part->count; i < count; i++)
+        *out++ = part->items[way == FORWARD ? i : count - 1 - i];
+    walk->count = (size_t)(out - walk->items);
 }
 
 void tidier_free(tidier *work) {
@@ -32,7 +38,7 @@ static inline void extend(trail *walk, point to) {
 static size_t look_ahead(const terrain *land, const trail *rough, size_t from, point *bend) {
     size_t reached = from + 1, last = rough->count - 1;
     *bend = rough->items[from];
-    for (size_t stride = 1; stride && reached < last;) {
+    for (size_t stride = FIRST_STRIDE; stride && reached < last;) {
         size_t next = MIN(reached + stride, last);
         point via;
         if (direct_walk_is_open(land, rough->items[from], rough->items[next], &via)) {
