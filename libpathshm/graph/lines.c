@@ -48,9 +48,14 @@ static inline __attribute__((always_inline)) uint32_t open_steps(const terrain *
     return steps;
 }
 
+/* Apart, so that the usual case calls nothing and saves no registers. */
+static __attribute__((noinline)) uint32_t overlaid_steps(const terrain *land, point from,
+                                                         grid_line along) {
+    return open_steps(land, true, from, along);
+}
+
 uint32_t line_open_steps(const terrain *land, point from, grid_line along) {
-    return land->private ? open_steps(land, true, from, along)
-                         : open_steps(land, false, from, along);
+    return land->private ? overlaid_steps(land, from, along) : open_steps(land, false, from, along);
 }
 
 uint64_t line_cost(const terrain *land, point from, grid_line along) {
@@ -69,11 +74,17 @@ uint64_t line_cost(const terrain *land, point from, grid_line along) {
     return sum * heading_weight(along.heading);
 }
 
-static inline bool bend_is_open(const terrain *land, point from, grid_line first, grid_line second,
-                                point *bend) {
+/* The ends usually lie against an obstacle, so the cells next to them rule most walks out. */
+static inline __attribute__((always_inline)) bool
+bend_is_open(const terrain *land, point from, grid_line first, grid_line second, point *bend) {
+    const graph *map = land->map;
     *bend = point_moved(from, first.heading, first.steps);
-    return line_open_steps(land, from, first) == first.steps &&
-           line_open_steps(land, *bend, second) == second.steps;
+    if ((first.steps && !ground_at(land, grid_node(map, point_moved(from, first.heading, 1)))) ||
+        (second.steps &&
+         !ground_at(land, grid_node(map, point_moved(*bend, second.heading, second.steps - 1)))))
+        return false;
+    return (!first.steps || line_open_steps(land, from, first) == first.steps) &&
+           (!second.steps || line_open_steps(land, *bend, second) == second.steps);
 }
 
 bool direct_walk_is_open(const terrain *land, point from, point to, point *bend) {

@@ -228,11 +228,12 @@ pathshm_status approach_route(query *asked, pathshm_node from, pathshm_node to, 
         return FAIL(asked->error, PATHSHM_BAD_ARGUMENT,
                     "%s needs coordinates, and this graph has none",
                     may_fall_short ? "a partial path" : "a range");
+    /* The slack keeps a node in range whose distance was passed as a rounded root. */
     approach job = {.asked = asked,
                     .from = from,
                     .goal = to,
                     .want_route = want_route,
-                    .range = asked->options.range};
+                    .range = asked->options.range * (1 + 1e-14)};
     pathshm_status status = go_all_the_way(&job);
     if (may_fall_short && (is_cut_off(status) || status == PATHSHM_OVER_LIMIT))
         status = go_part_way(&job, status);

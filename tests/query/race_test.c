@@ -1,0 +1,103 @@
+/* The queries of a game, while another process edits and repairs. Each answer must lie between
+ * those of the most open and the most closed map. */
+#include "query/scene.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    DOORS = 60,
+    TARGETS = 12
+};
+
+static void swing_doors(pathshm *cache, const pathshm_node *doors, rng random) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (;;) {
+        pathshm_edit edit = {rng_below(&random, 2) ? PATHSHM_BLOCK : PATHSHM_UNBLOCK, 0,
+                             doors[rng_below(&random, DOORS)], 0, 0};
+        if (pathshm_apply(cache, &edit, 1, NULL) != PATHSHM_OK ||
+            (rng_below(&random, 2) && pathshm_repair(cache) != PATHSHM_OK))
+            _exit(1);
+    }
+}
+
+static bool is_between(double cost, double least, double most) {
+    return (cost >= least || costs_agree(cost, least)) && (cost <= most || costs_agree(cost, most));
+}
+
+/* INFINITY without a path. */
+static double judge_path(const scene *at, pathshm_status status, const pathshm_result *result) {
+    ck_assert_int_ge(status, 0);
+    if (status != PATHSHM_OK && status != PATHSHM_PARTIAL)
+        return INFINITY;
+    ck_assert(is_between(result->cost, assert_walkable(&at->shared, at->path, at->from, result),
+                         INFINITY));
+    return result->cost;
+}
+
+static void ask(scene *at, pathshm_memory *memory, const double *least, const double *most) {
+    pathshm_node targets[TARGETS];
+    double costs[TARGETS], open = INFINITY, closed = INFINITY;
+    for (int i = 0; i < TARGETS; i++)
+        targets[i] = world_random_node(&at->shared, &at->random);
+    pathshm_status status = pathshm_distances(at->cache, at->from, targets, TARGETS, NULL, costs);
+    bool right = status >= 0;
+    for (int i = 0; i < TARGETS; i++) {
+        right &=
+            is_between(costs[i] < 0 ? INFINITY : costs[i], least[targets[i]], most[targets[i]]);
+        open = fmin(open, least[targets[i]]);
+        closed = fmin(closed, most[targets[i]]);
+    }
+    pathshm_result result;
+    status = pathshm_nearest(at->cache, at->from, targets, TARGETS, NULL, at->path,
+                             at->shared.count, &result);
+    ck_assert(right && is_between(judge_path(at, status, &result), open, closed));
+
+    at->options = (pathshm_options)PATHSHM_OPTIONS_INIT;
+    at->options.mode = PATHSHM_BSTAR;
+    at->options.memory = memory;
+    status = scene_path(at, &result);
+    ck_assert(isfinite(judge_path(at, status, &result)) || isinf(most[at->to]));
+    at->options.mode = PATHSHM_EXACT;
+    at->options.flags = PATHSHM_ALLOW_PARTIAL;
+    status = scene_path(at, &result);
+    double cost = judge_path(at, status, &result);
+    ck_assert(isfinite(cost) || isinf(most[at->from]));
+    ck_assert(is_between(status == PATHSHM_OK ? cost : INFINITY, least[at->to], most[at->to]));
+}
+
+START_TEST(answers_lie_between_the_open_and_the_closed_map) {
+    scene at;
+    scene_open(&at, _i, _i);
+    pathshm_node doors[DOORS];
+    for (int i = 0; i < DOORS; i++) {
+        doors[i] = world_random_node(&at.shared, &at.random);
+        world_edit_node(&at.shared, at.cache, PATHSHM_UNBLOCK, 0, doors[i]);
+        at.seen.spots[doors[i]].blocked = true;
+    }
+    pid_t editor = fork();
+    ck_assert_int_ge(editor, 0);
+    if (editor == 0)
+        swing_doors(at.cache, doors, at.random);
+    pathshm_memory *memory = pathshm_memory_create(4);
+    for (int round = 0; round < 40; round++) {
+        at.from = world_random_node(&at.shared, &at.random);
+        at.to = round % 2 ? doors[round] : world_random_node(&at.shared, &at.random);
+        double *least = world_costs(&at.shared, at.from), *most = world_costs(&at.seen, at.from);
+        for (int again = 0; again < 25; again++)
+            ask(&at, again % 2 ? memory : NULL, least, most);
+        free(least);
+        free(most);
+    }
+    int how;
+    kill(editor, SIGKILL);
+    ck_assert(waitpid(editor, &how, 0) == editor && WIFSIGNALED(how) && WTERMSIG(how) == SIGKILL);
+    pathshm_memory_destroy(memory);
+    scene_close(&at);
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, answers_lie_between_the_open_and_the_closed_map, 0, GRID_KINDS);
+}
