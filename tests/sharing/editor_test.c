@@ -18,13 +18,15 @@ static pathshm_status cover_and_uncover(void *context) {
     return status == PATHSHM_OK ? pathshm_apply(play->writer, &edit, 1, NULL) : status;
 }
 
-static void assert_nobody_is_held_up(scene *play) {
+/* Returns whether another editor got in. */
+static bool assert_nobody_is_held_up(scene *play) {
     scene_assert_answers(play, EITHER);
     pathshm_set_patience(play->writer, 0.0002);
     pathshm_status status = scene_touch(play);
     ck_assert(status == PATHSHM_BUSY || (status == PATHSHM_OK && scene_side(play) == AFTER));
     ASSERT_STATUS(scene_repair(play), PATHSHM_OK);
     scene_assert_answers(play, EITHER);
+    return status == PATHSHM_OK;
 }
 
 static void assert_settles(scene *play, side found) {
@@ -51,16 +53,18 @@ static side meet_fate(scene *play, pid_t editor, fate end) {
 START_TEST(a_batch_is_whole_or_absent_wherever_its_editor_ends) {
     scene *play = scene_create(_i, _i % 3 ? 0 : 2);
     unsigned outcomes[2] = {0};
+    bool unlocked = false;
     pid_t editor;
     for (unsigned round = 0; (editor = victim_start(NULL, scene_edit, play, round / FATES));
          round++) {
-        assert_nobody_is_held_up(play);
+        unlocked = assert_nobody_is_held_up(play);
         side found = meet_fate(play, editor, round % FATES);
         ck_assert_msg(found == AFTER || !outcomes[AFTER], "a committed batch was lost");
         outcomes[found] += round % FATES != RESUMED;
         assert_settles(play, found);
     }
     ck_assert(outcomes[BEFORE] && outcomes[AFTER]);
+    ck_assert_msg(unlocked, "the editor woke the repairer while it held the lock");
     assert_settles(play, AFTER);
     scene_destroy(play);
 }

@@ -1,9 +1,11 @@
 /* Edits and repair that land between any two reads of a query, a check or a pass. */
 #include "query/handle.h"
+#include "segment/stamps.h"
 #include "support/scene.h"
 #include "support/victim.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 enum {
     ROUNDS = 1200
@@ -63,6 +65,13 @@ static void interrupt_anywhere(overlap *race, job *work, job *intrude) {
     interrupt(work, rng_below(&race->play->random, calls), intrude, race);
 }
 
+static void choose_query(overlap *race) {
+    scene *play = race->play;
+    race->with_path = rng_below(&play->random, 2);
+    race->given.from = world_random_node(&play->models[BEFORE], &play->random);
+    race->given.to = world_random_node(&play->models[BEFORE], &play->random);
+}
+
 START_TEST(a_query_keeps_its_bounds_wherever_an_edit_lands) {
     job *const intrusions[] = {repair, flip, flip_and_repair, repair_and_flip};
     overlap race = overlap_create(_i, 0);
@@ -72,9 +81,7 @@ START_TEST(a_query_keeps_its_bounds_wherever_an_edit_lands) {
         ASSERT_STATUS(flip_and_repair(&race), PATHSHM_OK);
         if (intrude == repair || rng_below(&play->random, 2))
             ASSERT_STATUS(flip(&race), PATHSHM_OK);
-        race.with_path = round % 2;
-        race.given.from = world_random_node(&play->models[BEFORE], &play->random);
-        race.given.to = world_random_node(&play->models[BEFORE], &play->random);
+        choose_query(&race);
         side began = race.now;
         interrupt_anywhere(&race, query, intrude);
         ASSERT_NO_FAULT(span_judge(&play->spans[race.now == began ? began : EITHER], &race.given));
@@ -82,6 +89,42 @@ START_TEST(a_query_keeps_its_bounds_wherever_an_edit_lands) {
         query(&race);
         ASSERT_NO_FAULT(span_judge(&play->spans[race.now], &race.given));
     }
+    overlap_destroy(&race);
+}
+
+/* Worse than any repairer: every matrix is in mid-write, and half of its entries are nonsense. */
+static pathshm_status tear_every_matrix(void *context) {
+    const overlap *race = context;
+    const segment *shared = race->editor->shared;
+    uint32_t *entries = shared->parts.entries, count = (uint32_t)shared->parts.is.entries;
+    for (uint32_t id = 0; id < shared->parts.is.regions; id++)
+        matrix_begin_write(shared, id);
+    for (uint32_t at = 0; at < count; at++) {
+        uint32_t other = rng_below(&race->play->random, 2 * count);
+        entries[at] = entries[other < count ? other : at];
+    }
+    return PATHSHM_OK;
+}
+
+/* With the batch unrepaired, the query may be a search that crosses the regions it did not touch. */
+START_TEST(a_query_is_exact_wherever_its_matrices_are_torn) {
+    overlap race = overlap_create(_i / 2, 0);
+    const segment *shared = race.editor->shared;
+    if (_i % 2)
+        ASSERT_STATUS(flip(&race), PATHSHM_OK);
+    size_t bytes = shared->plan.bytes[SECTION_ENTRIES];
+    void *sound = malloc(bytes);
+    memcpy(sound, shared->parts.entries, bytes);
+    for (unsigned round = 0; round < ROUNDS / 3; round++) {
+        choose_query(&race);
+        interrupt_anywhere(&race, query, tear_every_matrix);
+        ASSERT_NO_FAULT(span_judge(&race.play->spans[race.now], &race.given));
+        memcpy(shared->parts.entries, sound, bytes);
+        for (uint32_t id = 0; id < shared->parts.is.regions; id++)
+            if (shared->stamps[id].writes % 2)
+                matrix_end_write(shared, id);
+    }
+    free(sound);
     overlap_destroy(&race);
 }
 
@@ -139,6 +182,7 @@ START_TEST(block_unblock_and_a_lap_leave_nothing_stale) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_query_keeps_its_bounds_wherever_an_edit_lands, 0, SCENE_KINDS);
+    tcase_add_loop_test(tests, a_query_is_exact_wherever_its_matrices_are_torn, 0, 2 * SCENE_KINDS);
     tcase_add_loop_test(tests, check_sees_no_damage_wherever_an_edit_lands, 0, SCENE_KINDS);
     tcase_add_loop_test(tests, a_pass_loses_no_edit_wherever_it_lands, 0, 12);
     tcase_add_loop_test(tests, block_unblock_and_a_lap_leave_nothing_stale, 0, SCENE_KINDS);
