@@ -110,8 +110,7 @@ static void read_chunk(void *context, size_t number) {
         return;
     }
     job->checksum += saved_chunk_checksum(chunk, data);
-    if (chunk.part == SECTION_ENTRIES &&
-        !entries_are_in_range(data, chunk.bytes / sizeof(uint32_t)))
+    if (!saved_chunk_is_in_range(chunk, data))
         job->wild_entry = true;
     if (number % 64 == 0)
         report(job, number);

@@ -37,6 +37,8 @@ static bool arc_is_sound(const graph *map, pathshm_node from, stored_arc arc, di
         (arc.weight == 0 && !(map->is.flags & GRAPH_ZERO_ARCS)))
         return false;
     arc_span back = graph_arcs(map, arc.node, reversed(way));
+    if (back.next == back.end)
+        return false;
     const stored_arc *twin = bsearch(&(stored_arc){from, 0}, back.next,
                                      (size_t)(back.end - back.next), sizeof arc, compare_ends);
     return twin && twin->weight == arc.weight;
@@ -195,20 +197,4 @@ const char *structure_fault(const segment *shared) {
     if (!shapes_are_sound(parts))
         return "its regions do not agree on their nodes";
     return NULL;
-}
-
-bool entries_are_in_range(const uint32_t *entries, size_t count) {
-    _Static_assert((UNREACHED & (UNREACHED + 1)) == 0, "the limit is a mask");
-    uint32_t lanes[2 * VECTOR] = {0}, all = 0;
-    size_t at = 0;
-    /* In this form, compilers vectorise it at -O2. */
-    for (; at + COUNT_OF(lanes) <= count; at += COUNT_OF(lanes))
-#pragma GCC unroll 16
-        for (size_t lane = 0; lane < COUNT_OF(lanes); lane++)
-            lanes[lane] |= entries[at + lane];
-    for (; at < count; at++)
-        all |= entries[at];
-    for (size_t lane = 0; lane < COUNT_OF(lanes); lane++)
-        all |= lanes[lane];
-    return all <= UNREACHED;
 }

@@ -11,7 +11,4 @@
  */
 const char *structure_fault(const segment *shared);
 
-/* Whether none is above UNREACHED, so that no sum of two wraps. */
-bool entries_are_in_range(const uint32_t *entries, size_t count);
-
 #endif

@@ -11,7 +11,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define DISTRUSTED 1 /* as a count of writes, it is odd, and so never that of an exact matrix */
+#define DISTRUSTED 1    /* as a count of writes, it is odd, and so never that of an exact matrix */
+#define WILD_ENTRY (-1) /* a cause that is no errno */
 
 typedef struct saving {
     const segment *shared;
@@ -104,6 +105,8 @@ static int write_header(const saving *job) {
          i++) {
         saved_chunk chunk = saved_chunk_at(&job->plan, i);
         cause = read_at(job->file.descriptor, data, chunk.bytes, chunk.offset);
+        if (!cause && !saved_chunk_is_in_range(chunk, data))
+            cause = WILD_ENTRY;
         header.body_checksum += cause ? 0 : saved_chunk_checksum(chunk, data);
     }
     free(data);
@@ -111,20 +114,25 @@ static int write_header(const saving *job) {
     return cause ? cause : write_at(job->file.descriptor, &header, sizeof header, 0);
 }
 
+/* The file would not load, and might replace one that does. */
+static pathshm_status refuse_damage(pathshm *cache, const char *fault) {
+    return FAIL(&cache->error, PATHSHM_DAMAGED, "the cache \"%s\" is damaged: %s; run check --fix",
+                cache->name.text, fault);
+}
+
 static pathshm_status write_file(pathshm *cache, saving *job) {
     job->writes = calloc(job->aside.is.regions, sizeof *job->writes);
     if (!job->writes)
         return FAIL_MEMORY(&cache->error);
     TRY(snapshot_take(cache, &job->copy));
-    /* The file would not load, and might replace one that does. */
     for (uint32_t index = 0; index < job->shared->map.is.node_count; index++)
         if (!state_is_possible(job->copy.states[index]))
-            return FAIL(&cache->error, PATHSHM_DAMAGED,
-                        "the cache \"%s\" is damaged: a node has no cost; run check --fix",
-                        cache->name.text);
+            return refuse_damage(cache, "a node has no cost");
     int cause = write_as_it_stands(job);
     cause = cause ? cause : refill_distrusted(job);
     cause = cause ? cause : write_header(job);
+    if (cause == WILD_ENTRY)
+        return refuse_damage(cache, "an entry of a matrix is out of range");
     if (cause == ENOSPC || cause == EDQUOT)
         return fail_system(&cache->error, cause, "%.700s needs %s", job->file.label,
                            describe_bytes(job->plan.total).text);
@@ -135,6 +143,7 @@ static pathshm_status write_file(pathshm *cache, saving *job) {
 pathshm_status pathshm_save(pathshm *cache, const char *file) {
     TRY(handle_enter(cache, file != NULL));
     const segment *shared = cache->shared;
+    TRY(segment_verify(shared, &cache->name, &cache->error));
     struct stat info;
     if (stat(file, &info) == 0 && segment_is_file(shared, &info))
         return FAIL(&cache->error, PATHSHM_BAD_ARGUMENT, "%.700s is the cache itself", file);

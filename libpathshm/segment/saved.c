@@ -49,3 +49,24 @@ uint64_t saved_chunk_checksum(saved_chunk chunk, const void *data) {
 uint64_t saved_header_checksum(const saved_header *header) {
     return checksum(0, header, offsetof(saved_header, header_checksum));
 }
+
+static bool entries_are_in_range(const uint32_t *entries, size_t count) {
+    _Static_assert((UNREACHED & (UNREACHED + 1)) == 0, "the limit is a mask");
+    uint32_t lanes[2 * VECTOR] = {0}, all = 0;
+    size_t at = 0;
+    /* In this form, compilers vectorise it at -O2. */
+    for (; at + COUNT_OF(lanes) <= count; at += COUNT_OF(lanes))
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < COUNT_OF(lanes); lane++)
+            lanes[lane] |= entries[at + lane];
+    for (; at < count; at++)
+        all |= entries[at];
+    for (size_t lane = 0; lane < COUNT_OF(lanes); lane++)
+        all |= lanes[lane];
+    return all <= UNREACHED;
+}
+
+bool saved_chunk_is_in_range(saved_chunk chunk, const void *data) {
+    return chunk.part != SECTION_ENTRIES ||
+           entries_are_in_range(data, chunk.bytes / sizeof(uint32_t));
+}

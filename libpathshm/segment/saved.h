@@ -48,6 +48,9 @@ typedef struct saved_chunk {
 size_t saved_chunks_before(const layout *plan, section end);
 saved_chunk saved_chunk_at(const layout *plan, size_t number);
 
+/* Whether it has no entry above UNREACHED, so that no sum of two wraps. */
+bool saved_chunk_is_in_range(saved_chunk chunk, const void *data);
+
 uint64_t saved_chunk_checksum(saved_chunk chunk, const void *data);
 uint64_t saved_header_checksum(const saved_header *header);
 

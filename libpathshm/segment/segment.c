@@ -136,17 +136,25 @@ static pathshm_status read_header(int descriptor, const cache_name *name, segmen
     return PATHSHM_OK;
 }
 
+pathshm_status segment_verify(const segment *shared, const cache_name *name, pathshm_error *error) {
+    if (layout_checksum(shared->base, &shared->plan) == shared->header.fixed_checksum)
+        return PATHSHM_OK;
+    return FAIL(error, PATHSHM_DAMAGED,
+                "the cache \"%s\" is damaged: its map fails its checksum; build it again",
+                name->text);
+}
+
 pathshm_status segment_attach(int descriptor, const cache_name *name, bool writable,
                               segment **shared, pathshm_error *error) {
     segment_header header;
     TRY(read_header(descriptor, name, &header, error));
     TRY(segment_map(descriptor, &header, writable, shared, error));
-    if (layout_checksum((*shared)->base, &(*shared)->plan) == header.fixed_checksum)
-        return PATHSHM_OK;
-    segment_release(*shared);
-    *shared = NULL;
-    return FAIL(error, PATHSHM_DAMAGED, "the cache \"%s\" is damaged: its map fails its checksum",
-                name->text);
+    pathshm_status status = segment_verify(*shared, name, error);
+    if (status != PATHSHM_OK) {
+        segment_release(*shared);
+        *shared = NULL;
+    }
+    return status;
 }
 
 void segment_release(segment *shared) {

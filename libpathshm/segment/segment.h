@@ -43,6 +43,9 @@ static inline bool segment_is_file(const segment *shared, const struct stat *inf
 pathshm_status segment_map(int descriptor, const segment_header *header, bool writable,
                            segment **shared, pathshm_error *error);
 
+/* PATHSHM_DAMAGED if the header or a fixed section has been altered. */
+pathshm_status segment_verify(const segment *shared, const cache_name *name, pathshm_error *error);
+
 /* Maps the file that was opened as `name`, if it is a whole segment of this version. */
 pathshm_status segment_attach(int descriptor, const cache_name *name, bool writable,
                               segment **shared, pathshm_error *error);

@@ -49,7 +49,7 @@ static const char *inflict(harm kind, const segment *shared, world *model, rng *
         return "entry";
     case WILD_ENTRIES:
         for (id = 0; id < shared->parts.is.regions; id++)
-            alter_entry(shared, random, id, 1 + rng_below(random, UINT32_MAX));
+            alter_entry(shared, random, id, (UNREACHED + 1) | rng_below(random, UINT32_MAX));
         return "entry";
     case A_COST: {
         _Atomic uint32_t *state = &shared->states[graph_index(&shared->map, node)];
@@ -96,7 +96,7 @@ START_TEST(damage_is_found_and_mended) {
     ASSERT_STATUS(pathshm_check(cache, 0, &report), PATHSHM_DAMAGED);
     ASSERT_CONTAINS(pathshm_last_error(cache), word);
     ck_assert(report.regions_wrong > 0 && report.regions_fixed == 0);
-    if (kind == A_COST)
+    if (kind == A_COST || kind == WILD_ENTRIES)
         ASSERT_STATUS(pathshm_save(cache, test_path("unloadable")), PATHSHM_DAMAGED);
     ASSERT_DONE(pathshm_check(cache, PATHSHM_CHECK_FIX, &report), pathshm_last_error(cache));
     ck_assert(report.regions_wrong > 0 && report.regions_fixed == report.regions_wrong);
@@ -126,6 +126,19 @@ START_TEST(a_region_between_islands_is_mended) {
     cache->shared->parts.entries[LARGE_FLAG] = 1;
     ASSERT_STATUS(pathshm_check(cache, 0, NULL), PATHSHM_DAMAGED);
     ASSERT_STATUS(pathshm_check(cache, PATHSHM_CHECK_FIX, NULL), PATHSHM_OK);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+END_TEST
+
+START_TEST(a_map_that_was_altered_after_attaching_is_neither_passed_nor_saved) {
+    world model = world_grid(20, 20, 8);
+    pathshm *cache = world_cache(&model, 0);
+    memset(segment_section(cache->shared, SECTION_REGIONS), 0x7f, sizeof(region));
+    ASSERT_STATUS(pathshm_check(cache, PATHSHM_CHECK_FIX, NULL), PATHSHM_DAMAGED);
+    ASSERT_CONTAINS(pathshm_last_error(cache), "checksum");
+    ASSERT_STATUS(pathshm_save(cache, test_path("altered")), PATHSHM_DAMAGED);
     pathshm_detach(cache);
     world_free(&model);
 }
@@ -177,6 +190,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, damage_is_found_and_mended, 0, 3 * HARMS * REPAIRERS);
     tcase_add_test(tests, a_region_between_islands_is_mended);
+    tcase_add_test(tests, a_map_that_was_altered_after_attaching_is_neither_passed_nor_saved);
     tcase_add_test(tests, a_sound_cache_is_left_alone);
     tcase_add_loop_test(tests, edits_and_repair_are_never_taken_for_damage, 0, 3);
 }
