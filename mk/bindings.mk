@@ -36,6 +36,7 @@ $(PYTHON_FILES): $(BUILD)/python/%: $(PYTHON_SOURCE)/%
 .PHONY: python lua wheel test-python test-lua
 python: $(PYTHON_MODULES) $(PYTHON_FILES)
 lua: $(LUA_MODULE)
+test-programs: python lua
 
 wheel:
 	@mkdir -p $(BUILD)/dist

@@ -10,7 +10,7 @@ COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 LDCONFIG ?= $(if $(DESTDIR),:,[ "$$(id -u)" -ne 0 ] || /sbin/ldconfig)
 
-TOOLS := pathshm pathshm-repair pathshm-worker
+TOOLS := pathshm pathshm-repair pathshm-worker pathshm-bench
 LIBRARIES := $(CORE_LIBRARY) $(BUILDER_LIBRARY)
 STAGE := $(BUILD)/install
 

@@ -1,11 +1,14 @@
 # `make lint` checks all code; `make lint-c LINT_C='a.c b.c'` some; `make format` rewrites layout.
 
-LINT_C ?= $(shell find libpathshm admin workers bench tests docs -name '*.[ch]' -not -path '*/build/*' 2>/dev/null)
+SOURCE_FOLDERS := libpathshm admin workers bench tests docs mk .ci
+LINT_C ?= $(shell find $(SOURCE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
+SHELL_SCRIPTS = $(shell grep -rlIE '^.!/(usr/)?bin/(env )?(ba)?sh$$' $(SOURCE_FOLDERS)) \
+	$(wildcard admin/*.bash)
 TIDY_TARGETS = $(addprefix tidy/,$(filter %.c,$(LINT_C)))
 TIDY_FLAGS += $(LANGUAGE) $(TEST_FLAGS) -I.
 
-.PHONY: lint lint-c lint-format format
-lint: lint-c
+.PHONY: lint lint-c lint-format lint-python lint-lua lint-shell lint-man format
+lint: lint-python lint-lua lint-shell lint-man lint-c
 lint-c: lint-format $(TIDY_TARGETS)
 
 lint-format:
@@ -13,6 +16,21 @@ lint-format:
 
 tidy/%:
 	@out=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>&1) || { echo "$$out"; exit 1; }
+
+lint-python:
+	@$(PYTHON) -m flake8 $(SOURCE_FOLDERS)
+	@$(PYTHON) -m mypy --enable-incomplete-feature=Unpack --cache-dir=$(BUILD)/mypy --no-error-summary
+
+lint-lua:
+	@out=$$($(call system_tool,luacheck) --no-color -q $(SOURCE_FOLDERS) *.rockspec) || \
+		{ echo "$$out"; exit 1; }
+
+lint-shell:
+	@$(call system_tool,shellcheck) $(SHELL_SCRIPTS)
+
+# groff succeeds whatever it warns of.
+lint-man:
+	@! for page in docs/man/*.[1-9]; do groff -t -man -ww -z -Tutf8 $$page 2>&1; done | grep .
 
 format:
 	@clang-format -i $(LINT_C)

@@ -17,7 +17,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%_test.o $(SUPPORT_ARCHIVE) $(INTERNAL_ARCH
 	@mkdir -p $(@D)
 	$(LINK) $^ $(TEST_LIBS) -o $@
 
-.PHONY: test test-c
+.PHONY: test test-c test-programs
+test-programs: $(TEST_PROGRAMS)
 test-c: $(TEST_PROGRAMS)
 	@PATHSHM_BIN=$(abspath $(BUILD))/bin tests/run $(TEST_PROGRAMS)
 

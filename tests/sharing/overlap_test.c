@@ -106,7 +106,7 @@ static pathshm_status tear_every_matrix(void *context) {
     return PATHSHM_OK;
 }
 
-/* With the batch unrepaired, the query may be a search that crosses the regions it did not touch. */
+/* With the batch unrepaired, the query may be a search that crosses the untouched regions. */
 START_TEST(a_query_is_exact_wherever_its_matrices_are_torn) {
     overlap race = overlap_create(_i / 2, 0);
     const segment *shared = race.editor->shared;
