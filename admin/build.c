@@ -22,7 +22,7 @@ static const option_spec build_options[] = {
 
 static const option_spec read_options[] = {
     {"format", "movingai|dimacs|text|csv|png|tmx|tiled-json|edges", "by default the content tells"},
-    {"walls", "VALUES", "characters, numbers or colours that are walls, as in 0,-1"},
+    {"walls", "VALUES", "the walls: characters, numbers or colours, as 0,-1"},
     {"doors", "VALUES", "likewise, doors that start shut"},
     {"costs", NULL, "a grid's numbers, or a picture's greys, are costs"},
     {"wall-layers", "NAMES", "Tiled: the layers that hold walls"},

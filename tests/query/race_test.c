@@ -27,13 +27,15 @@ static bool is_between(double cost, double least, double most) {
     return (cost >= least || costs_agree(cost, least)) && (cost <= most || costs_agree(cost, most));
 }
 
-/* INFINITY without a path. */
+/* INFINITY without a path. One that saw a door both shut and open may pass a node twice. */
 static double judge_path(const scene *at, pathshm_status status, const pathshm_result *result) {
     ck_assert_int_ge(status, 0);
     if (status != PATHSHM_OK && status != PATHSHM_PARTIAL)
         return INFINITY;
-    ck_assert(is_between(result->cost, assert_walkable(&at->shared, at->path, at->from, result),
-                         INFINITY));
+    ck_assert(at->path[0] == at->from && at->path[result->length - 1] == result->end);
+    double walked = world_walk(&at->shared, at->path, result->length);
+    ck_assert_msg(isfinite(walked), "%u to %u is illegal", at->from, result->end);
+    ck_assert(is_between(result->cost, walked, INFINITY));
     return result->cost;
 }
 

@@ -80,9 +80,9 @@ static void provoke(companion *worker, const char *command, const char *name, un
 
 START_TEST(agents_replan_after_edits_and_move_to_a_new_map) {
     build_town();
-    companion worker = start_companion("pathshm-worker $CACHE --json --view 3");
+    companion worker = start_companion("pathshm-worker $CACHE --json --view 3 --seed 1");
     provoke(&worker,
-            "for i in 1 2 3; do pathshm block $CACHE 23,3 && pathshm unblock $CACHE 23,3; done",
+            "pathshm block $CACHE 23,3 23,11 && sleep 0.2 && pathshm unblock $CACHE 23,3 23,11",
             "replans", 1);
     provoke(&worker,
             "printf 'p sp 2 1\\na 1 2 1\\n' >tiny && for i in 1 2 3; do for m in tiny " TOWN "; do "
