@@ -8,7 +8,8 @@
 
 # These programs get a copy of the library that can be stopped before each shared write, and at each
 # function call. The kernels and the builder stay as they are.
-STEPPED_TESTS := $(addprefix $(BUILD)/tests/sharing/,editor repairer replacer overlap waking writes)
+STEPPED_TESTS := $(addprefix $(BUILD)/tests/sharing/, \
+	editor repairer replacer overlap start waking writes)
 STEPPED_SOURCES := $(call sources,$(addprefix libpathshm/,graph segment query edit repair))
 STEPPED_OBJECTS := $(patsubst %.c,$(BUILD)/obj/stepped/%.o,$(STEPPED_SOURCES))
 STEPPED_FLAGS := -DPATHSHM_CRASH_POINTS -finstrument-functions

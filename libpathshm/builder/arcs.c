@@ -94,6 +94,25 @@ static bool list_arcs(blueprint *plan, const pathshm_map *source, direction way,
     return true;
 }
 
+/* A search adds costs in 64 bits, and a path leaves each node by one arc at most. */
+static pathshm_status check_total_weight(const blueprint *plan) {
+    const graph *map = &plan->map;
+    const uint64_t most = (UINT64_C(1) << 63) / (2 * 255);
+    uint64_t total = 0;
+    for (pathshm_node node = 0; node < map->is.node_count; node++) {
+        uint32_t heaviest = 0;
+        for (arc_span span = graph_arcs(map, node, FORWARD); span.next != span.end; span.next++)
+            heaviest = MAX(heaviest, span.next->weight);
+        total += heaviest;
+    }
+    if (total <= most)
+        return PATHSHM_OK;
+    return FAIL(
+        plan->error, PATHSHM_TOO_LARGE,
+        "the nodes' heaviest arcs add up to %.3g, and the limit is %.3g; scale the weights down",
+        (double)total * 2 / map->is.unit, (double)most * 2 / map->is.unit);
+}
+
 static bool is_shortcut(const graph *map, pathshm_node from, stored_arc link) {
     return link.weight < grid_distance(map, grid_point(map, from), grid_point(map, link.node));
 }
@@ -168,6 +187,8 @@ pathshm_status blueprint_arcs(blueprint *plan, const pathshm_map *source) {
         TRY(check_links(plan, source));
     if (!list_arcs(plan, source, FORWARD, scale) || !list_arcs(plan, source, BACKWARD, scale))
         return FAIL_MEMORY(plan->error);
+    if (!is_grid(map))
+        TRY(check_total_weight(plan));
     survey_arcs(map);
     if (map->is.cheapest_shortcut != NO_SHORTCUT &&
         !(measure_gaps(plan, FORWARD) && measure_gaps(plan, BACKWARD)))

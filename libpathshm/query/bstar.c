@@ -23,10 +23,10 @@ typedef struct journey {
 } journey;
 
 void walker_free(walker *work) {
-    trail *trails[] = {&work->corners[0], &work->corners[1], &work->rough,
-                       &work->best,       &work->other,      &work->spliced};
+    const trail trails[] = {work->corners[0], work->corners[1], work->rough,
+                            work->best,       work->other,      work->spliced};
     for (size_t i = 0; i < COUNT_OF(trails); i++)
-        free(trails[i]->items);
+        free(trails[i].items);
     tidier_free(&work->tidier);
 }
 

@@ -57,7 +57,10 @@ pathshm_status pathshm_check_path(pathshm *cache, const pathshm_node *path, size
         *cut = length;
         return PATHSHM_OK;
     }
-    TRY(walk_path(&asked, path, length, cut));
+    do
+        status = walk_path(&asked, path, length, cut);
+    while (length && query_reopens_start(&asked, path[0]));
+    TRY(status);
     if (stamp)
         *stamp = query_stamp(&asked);
     return PATHSHM_OK;
@@ -73,7 +76,9 @@ pathshm_status pathshm_line_of_sight(pathshm *cache, pathshm_node from, pathshm_
                     "a line of sight needs a grid, and this is a graph");
     TRY(graph_check_node(map, to, asked.error));
     sighting seen;
-    return line_of_sight(&asked.land, grid_point(map, from), grid_point(map, to), &seen)
-               ? PATHSHM_OK
-               : PATHSHM_CUT;
+    bool clear;
+    do
+        clear = line_of_sight(&asked.land, grid_point(map, from), grid_point(map, to), &seen);
+    while (query_reopens_start(&asked, from));
+    return clear ? PATHSHM_OK : PATHSHM_CUT;
 }

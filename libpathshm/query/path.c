@@ -15,8 +15,14 @@ static inline bool is_found(pathshm_status status) {
 static inline pathshm_status find(query *asked, const pathshm_options *given, pathshm_node from,
                                   pathshm_node *end, bool want_route) {
     TRY(graph_check_node(asked->land.map, *end, asked->error));
-    return given ? approach_route(asked, from, *end, want_route, end)
-                 : exact_route(asked, from, *end, want_route);
+    pathshm_node goal = *end;
+    if (!given)
+        return exact_route(asked, from, goal, want_route);
+    pathshm_status status;
+    do
+        status = approach_route(asked, from, goal, want_route, end);
+    while (query_reopens_start(asked, from));
+    return status;
 }
 
 static inline __attribute__((always_inline)) pathshm_status
@@ -59,9 +65,11 @@ pathshm_status pathshm_nearest(pathshm *cache, pathshm_node from, const pathshm_
     node_set goals = {targets, count};
     TRY(check_targets(&asked, goals));
     size_t index;
-    pathshm_status status =
-        cheapest_route(&asked, from, goals, count ? targets[0] : from, true, &index);
-    if (status != PATHSHM_OK)
+    pathshm_status status;
+    do
+        status = cheapest_route(&asked, from, goals, count ? targets[0] : from, true, &index);
+    while (query_reopens_start(&asked, from));
+    if (status != PATHSHM_OK || !count)
         return deliver(&asked, status, PATHSHM_NO_NODE, path, capacity, result);
     result->target = index;
     return deliver(&asked, status, targets[index], path, capacity, result);

@@ -1,6 +1,7 @@
 #include "query/query.h"
 
 #include "query/handle.h"
+#include "query/stamp.h"
 #include "query/workspace.h"
 
 enum {
@@ -58,9 +59,23 @@ static pathshm_status lay_overlay(query *asked, pathshm_node from) {
     return PATHSHM_OK;
 }
 
-pathshm_status query_begin(query *asked, pathshm *cache, bool complete, pathshm_node from,
-                           const pathshm_options *options) {
-    TRY(handle_enter(cache, complete));
+/* The stamp tells, where the ground would miss a block that was undone again. */
+bool query_reopens_start(query *asked, pathshm_node from) {
+    const segment *shared = asked->shared;
+    if (!(asked->options.flags & PATHSHM_LEAVE_BLOCKED_START) ||
+        asked->private.opened != PATHSHM_NO_NODE || !graph_has(&shared->map, from) ||
+        query_is_undisturbed(asked))
+        return false;
+    const stamps *home = &shared->stamps[home_region(&shared->parts, from)];
+    if (atomic_load_explicit(&home->changed_at, memory_order_relaxed) <= asked->version)
+        return false;
+    asked->private.opened = from;
+    asked->land.private = &asked->private;
+    return true;
+}
+
+pathshm_status query_set_up(query *asked, pathshm *cache, pathshm_node from,
+                            const pathshm_options *options) {
     const segment *shared = cache->shared;
     *asked = (query){
         .shared = shared,

@@ -2,6 +2,7 @@
 #ifndef PATHSHM_QUERY_QUERY_H
 #define PATHSHM_QUERY_QUERY_H
 
+#include "query/handle.h"
 #include "query/view.h"
 
 typedef struct query {
@@ -17,10 +18,20 @@ typedef struct query {
     pathshm_source source;
 } query;
 
+pathshm_status query_set_up(query *asked, pathshm *cache, pathshm_node from,
+                            const pathshm_options *options);
+
 /* Follows a replaced map, and checks `from` and the options. `complete` is false if a pointer that
  * the call needs is NULL. The query points into itself, so it must not be copied. */
-pathshm_status query_begin(query *asked, pathshm *cache, bool complete, pathshm_node from,
-                           const pathshm_options *options);
+static inline pathshm_status query_begin(query *asked, pathshm *cache, bool complete,
+                                         pathshm_node from, const pathshm_options *options) {
+    TRY(handle_enter(cache, complete));
+    return query_set_up(asked, cache, from, options);
+}
+
+/* True, once at most, if an edit may have closed the start under a query that is to treat it as
+ * open. The start is then held open, and the query must be run again. */
+bool query_reopens_start(query *asked, pathshm_node from);
 
 /* Uses one unit of the budget, unless none is left. */
 static inline bool query_spend(query *asked) {

@@ -1,7 +1,8 @@
 /* A stamp says on which ground, and in which shape, a path was last seen to be legal.
  *
  * Its top bits tell the map. The rest is 0, which vouches for nothing, if an edit overlapped the
- * query. Otherwise it is odd, and holds the version plus a hash of all that is private. */
+ * query. Otherwise it is odd, and holds the version plus a hash of all that is private. The
+ * generation is in that too, since two maps may agree in the top bits and the version. */
 #ifndef PATHSHM_QUERY_STAMP_H
 #define PATHSHM_QUERY_STAMP_H
 
@@ -30,6 +31,7 @@ uint64_t private_hash(const query *asked);
 /* For what the query has read so far. */
 static inline uint64_t query_stamp(const query *asked) {
     uint64_t hash = asked->land.private || asked->options.shape ? private_hash(asked) : 0;
+    hash += asked->shared->header.generation;
     uint64_t ground = query_is_undisturbed(asked) ? (asked->version + hash) << 1 | 1 : 0;
     return stamp_of_map(asked->shared) | (ground & STAMP_GROUND);
 }

@@ -94,16 +94,17 @@ static bool climb_out_of(surveyor *survey, uint32_t id) {
     return true;
 }
 
-/* The number is 0 before the first survey, and when it wraps. */
+/* The number is 0 before the first survey. */
 static bool next_visit(surveyor *survey, const tree *parts) {
-    if (survey->visit == 0) {
+    if (survey->visit == 0 || survey->visit == UINT32_MAX) {
         surveyor_free(survey);
         survey->plots = calloc(parts->is.regions, sizeof *survey->plots);
         survey->seeds = malloc((parts->is.chain_width + VECTOR) * sizeof *survey->seeds);
         if (!survey->plots || !survey->seeds)
             return false;
     }
-    return ++survey->visit || next_visit(survey, parts);
+    survey->visit++;
+    return true;
 }
 
 void survey_begin(surveyor *survey, const query *asked, pathshm_node from, uint64_t most) {

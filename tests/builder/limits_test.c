@@ -87,7 +87,10 @@ static const struct {
     uint64_t limit;
     const char *cause;
 } TANGLES[] = {{90000, RLIMIT_FSIZE, UINT64_C(4) << 30, " GB"},
+
+#ifndef __SANITIZE_ADDRESS__ /* METIS comes so near this limit that ASan runs out, and hangs. */
                {40000, RLIMIT_AS, 200 << 20, "(ulimit -v)"},
+#endif
                {12000, RLIMIT_AS, 300 << 20, "(ulimit -v)"},
                {12000, RLIMIT_FSIZE, 20 << 20, "(ulimit -f)"}};
 
@@ -112,6 +115,26 @@ START_TEST(a_dense_graph_is_refused_with_what_it_needs) {
 
 END_TEST
 
+/* At cost 255, the way along it would cost over 2^63. */
+START_TEST(a_chain_too_heavy_to_add_up_is_refused) {
+    enum {
+        NODES = 4600000
+    };
+
+    pathshm_map *map;
+    pathshm_error error;
+    ASSERT_STATUS(pathshm_map_graph(NODES, 0, &map, NULL), PATHSHM_OK);
+    pathshm_status status = PATHSHM_OK;
+    for (pathshm_node node = 1; node < NODES && status == PATHSHM_OK; node++)
+        status = pathshm_map_add_arcs(map, &(pathshm_arc){node - 1, node, 4e9}, 1, NULL);
+    ASSERT_STATUS(status, PATHSHM_OK);
+    ASSERT_STATUS(pathshm_build(test_cache_name(), map, NULL, &error), PATHSHM_TOO_LARGE);
+    ASSERT_CONTAINS(error.message, "add up");
+    pathshm_map_destroy(map);
+}
+
+END_TEST
+
 START_TEST(a_single_matrix_over_too_many_nodes_is_refused) {
     pathshm_map *map;
     pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
@@ -130,5 +153,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_grid_of_200000_by_2_builds_and_answers, 0, 2);
     tcase_add_loop_test(tests, a_dense_graph_is_refused_with_what_it_needs, 0,
                         sizeof TANGLES / sizeof *TANGLES);
+    tcase_add_test(tests, a_chain_too_heavy_to_add_up_is_refused);
     tcase_add_test(tests, a_single_matrix_over_too_many_nodes_is_refused);
 }

@@ -1,6 +1,7 @@
 /* Shapes, lines of sight and held paths, against plain geometry. */
 #include "query/handle.h"
 #include "query/scene.h"
+#include "query/stamp.h"
 
 /* The dearest cell whose square the line touches, or 0 if one is closed. */
 static unsigned dearest_under(const world *model, pathshm_node a, pathshm_node b) {
@@ -192,6 +193,9 @@ START_TEST(a_stamp_vouches_only_for_ground_that_stood_still) {
                   PATHSHM_CUT);
     ck_assert_uint_eq(cut, 0);
     ASSERT_STATUS(pathshm_check_path(cache, path, 4, NULL, NULL, &cut), PATHSHM_BAD_NODE);
+    /* Now and then, two maps get the same top bits. */
+    calm.stamp = stamp_of_map(cache->shared) | (calm.stamp & STAMP_GROUND);
+    ASSERT_STATUS(check_on_trust(cache, calm.stamp), PATHSHM_BAD_NODE);
     pathshm_map_destroy(map);
     pathshm_detach(cache);
     world_free(&model);
