@@ -34,4 +34,6 @@ fuzz/%: fuzz-build
 	$(FUZZ_BUILD)/fuzzers/$* -max_total_time=$(FUZZ_SECONDS) -timeout=25 -max_len=4096 \
 		-verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- \
 		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $(FUZZ_ARGS_$*) \
-		$(FUZZ_BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*)
+		$(FUZZ_BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) 2>$(FUZZ_BUILD)/$*.log || \
+		{ cat $(FUZZ_BUILD)/$*.log; exit 1; }
+	@sed -n 's/^stat::number_of_executed_units: *\(.*\)/$*: \1 inputs, no finding/p' $(FUZZ_BUILD)/$*.log

@@ -1,6 +1,6 @@
 # `make lint` checks all code; `make lint-c LINT_C='a.c b.c'` some; `make format` rewrites layout.
 
-SOURCE_FOLDERS := libpathshm admin workers bench tests docs mk .ci
+SOURCE_FOLDERS := $(wildcard libpathshm admin workers bench tests docs mk .ci)
 LINT_C ?= $(shell find $(SOURCE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
 SHELL_SCRIPTS = $(shell grep -rlIE '^.!/(usr/)?bin/(env )?(ba)?sh$$' $(SOURCE_FOLDERS)) \
 	$(wildcard admin/*.bash)
