@@ -171,7 +171,7 @@ static pathshm_status by_survey(approach *job) {
     query *asked = job->asked;
     surveyor *survey = &asked->work->surveyor;
     lookout *look = &asked->work->lookout;
-    survey_begin(survey, asked, job->from, NO_PATH);
+    survey_begin(survey, asked, job->from, FORWARD, NO_PATH);
     for (uint64_t looks = FIRST_LOOKS;; looks *= 4) {
         job->looks_left = looks;
         find_nearest(look, &asked->land, job->goal, is_reached, job);

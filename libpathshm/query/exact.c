@@ -5,6 +5,11 @@
 
 #define UNDECIDED PATHSHM_CUT
 
+/* On a shorter way over a grid, reading a guide takes longer than the search that it saves. */
+enum {
+    GUIDED_FROM_CELLS = 96
+};
+
 static pathshm_status by_line(query *asked, pathshm_node from, pathshm_node to) {
     const graph *map = asked->land.map;
     route *path = &asked->work->route;
@@ -20,8 +25,9 @@ static pathshm_status by_line(query *asked, pathshm_node from, pathshm_node to) 
                : UNDECIDED;
 }
 
-static pathshm_status by_matrices(query *asked, pathshm_node from, pathshm_node to,
-                                  bool want_route) {
+/* If it finds a cost that the live map does not bear out, that is left in `*least`. */
+static pathshm_status by_matrices(query *asked, pathshm_node from, pathshm_node to, bool want_route,
+                                  uint64_t *least) {
     const tree *parts = &asked->shared->parts;
     workspace *work = asked->work;
     meeting met;
@@ -43,17 +49,21 @@ static pathshm_status by_matrices(query *asked, pathshm_node from, pathshm_node 
         return PATHSHM_OK;
     bool unpacked = climb_trace(parts, &met, &work->unpacker) &&
                     unpack(&work->unpacker, parts, &asked->land, &work->route);
+    *least = met.cost;
     return unpacked && work->route.cost == met.cost ? PATHSHM_OK : UNDECIDED;
 }
 
+/* `least` is what stale matrices say that the way costs, or 0. */
 static pathshm_status by_search(query *asked, pathshm_node from, pathshm_node to, bool want_route,
-                                bool with_matrices) {
+                                bool with_matrices, uint64_t least) {
     searcher *search;
     pathshm_status status = search_begin(asked, FORWARD, with_matrices, &search);
     if (status != PATHSHM_OK)
         return status;
     asked->source = PATHSHM_SOURCE_SEARCH;
     search_include(search, to);
+    if (least > (is_grid(asked->land.map) ? GUIDED_FROM_CELLS * GRID_UNIT : 0))
+        search_guide(search, to, 2 * least);
     search_start(search, from, to, 0);
     for (pathshm_node settled = from; status == PATHSHM_OK && settled != to;)
         status = search_next(search, &settled);
@@ -71,10 +81,11 @@ pathshm_status exact_route(query *asked, pathshm_node from, pathshm_node to, boo
     if (!ground_at(&asked->land, to))
         return PATHSHM_GOAL_BLOCKED;
     pathshm_status status = by_line(asked, from, to);
+    uint64_t least = 0;
     if (status == UNDECIDED)
-        status = by_matrices(asked, from, to, want_route);
+        status = by_matrices(asked, from, to, want_route, &least);
     /* The last attempt reads no matrix, so nothing can spoil it. */
     for (int attempt = 0; attempt <= ATTEMPTS && status == UNDECIDED; attempt++)
-        status = by_search(asked, from, to, want_route, attempt < ATTEMPTS);
+        status = by_search(asked, from, to, want_route, attempt < ATTEMPTS, attempt ? 0 : least);
     return status;
 }

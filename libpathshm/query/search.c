@@ -74,6 +74,7 @@ pathshm_status search_begin(query *asked, direction way, bool with_matrices, sea
     search->out_of_memory = search->over_limit = false;
     search->open.count = search->crossings.count = search->offers.count = 0;
     search->unexpanded = PATHSHM_NO_NODE;
+    search->guide = NULL;
     if (with_matrices)
         include_overlay(search);
     return PATHSHM_OK;
@@ -120,6 +121,12 @@ static void reach_first(searcher *search, pathshm_node node, label reached) {
                                       : lower_bound(map, search->goal, node);
         rest -= MIN(rest, search->slack);
     }
+    if (search->guide) {
+        uint64_t by_matrices = survey_cost(search->guide, node);
+        if (search->guide->trust == MATRIX_INVALID)
+            return;
+        rest = MAX(rest, MIN(by_matrices, search->guide->horizon));
+    }
     if (reached.cost + rest > search->asked->limit) {
         search->over_limit = true;
     } else if (!ARRAY_RESERVE(search->open, search->open.count + 1)) {
@@ -152,6 +159,11 @@ void search_start(searcher *search, pathshm_node from, pathshm_node goal, uint64
     search->goal = goal;
     search->slack = slack;
     reach(search, from, 0, from, VIA_ARC);
+}
+
+void search_guide(searcher *search, pathshm_node goal, uint64_t most) {
+    search->guide = &search->asked->work->surveyor;
+    survey_begin(search->guide, search->asked, goal, BACKWARD, most);
 }
 
 /* Marks the boundary nodes to which `line` offers less than this crossing has offered before. */
@@ -240,7 +252,7 @@ bool search_is_sound(const searcher *search) {
         if (!matrix_unchanged(search->asked->shared, across->id, across->writes))
             return false;
     }
-    return true;
+    return !search->guide || survey_trust(search->guide) != MATRIX_INVALID;
 }
 
 static bool add_hop(const searcher *search, pathshm_node to) {

@@ -11,7 +11,7 @@
 #define PATHSHM_QUERY_SEARCH_H
 
 #include "query/frontier.h"
-#include "query/query.h"
+#include "query/survey.h"
 
 typedef struct crossing {
     uint32_t id;
@@ -35,6 +35,7 @@ typedef struct searcher {
     bool with_matrices, out_of_memory, over_limit;
     pathshm_node goal, unexpanded;
     uint64_t slack;
+    surveyor *guide; /* may be NULL */
 } searcher;
 
 void searcher_free(searcher *search);
@@ -49,6 +50,11 @@ void search_include(searcher *search, pathshm_node node);
  * With PATHSHM_NO_NODE they are settled in order of cost. */
 void search_start(searcher *search, pathshm_node from, pathshm_node goal, uint64_t slack);
 
+/* Before a FORWARD search_start(): also bounds the way to `goal` by the matrices' costs, up to
+ * `most`. Matrices that are stale by rises alone give a nearly perfect bound. If it needs one that
+ * is invalid, the search turns out unsound. */
+void search_guide(searcher *search, pathshm_node goal, uint64_t most);
+
 /* Settles the next node. When there is none, returns PATHSHM_UNREACHABLE, or PATHSHM_OVER_LIMIT if
  * the query's limit held some back. May also return PATHSHM_OVER_BUDGET or PATHSHM_NO_MEMORY. */
 pathshm_status search_next(searcher *search, pathshm_node *settled);
@@ -57,7 +63,7 @@ static inline bool search_has_settled(const searcher *search, pathshm_node node)
     return search->labels[node].visit == search->visit + 1;
 }
 
-/* False if a matrix that was crossed has changed since, which voids all that the search found. */
+/* False if a matrix that was read has changed since, which voids all that the search found. */
 bool search_is_sound(const searcher *search);
 
 /* Puts the path of a FORWARD search to a settled node in the workspace's route. PATHSHM_CUT if an

@@ -84,12 +84,12 @@ static bool climb_out_of(surveyor *survey, uint32_t id) {
     const uint16_t *slots = slots_in_parent(parts, child);
     for (size_t j = 0; j < child->gates; j++)
         costs[slots[j]] = within_horizon(survey, below[j]);
-    size_t count = parts->math->thin(costs, matrix + neighbours_offset(parts, part, FORWARD),
-                                     matrix + neighbours_offset(parts, part, BACKWARD), part->own,
-                                     survey->seeds);
+    size_t count = parts->math->thin(costs, matrix + neighbours_offset(parts, part, survey->way),
+                                     matrix + neighbours_offset(parts, part, reversed(survey->way)),
+                                     part->own, survey->seeds);
     for (size_t j = child->gates; j < child->boundary; j++)
         costs[slots[j]] = below[j];
-    parts->math->relax(costs, region_width(part), own_rows(parts, part, FORWARD),
+    parts->math->relax(costs, region_width(part), own_rows(parts, part, survey->way),
                        region_width(part), survey->seeds, count);
     return true;
 }
@@ -107,10 +107,12 @@ static bool next_visit(surveyor *survey, const tree *parts) {
     return true;
 }
 
-void survey_begin(surveyor *survey, const query *asked, pathshm_node from, uint64_t most) {
+void survey_begin(surveyor *survey, const query *asked, pathshm_node from, direction way,
+                  uint64_t most) {
     const tree *parts = &asked->shared->parts;
     bool able = asked->private.opened == PATHSHM_NO_NODE && next_visit(survey, parts);
     survey->asked = asked;
+    survey->way = way;
     survey->horizon = most < UNREACHED ? (uint32_t)most + 1 : UNREACHED;
     survey->costs.count = survey->readings.count = 0;
     survey->trust = !able                    ? MATRIX_INVALID
@@ -120,8 +122,8 @@ void survey_begin(surveyor *survey, const query *asked, pathshm_node from, uint6
     if (!costs)
         return;
     const region *home = &parts->regions[id];
-    parts->math->relax(costs, region_width(home), own_rows(parts, home, FORWARD),
-                       region_width(home), &(seed){own_slot(parts, id, from), 0}, 1);
+    parts->math->relax(costs, region_width(home), own_rows(parts, home, way), region_width(home),
+                       &(seed){own_slot(parts, id, from), 0}, 1);
     while (climb_out_of(survey, id))
         id = parts->regions[id].parent;
 }
@@ -165,7 +167,8 @@ static inline uint32_t slot_cost(surveyor *survey, uint32_t id, uint32_t slot) {
         return costs[slot];
     const tree *parts = &survey->asked->shared->parts;
     const region *part = &parts->regions[id];
-    const uint32_t *row = own_rows(parts, part, BACKWARD) + (size_t)slot * region_width(part);
+    const uint32_t *row =
+        own_rows(parts, part, reversed(survey->way)) + (size_t)slot * region_width(part);
     uint32_t cost = known->count ? parts->math->least_sum(costs + known->first, row + known->first,
                                                           known->count)
                                  : UNREACHED;

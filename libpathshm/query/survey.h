@@ -1,4 +1,4 @@
-/* The costs from one node to many, from the matrices.
+/* The costs from one node to many, or BACKWARD from many to one, from the matrices.
  *
  * One climb gives the costs within the source's own regions. After that, a path to an own node of
  * any region enters it last from its boundary, so the node's cost is the least sum of the
@@ -25,6 +25,7 @@ typedef struct surveyor {
     ARRAY(reading) readings;
 
     const query *asked;
+    direction way;
     uint32_t horizon;
     validity trust;
 } surveyor;
@@ -32,7 +33,8 @@ typedef struct surveyor {
 void surveyor_free(surveyor *survey);
 
 /* Only costs up to `most` are wanted; the lower that is, the less is read. `from` is open. */
-void survey_begin(surveyor *survey, const query *asked, pathshm_node from, uint64_t most);
+void survey_begin(surveyor *survey, const query *asked, pathshm_node from, direction way,
+                  uint64_t most);
 
 /* NO_PATH if there is no way within `most`. `node` is not a wall. */
 uint64_t survey_cost(surveyor *survey, pathshm_node node);

@@ -83,7 +83,7 @@ static pathshm_status try_target(contest *job, size_t index) {
 
 static pathshm_status sharpen_bounds(contest *job) {
     surveyor *survey = &job->asked->work->surveyor;
-    survey_begin(survey, job->asked, job->from, MIN(job->asked->limit, job->cost));
+    survey_begin(survey, job->asked, job->from, FORWARD, MIN(job->asked->limit, job->cost));
     for (size_t i = 0; i < job->goals.count; i++)
         if (job->bounds[i] != NO_PATH && job->bounds[i] <= job->asked->limit)
             job->bounds[i] = survey_cost(survey, job->goals.nodes[i]);
@@ -182,7 +182,7 @@ static pathshm_status costs_one_by_one(query *asked, pathshm_node from, node_set
 static pathshm_status costs_by_survey(query *asked, pathshm_node from, node_set goals,
                                       uint64_t most, double *costs) {
     surveyor *survey = &asked->work->surveyor;
-    survey_begin(survey, asked, from, most);
+    survey_begin(survey, asked, from, FORWARD, most);
     for (size_t i = 0; i < goals.count && survey->trust == MATRIX_EXACT; i++) {
         bool open = ground_at(&asked->land, goals.nodes[i]);
         uint64_t cost = open ? survey_cost(survey, goals.nodes[i]) : NO_PATH;

@@ -58,6 +58,56 @@ START_TEST(answers_are_exact_under_edits) {
     world_free(&model);
 }
 
+/* Half of these have one-way links, which make the costs to a goal differ from those from it. */
+static world long_hall(rng *random, bool linked) {
+    world model = world_grid(260, 20, 8);
+    for (pathshm_node node = 0; node < model.count; node++)
+        model.spots[node].wall = rng_below(random, 6) == 0;
+    for (int links = linked ? 30 : 0; links--;) {
+        pathshm_node from = world_random_node(&model, random);
+        pathshm_node to = (from + model.count - 9 + rng_below(random, 12)) % model.count;
+        if (!model.spots[to].wall)
+            world_add_arc(&model, from, to, 1);
+    }
+    return model;
+}
+
+static pathshm_node node_in_column(const world *model, rng *random, uint32_t x) {
+    for (;;) {
+        pathshm_node node = world_random_node(model, random);
+        if (node % model->width == x && world_is_open(model, node))
+            return node;
+    }
+}
+
+START_TEST(stale_matrices_guide_the_search_round_a_block) {
+    rng random = rng_seeded(_i);
+    world model = long_hall(&random, _i % 2);
+    pathshm *cache = world_cache(&model, 0);
+    uint64_t searches = 0, expanded = 0;
+    for (int round = 0; round < 40; round++) {
+        pathshm_node from = node_in_column(&model, &random, 20 + round % 2 * 220);
+        pathshm_node to = node_in_column(&model, &random, 240 - round % 2 * 220);
+        pathshm_node middle = middle_of_path(&model, cache, from, to);
+        world_edit_node(&model, cache, PATHSHM_BLOCK, 0, middle);
+        pathshm_result result = world_verify(&model, cache, from, to, NULL);
+        searches += result.source == PATHSHM_SOURCE_SEARCH;
+        expanded += result.expanded;
+        /* The guide must give way to an edit that makes its costs too high. */
+        repair_and_check(cache);
+        pathshm_node next = middle_of_path(&model, cache, from, to);
+        world_edit_node(&model, cache, PATHSHM_UNBLOCK, 0, middle);
+        world_edit_node(&model, cache, PATHSHM_BLOCK, 0, next);
+        world_verify(&model, cache, from, to, NULL);
+        world_edit_node(&model, cache, PATHSHM_UNBLOCK, 0, next);
+        repair_and_check(cache);
+    }
+    ck_assert_uint_gt(searches, 0);
+    ck_assert_uint_lt(expanded, 75 * searches); /* about 40, and 140 unguided */
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 START_TEST(the_matrices_answer_when_every_arc_is_free) {
     rng random = rng_seeded(_i);
     world model = world_graph(30 * 30);
@@ -138,6 +188,7 @@ START_TEST(each_outcome_has_its_own_status) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, answers_are_exact_under_edits, 0, 5 * KINDS);
+    tcase_add_loop_test(tests, stale_matrices_guide_the_search_round_a_block, 0, 4);
     tcase_add_loop_test(tests, the_matrices_answer_when_every_arc_is_free, 0, 2);
     tcase_add_loop_test(tests, costs_too_large_for_the_matrices_stay_exact, 0, 2);
     tcase_add_loop_test(tests, heavy_arcs_stay_exact, 0, 12);
