@@ -33,11 +33,15 @@ static inline uint8_t ground_at(const terrain *land, pathshm_node node) {
 }
 
 /* The one diagonal rule: a step from `node` needs both cells beside it open. The step must stay on
- * the map. */
+ * the map. `across` and `down` are what its two parts add to a node's number. */
+static inline bool corners_are_open(const terrain *land, pathshm_node node, uint32_t across,
+                                    uint32_t down) {
+    return (ground_at(land, node + across) != 0) & (ground_at(land, node + down) != 0);
+}
+
 static inline bool step_clears_corners(const terrain *land, pathshm_node node, unsigned heading) {
-    return !(heading & 1) ||
-           (ground_at(land, node + (uint32_t)HEADING_X[heading]) &&
-            ground_at(land, node + (uint32_t)HEADING_Y[heading] * land->map->is.width));
+    return !(heading & 1) || corners_are_open(land, node, (uint32_t)HEADING_X[heading],
+                                              (uint32_t)HEADING_Y[heading] * land->map->is.width);
 }
 
 /* Whether `steps` steps from `from` are legal, and join only cells whose cost is `ground`. The

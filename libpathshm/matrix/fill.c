@@ -19,12 +19,33 @@ typedef struct filling {
     size_t *steps_end; /* for each boundary node, where its first steps end */
 } filling;
 
+/* Reads the half block in the order that it is stored, where add_child_steps() would gather. */
+static void lay_undirected_child(const filling *job, const region *child) {
+    const uint16_t *slots = slots_in_parent(job->parts, child);
+    const uint32_t *row = region_matrix(job->parts, child) + block_offset(job->parts, child);
+    const size_t stride = job->stride, gates = child->gates, boundary = child->boundary;
+    for (size_t i = 1; i < boundary; row += i++) {
+        uint32_t *costs = job->to_own + slots[i] * stride, *mirror = job->to_own + slots[i];
+        if (i < gates)
+            for (size_t j = 0; j < i; j++)
+                mirror[slots[j] * stride] = lower_to_entry(&costs[slots[j]], row + j);
+        else
+            for (size_t j = 0; j < gates; j++)
+                lower_to_entry(&costs[slots[j]], row + j);
+    }
+}
+
 static void lay_steps(const filling *job, direction way) {
     const region *part = job->part;
     uint32_t width = region_width(part);
     fill_unreached(job->to_own, width * job->stride);
-    for (uint32_t slot = 0; part->children && slot < width; slot++)
-        add_child_steps(job->parts, part, slot, way, job->to_own + slot * job->stride, job->line);
+    if (is_directed(job->parts->map))
+        for (uint32_t slot = 0; part->children && slot < width; slot++)
+            add_child_steps(job->parts, part, slot, way, job->to_own + slot * job->stride,
+                            job->line);
+    else
+        for (uint32_t c = 0; c < part->children; c++)
+            lay_undirected_child(job, &job->parts->regions[part->first_child + c]);
     /* Arcs are found from their own end, since a boundary node may have any number elsewhere. */
     for (uint32_t own = 0; own < part->own; own++) {
         add_arc_steps(job->parts, job->land, job->id, own, reversed(way), job->to_own + own,
@@ -76,11 +97,8 @@ static void add_block_steps(const filling *job, size_t i) {
         const uint32_t *row =
             region_matrix(parts, child) + block_row_offset(parts, child, position);
         const uint16_t *slots = slots_in_parent(parts, child);
-        for (size_t j = child->gates, end = block_row_length(parts, child, position); j < end;
-             j++) {
-            uint32_t *cost = &job->line[slots[j] - own], step = entry_load(row + j);
-            *cost = MIN(*cost, step);
-        }
+        for (size_t j = child->gates, end = block_row_length(parts, child, position); j < end; j++)
+            lower_to_entry(&job->line[slots[j] - own], row + j);
     }
 }
 

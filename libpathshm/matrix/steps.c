@@ -30,10 +30,8 @@ void add_child_steps(const tree *parts, const region *part, uint32_t at, directi
         const region *child = &parts->regions[part->first_child + c];
         const uint32_t *line = block_line(parts, child, position, way, child->gates, scratch);
         const uint16_t *slots = slots_in_parent(parts, child);
-        for (uint32_t j = 0, gates = child->gates; j < gates; j++) {
-            uint32_t cost = entry_load(line + j);
-            costs[slots[j]] = MIN(costs[slots[j]], cost);
-        }
+        for (uint32_t j = 0, gates = child->gates; j < gates; j++)
+            lower_to_entry(&costs[slots[j]], line + j);
     }
 }
 
@@ -42,19 +40,26 @@ void add_child_steps(const tree *parts, const region *part, uint32_t at, directi
 static void add_grid_steps(const tree *parts, const terrain *land, const uint32_t *places,
                            uint32_t at, uint32_t *costs, size_t stride, uint32_t count) {
     const graph *map = parts->map;
-    point from = place_point(map, places[at]);
-    pathshm_node node = grid_node(map, from);
-    for (uint32_t first = 0; first < count; first += 64) {
-        uint64_t near = parts->math->find_near(places + first, MIN(count - first, 64), places[at],
-                                               map->place_shift);
+    const terrain shared = {.map = map, .ground = land->ground}; /* matrices know no overlay */
+    const uint32_t shift = map->place_shift, x_mask = (1u << shift) - 1, width = map->is.width;
+    const bool diagonals = map->is.moves == 8;
+    const uint32_t here = places[at];
+    const pathshm_node node = place_node(map, here);
+    const uint8_t one = ground_at(&shared, node);
+    for (uint32_t first = 0; one && first < count; first += 64) {
+        uint64_t near = parts->math->find_near(places + first, MIN(count - first, 64), here, shift);
+        near &= at - first < 64 ? ~(UINT64_C(1) << (at - first)) : UINT64_MAX;
         for (; near; near &= near - 1) {
             uint32_t slot = first + (uint32_t)__builtin_ctzll(near);
-            point to = place_point(map, places[slot]);
-            unsigned heading = heading_of(to.x - from.x, to.y - from.y);
-            uint8_t one = ground_at(land, node), other = ground_at(land, grid_node(map, to));
-            if (slot != at && one && other && (map->is.moves == 8 || !(heading & 1)) &&
-                step_clears_corners(land, node, heading))
-                costs[slot * stride] = MIN(costs[slot * stride], step_cost(heading, one, other));
+            uint32_t across = (places[slot] & x_mask) - (here & x_mask);
+            uint32_t down = ((places[slot] >> shift) - (here >> shift)) * width;
+            uint8_t other = ground_at(&shared, node + across + down);
+            bool diagonal = (across != 0) & (down != 0);
+            /* A straight step has no corners but its own two cells, so the rule serves it too. */
+            bool legal = (other != 0) & corners_are_open(&shared, node, across, down) &
+                         (diagonals | !diagonal);
+            uint32_t cost = legal ? step_cost(diagonal ? SOUTH_EAST : EAST, one, other) : UNREACHED;
+            costs[slot * stride] = MIN(costs[slot * stride], cost);
         }
     }
 }

@@ -7,6 +7,12 @@
 
 #include "matrix/tree.h"
 
+/* Returns the new cost. */
+static inline uint32_t lower_to_entry(uint32_t *cost, const uint32_t *entry) {
+    uint32_t step = entry_load(entry);
+    return *cost = MIN(*cost, step);
+}
+
 /* Between `at` and the own nodes. `scratch` has room for the region's own nodes. */
 void add_child_steps(const tree *parts, const region *part, uint32_t at, direction way,
                      uint32_t *costs, uint32_t *scratch);
