@@ -125,9 +125,15 @@ static void compare(const workload *work, timer *time, unsigned passes, unsigned
     pathshm_options options = PATHSHM_OPTIONS_INIT;
     options.mode = PATHSHM_BSTAR;
     finder bstar = path_finder(place->cache, &options), plain = plain_astar(&place->map);
-    double bstar_us = time(work, &bstar, passes);
-    double plain_us = time(work, &plain, astar_passes);
-    double tuned_us = time(work, &place->oracle, astar_passes);
+    double bstar_us = INFINITY, plain_us = INFINITY, tuned_us = INFINITY;
+    /* By turns, so that a slow spell of the machine hits all three. */
+    for (unsigned pass = 0; pass < passes; pass++) {
+        bstar_us = fmin(bstar_us, time(work, &bstar, 1));
+        if (pass < astar_passes) {
+            plain_us = fmin(plain_us, time(work, &plain, 1));
+            tuned_us = fmin(tuned_us, time(work, &place->oracle, 1));
+        }
+    }
     report_figure(report, "bstar_us", bstar_us);
     report_figure(report, "exact_us", time(work, &place->paths, passes));
     report_figure(report, "plain_astar_us", plain_us);

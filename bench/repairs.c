@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define CROSSING_TRIES 16
+#define MOST_BATCH_SIZES 10
 #define TRIPS_AFTER_BATCH 10
 #define LARGEST_BATCH_SHARE 4 /* a quarter of the open cells */
 
@@ -99,23 +100,41 @@ static double repair_batch(workload *work, pathshm_edit *edits, size_t count, ui
     return repair_ms;
 }
 
-void report_batches(workload *work, double refill_ms, json_t *report) {
-    size_t most = work->place->open_count / LARGEST_BATCH_SHARE;
+typedef struct batch_times {
+    size_t edits;
+    double block_ms, unblock_ms;
+} batch_times;
+
+/* Each pass takes in the refill and every batch, so that a slow spell of the machine hits all. */
+double report_batches(workload *work, unsigned passes, json_t *report) {
+    size_t most = work->place->open_count / LARGEST_BATCH_SHARE, sizes = 0;
     pathshm_edit *edits = allocate(most, sizeof *edits);
     for (size_t i = 0; i < most; i++)
         edits[i].node = site_random_cell(work->place, &work->random);
-    double worst_ms = NAN;
+    batch_times batches[MOST_BATCH_SIZES];
     for (size_t size = 10, count = 0; count < most; size *= 10) {
         count = size < most ? size : most;
-        double block_ms = repair_batch(work, edits, count, PATHSHM_BLOCK);
-        double unblock_ms = repair_batch(work, edits, count, PATHSHM_UNBLOCK);
+        batches[sizes++] = (batch_times){count, INFINITY, INFINITY};
+    }
+    double refill_ms = INFINITY, worst_ms = NAN;
+    for (unsigned pass = 0; pass < passes; pass++) {
+        refill_ms = fmin(refill_ms, time_refill(work->place));
+        for (batch_times *at = batches; at < batches + sizes; at++) {
+            at->block_ms = fmin(at->block_ms, repair_batch(work, edits, at->edits, PATHSHM_BLOCK));
+            at->unblock_ms =
+                fmin(at->unblock_ms, repair_batch(work, edits, at->edits, PATHSHM_UNBLOCK));
+        }
+    }
+    report_figure(report, "refill_ms", refill_ms);
+    for (const batch_times *at = batches; at < batches + sizes; at++) {
         json_t *row = report_row(report, "batches");
-        report_count(row, "edits", count);
-        report_figure(row, "block_ms", block_ms);
-        report_figure(row, "unblock_ms", unblock_ms);
-        report_figure(row, "over_refill", fmax(block_ms, unblock_ms) / refill_ms);
-        worst_ms = fmax(worst_ms, fmax(block_ms, unblock_ms));
+        report_count(row, "edits", at->edits);
+        report_figure(row, "block_ms", at->block_ms);
+        report_figure(row, "unblock_ms", at->unblock_ms);
+        report_figure(row, "over_refill", fmax(at->block_ms, at->unblock_ms) / refill_ms);
+        worst_ms = fmax(worst_ms, fmax(at->block_ms, at->unblock_ms));
     }
     report_figure(report, "batch_over_refill", worst_ms / refill_ms);
     free(edits);
+    return refill_ms;
 }

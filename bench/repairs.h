@@ -17,8 +17,9 @@ toggle_times time_toggles(site *place, int side, size_t count, twister *random);
 /* The milliseconds that Floyd-Warshall takes to refill every matrix on one thread. */
 double time_refill(site *place);
 
-/* Reports the repair of batches of scattered cells, of several sizes, against `refill_ms`. */
-void report_batches(workload *work, double refill_ms, json_t *report);
+/* Reports a refill, whose milliseconds it returns, and beside it the repair of batches of scattered
+ * cells. */
+double report_batches(workload *work, unsigned passes, json_t *report);
 
 /* Sets a block's or an unblock's action, for each of `edits`. */
 void set_actions(pathshm_edit *edits, size_t count, uint16_t action);

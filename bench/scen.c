@@ -3,6 +3,7 @@
 #include "run.h"
 #include "situations.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -106,16 +107,24 @@ static void report_portable(workload *work, const settings *chosen, headline *us
     pathshm_detach(portable.cache);
 }
 
-static void report_load(const workload *work, json_t *report) {
+static double time_load(void) {
+    pathshm_error error;
+    pathshm_destroy(run_second_cache_name(), NULL);
+    double start = now_s();
+    if (pathshm_load(run_second_cache_name(), run_scratch_file(), NULL, &error) != PATHSHM_OK)
+        fail("%s", error.message);
+    return now_s() - start;
+}
+
+static void report_load(const workload *work, unsigned passes, json_t *report) {
     const site *place = work->place;
     double start = now_s();
     must(place->cache, pathshm_save(place->cache, run_scratch_file()));
     report_figure(report, "save_s", now_s() - start);
-    pathshm_error error;
-    start = now_s();
-    if (pathshm_load(run_second_cache_name(), run_scratch_file(), NULL, &error) != PATHSHM_OK)
-        fail("%s", error.message);
-    double load_s = now_s() - start;
+    double load_s = time_load();
+    report_figure(report, "first_load_s", load_s);
+    for (unsigned pass = 1; pass < passes; pass++)
+        load_s = fmin(load_s, time_load());
     report_figure(report, "load_s", load_s);
     report_figure(report, "build_over_load", place->build_s / load_s);
     pathshm *loaded = attach(run_second_cache_name(), PATHSHM_READ);
@@ -149,12 +158,10 @@ void scen_command(const settings *chosen, json_t *report) {
     report_stale(&work, report);
     site_check(work.place); /* now, since a refill would hide what repair got wrong */
     if (chosen->full) {
-        usual.refill_ms = time_refill(work.place);
-        report_figure(report, "refill_ms", usual.refill_ms);
-        report_batches(&work, usual.refill_ms, report);
+        usual.refill_ms = report_batches(&work, chosen->passes, report);
         site_check(work.place);
         report_portable(&work, chosen, &usual, report);
-        report_load(&work, report);
+        report_load(&work, chosen->passes, report);
     }
     if (chosen->baselines) {
         report_baseline(&work, tuned_astar(&work.place->map), usual.path_us, report);
