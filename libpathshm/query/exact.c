@@ -5,9 +5,9 @@
 
 #define UNDECIDED PATHSHM_CUT
 
-/* On a shorter way over a grid, reading a guide takes longer than the search that it saves. */
 enum {
-    GUIDED_FROM_CELLS = 96
+    GUIDED_FROM_CELLS = 96,
+    GUIDED_FROM_DETOUR = 1 /* per cent */
 };
 
 static pathshm_status by_line(query *asked, pathshm_node from, pathshm_node to) {
@@ -53,6 +53,15 @@ static pathshm_status by_matrices(query *asked, pathshm_node from, pathshm_node 
     return unpacked && work->route.cost == met.cost ? PATHSHM_OK : UNDECIDED;
 }
 
+/* On a grid, reading a guide takes longer than the search that it saves if the way is short, or so
+ * straight that geometry bounds it as well. */
+static bool is_worth_a_guide(const graph *map, pathshm_node from, pathshm_node to, uint64_t least) {
+    return !is_grid(map)
+               ? least > 0
+               : least > GUIDED_FROM_CELLS * GRID_UNIT &&
+                     100 * least > (100 + GUIDED_FROM_DETOUR) * lower_bound(map, from, to);
+}
+
 /* `least` is what stale matrices say that the way costs, or 0. */
 static pathshm_status by_search(query *asked, pathshm_node from, pathshm_node to, bool want_route,
                                 bool with_matrices, uint64_t least) {
@@ -62,7 +71,7 @@ static pathshm_status by_search(query *asked, pathshm_node from, pathshm_node to
         return status;
     asked->source = PATHSHM_SOURCE_SEARCH;
     search_include(search, to);
-    if (least > (is_grid(asked->land.map) ? GUIDED_FROM_CELLS * GRID_UNIT : 0))
+    if (is_worth_a_guide(asked->land.map, from, to, least))
         search_guide(search, to, 2 * least);
     search_start(search, from, to, 0);
     for (pathshm_node settled = from; status == PATHSHM_OK && settled != to;)
