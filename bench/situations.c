@@ -3,6 +3,7 @@
 #include "repairs.h"
 #include "run.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define TARGETS 10
@@ -110,6 +111,31 @@ static trip after_blocks(const site *place, const trip *before) {
     return site_trip(place, before->from, before->to);
 }
 
+/* NAN if the trip's path has no cell between its ends. */
+static double time_cut(site *place, const trip *row) {
+    answer held = finder_find(&place->paths, row);
+    if (held.length < 3)
+        return NAN;
+    pathshm_edit edit = {.action = PATHSHM_BLOCK, .node = held.path[held.length / 2]};
+    site_edit(place, &edit, 1);
+    trip detour = site_trip(place, row->from, row->to);
+    double cut_us = time_trips(&place->map, &place->paths, &detour, 1, 1, NULL).mean;
+    edit.action = PATHSHM_UNBLOCK;
+    site_edit(place, &edit, 1);
+    site_repair(place);
+    return cut_us;
+}
+
+static void report_cuts(workload *work, json_t *report) {
+    double total_us = 0, count = 0;
+    for (size_t i = 0; i < work->count; i += STALE_STRIDE) {
+        double cut_us = time_cut(work->place, &work->trips[i]);
+        total_us += isnan(cut_us) ? 0 : cut_us;
+        count += !isnan(cut_us);
+    }
+    report_figure(report, "stale_cut_us", total_us / count);
+}
+
 void report_stale(workload *work, json_t *report) {
     site *place = work->place;
     size_t count = (work->count + STALE_STRIDE - 1) / STALE_STRIDE;
@@ -127,4 +153,5 @@ void report_stale(workload *work, json_t *report) {
         site_repair(place);
     }
     free(trips);
+    report_cuts(work, report);
 }
