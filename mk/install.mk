@@ -10,7 +10,8 @@ COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 LDCONFIG ?= $(if $(DESTDIR),:,[ "$$(id -u)" -ne 0 ] || /sbin/ldconfig)
 
-TOOLS := pathshm pathshm-repair pathshm-worker pathshm-bench
+COMPLETED := pathshm pathshm-repair pathshm-worker
+TOOLS := $(COMPLETED) pathshm-bench
 LIBRARIES := $(CORE_LIBRARY) $(BUILDER_LIBRARY)
 STAGE := $(BUILD)/install
 
@@ -34,7 +35,7 @@ $(call $(1),644,$(wildcard libpathshm/include/*.h),$(INCLUDEDIR))
 $(call $(1),644,$(STAGE)/pathshm.pc $(STAGE)/pathshm-build.pc,$(LIBDIR)/pkgconfig)
 $(call $(1),644,$(wildcard docs/man/*.1),$(MANDIR)/man1)
 $(call $(1),644,$(wildcard docs/man/*.3),$(MANDIR)/man3)
-$(call $(1),644,$(TOOLS:%=$(STAGE)/%),$(COMPLETIONDIR))
+$(call $(1),644,$(COMPLETED:%=$(STAGE)/%),$(COMPLETIONDIR))
 $(call $(1),644,$(STAGE)/pathshm-repair@.service,$(UNITDIR))
 endef
 put = $(if $(filter link,$(1)),cp -Pf,install -D -m $(1)) -t '$(DESTDIR)$(3)' $(2)
@@ -52,7 +53,7 @@ install: $(TOOLS:%=$(BUILD)/bin/%) $(LIBRARIES) $(CORE_STATIC) $(BUILDER_STATIC)
 	@mkdir -p $(STAGE)
 	@for name in pathshm pathshm-build; do \
 		$(FILL_IN) libpathshm/$$name.pc.in >$(STAGE)/$$name.pc || exit; done
-	@for tool in $(TOOLS); do cp admin/pathshm.bash $(STAGE)/$$tool || exit; done
+	@for tool in $(COMPLETED); do cp admin/pathshm.bash $(STAGE)/$$tool || exit; done
 	@sed 's|^ExecStart=[^ ]*|ExecStart=$(call quoted,$(BINDIR)/pathshm-repair)|' \
 		workers/pathshm-repair@.service >$(STAGE)/pathshm-repair@.service
 	$(call each_installed,put)
