@@ -36,7 +36,8 @@ static inline uint8_t ground_at(const terrain *land, pathshm_node node) {
  * the map. `across` and `down` are what its two parts add to a node's number. */
 static inline bool corners_are_open(const terrain *land, pathshm_node node, uint32_t across,
                                     uint32_t down) {
-    return (ground_at(land, node + across) != 0) & (ground_at(land, node + down) != 0);
+    uint8_t one = ground_at(land, node + across), other = ground_at(land, node + down);
+    return (one != 0) & (other != 0);
 }
 
 static inline bool step_clears_corners(const terrain *land, pathshm_node node, unsigned heading) {

@@ -56,8 +56,8 @@ static void add_grid_steps(const tree *parts, const terrain *land, const uint32_
             uint8_t other = ground_at(&shared, node + across + down);
             bool diagonal = (across != 0) & (down != 0);
             /* A straight step has no corners but its own two cells, so the rule serves it too. */
-            bool legal = (other != 0) & corners_are_open(&shared, node, across, down) &
-                         (diagonals | !diagonal);
+            bool clear = corners_are_open(&shared, node, across, down);
+            bool legal = clear & (other != 0) & (diagonals | !diagonal);
             uint32_t cost = legal ? step_cost(diagonal ? SOUTH_EAST : EAST, one, other) : UNREACHED;
             costs[slot * stride] = MIN(costs[slot * stride], cost);
         }

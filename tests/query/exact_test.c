@@ -65,8 +65,8 @@ static world long_hall(rng *random, bool linked) {
         model.spots[node].wall = rng_below(random, 6) == 0;
     for (int links = linked ? 30 : 0; links--;) {
         pathshm_node from = world_random_node(&model, random);
-        pathshm_node to = (from + model.count - 9 + rng_below(random, 12)) % model.count;
-        if (!model.spots[to].wall)
+        pathshm_node to = from - 9 + rng_below(random, 12);
+        if (to < model.count && !model.spots[to].wall)
             world_add_arc(&model, from, to, 1);
     }
     return model;
