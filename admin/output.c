@@ -11,7 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void complain_with(const char *format, va_list values) {
+__attribute__((format(printf, 1, 0))) static void complain_with(const char *format,
+                                                                va_list values) {
     char line[2048];
     vsnprintf(line, sizeof line, format, values);
     for (char *at = line; *at; at++)

@@ -18,7 +18,9 @@ enum {
 /* Each editor has a column, and gives all of it one cost in each batch. */
 static pid_t start_editor(pathshm *cache, uint32_t column, bool pauses) {
     pid_t child = fork();
-    for (unsigned turn = 0; child == 0; turn++) {
+    if (child != 0)
+        return child;
+    for (unsigned turn = 0;; turn++) {
         pathshm_edit edit = {PATHSHM_SET_COST, (uint16_t)(1 + turn % 251), column, 1, SIDE};
         pathshm_status status = pathshm_apply(cache, &edit, 1, NULL);
         if (status != PATHSHM_OK && status != PATHSHM_BUSY)
@@ -26,7 +28,6 @@ static pid_t start_editor(pathshm *cache, uint32_t column, bool pauses) {
         if (pauses)
             usleep(300);
     }
-    return child;
 }
 
 static void assert_batches_are_whole(const char *file) {
