@@ -94,7 +94,7 @@ START_TEST(options_must_suit_the_format) {
 START_TEST(a_pipe_is_read_to_its_end) {
     int ends[2];
     ck_assert_int_eq(pipe(ends), 0);
-    pid_t child = fork();
+    pid_t child = test_fork();
     if (child == 0) {
         for (int i = 0; i < 20000; i++)
             dprintf(ends[1], "c more than a pipe holds\n");

@@ -79,8 +79,7 @@ START_TEST(answers_lie_between_the_open_and_the_closed_map) {
         world_edit_node(&at.shared, at.cache, PATHSHM_UNBLOCK, 0, doors[i]);
         at.seen.spots[doors[i]].blocked = true;
     }
-    pid_t editor = fork();
-    ck_assert_int_ge(editor, 0);
+    pid_t editor = test_fork();
     if (editor == 0)
         swing_doors(at.cache, doors, at.random);
     pathshm_memory *memory = pathshm_memory_create(4);

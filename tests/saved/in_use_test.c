@@ -17,7 +17,7 @@ enum {
 
 /* Each editor has a column, and gives all of it one cost in each batch. */
 static pid_t start_editor(pathshm *cache, uint32_t column, bool pauses) {
-    pid_t child = fork();
+    pid_t child = test_fork();
     if (child != 0)
         return child;
     for (unsigned turn = 0;; turn++) {
@@ -148,7 +148,7 @@ START_TEST(a_killed_saver_leaves_no_part_of_a_file) {
     ck_assert_int_eq(mkdir(test_path("killed"), 0700) | chdir(test_path("killed")), 0);
     ASSERT_STATUS(pathshm_save(cache, "file"), PATHSHM_OK);
     for (int i = 0; i < 20; i++) {
-        pid_t child = fork();
+        pid_t child = test_fork();
         while (child == 0)
             if (pathshm_save(cache, "file") != PATHSHM_OK)
                 _exit(1);

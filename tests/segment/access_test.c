@@ -105,7 +105,7 @@ START_TEST(another_user_gets_what_the_mode_gives) {
         return;
     }
     ASSERT_STATUS(build_as(name, USERS[_i].permissions, PLAYERS), PATHSHM_OK);
-    pid_t child = fork();
+    pid_t child = test_fork();
     if (child == 0) {
         if (chdir(home) || setgroups(0, NULL) || setgid(USERS[_i].group) || setuid(STRANGER))
             _exit(1);

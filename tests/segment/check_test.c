@@ -168,7 +168,7 @@ START_TEST(edits_and_repair_are_never_taken_for_damage) {
     rng random = rng_seeded((uint64_t)_i);
     world model = world_random(&random, 3 * (unsigned)_i + 2);
     pathshm *cache = world_cache(&model, 8);
-    pid_t repairer = start_repairer(cache), editor = fork();
+    pid_t repairer = start_repairer(cache), editor = test_fork();
     while (editor == 0) {
         pathshm_edit edit = world_random_edit(&model, &random, PATHSHM_NO_NODE);
         if (pathshm_apply(cache, &edit, 1, NULL) != PATHSHM_OK)

@@ -69,7 +69,7 @@ void edit_randomly(world *model, pathshm *cache, rng *random, unsigned count) {
 
 pid_t start_repairer(pathshm *cache) {
     pathshm_repair_resign(cache);
-    pid_t child = fork();
+    pid_t child = test_fork();
     while (child == 0 && pathshm_repair(cache) == PATHSHM_OK)
         pathshm_repair_wait(cache, 1);
     if (child == 0)

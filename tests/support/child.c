@@ -3,17 +3,12 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 
 pid_t child_start(job *work, void *context) {
-    pid_t parent = getpid(), child = fork();
-    if (child != 0) {
-        ck_assert_int_gt(child, 0);
+    pid_t child = test_fork();
+    if (child > 0)
         return child;
-    }
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
-        _exit(2);
     pathshm_status status = work(context);
     if (status != PATHSHM_OK)
         fprintf(stderr, "a child's work ended with \"%s\"\n", pathshm_status_name(status));

@@ -3,8 +3,10 @@
 #include <ftw.h>
 #include <glob.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,6 +52,15 @@ const char *test_shared_data(const char *file) {
     printf("skipped: there is no %s\n", path);
     fflush(stdout);
     return NULL;
+}
+
+pid_t test_fork(void) {
+    pid_t parent = getpid(), child = fork();
+    if (child != 0)
+        ck_assert_int_gt(child, 0);
+    else if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+        _exit(2);
+    return child;
 }
 
 void assert_child_succeeds(pid_t child) {

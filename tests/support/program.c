@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,11 +12,9 @@ static pid_t spawn(const char *command, int in, int out, int err) {
     ck_assert_ptr_nonnull(realpath(".", root));
     ck_assert_ptr_nonnull(realpath(given ? given : "build/bin", bin));
     snprintf(search, sizeof search, "%s:/usr/local/bin:/usr/bin:/bin", bin);
-    pid_t child = fork();
-    ck_assert_int_ge(child, 0);
+    pid_t child = test_fork();
     if (child > 0)
         return child;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     setenv("ROOT", root, 1);
     setenv("PATHSHM_BIN", bin, 1);
     setenv("PATH", search, 1);

@@ -29,6 +29,9 @@ const char *test_file(const char *file, const void *data, size_t bytes);
 /* A file under ../shared/data, or NULL, with a skip reported, if it is not there. */
 const char *test_shared_data(const char *file);
 
+/* Never returns -1, which kill() would take for every process. The child dies with its parent. */
+pid_t test_fork(void);
+
 /* Waits for the child, which must exit with 0. */
 void assert_child_succeeds(pid_t child);
 
