@@ -135,7 +135,8 @@ START_TEST(a_repeated_trip_never_gets_longer) {
         saved += isfinite(unaided) ? unaided - last : 0;
     }
     /* Open maps leave little to learn, and on the densest, links carry most trips. */
-    ck_assert(saved > 0 || _i % GRID_KINDS == 0 || _i % GRID_KINDS == 5);
+    if (has_default_maps())
+        ck_assert(saved > 0 || _i % GRID_KINDS == 0 || _i % GRID_KINDS == 5);
     pathshm_memory_destroy(memory);
     scene_close(&at);
 }

@@ -102,8 +102,10 @@ START_TEST(stale_matrices_guide_the_search_round_a_block) {
         world_edit_node(&model, cache, PATHSHM_UNBLOCK, 0, next);
         repair_and_check(cache);
     }
-    ck_assert_uint_gt(searches, 0);
-    ck_assert_uint_lt(expanded, 75 * searches); /* about 40, and 140 unguided */
+    if (has_default_maps()) {
+        ck_assert_uint_gt(searches, 0);
+        ck_assert_uint_lt(expanded, 75 * searches); /* about 40, and 140 unguided */
+    }
     pathshm_detach(cache);
     world_free(&model);
 }

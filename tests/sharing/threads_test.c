@@ -87,7 +87,7 @@ static scene *scene_of_many_regions(unsigned kind) {
         edit.action = edit.action == PATHSHM_COVER ? PATHSHM_BLOCK : edit.action;
         world_apply(&after, &edit, 1);
     }
-    after.spots[0].cost++;
+    after.spots[0].cost = after.spots[0].cost % 255 + 1;
     return scene_between(before, after, 0);
 }
 

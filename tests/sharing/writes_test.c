@@ -45,8 +45,9 @@ START_TEST(each_shared_write_has_a_crash_point) {
         ck_assert_uint_le(words_changed(&eye), 1);
     }
     const control *counts = shared->control;
-    ck_assert(counts->entries_searched && counts->regions_refilled && counts->queue_laps &&
-              counts->moving);
+    ck_assert(counts->moving);
+    if (has_default_maps())
+        ck_assert(counts->entries_searched && counts->regions_refilled && counts->queue_laps);
     free(eye.seen);
     scene_destroy(play);
 }

@@ -2,9 +2,17 @@
 
 #include <stdlib.h>
 
+static uint64_t chosen_seed(void) {
+    const char *text = getenv("PATHSHM_SEED");
+    return text ? strtoull(text, NULL, 10) : 0;
+}
+
 rng rng_seeded(uint64_t seed) {
-    const char *extra = getenv("PATHSHM_SEED");
-    return (rng){seed + (extra ? strtoull(extra, NULL, 10) * 1000003 : 0)};
+    return (rng){seed + chosen_seed() * 1000003};
+}
+
+bool has_default_maps(void) {
+    return chosen_seed() == 0;
 }
 
 /* SplitMix64. */

@@ -5,6 +5,7 @@
 
 #include <check.h>
 #include <pathshm.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -42,5 +43,9 @@ typedef struct rng {
 /* Adds PATHSHM_SEED from the environment, if it is set, to `seed`. */
 rng rng_seeded(uint64_t seed);
 uint32_t rng_below(rng *random, uint32_t bound);
+
+/* False under PATHSHM_SEED. Guards claims about what a test's maps exercise, which other maps need
+ * not; claims about answers hold on every map. */
+bool has_default_maps(void);
 
 #endif
