@@ -28,7 +28,7 @@ static void *take_tasks(void *context) {
 void parallel_for(uint32_t threads, size_t count, void (*task)(void *context, size_t number),
                   void *context) {
     crew work = {task, context, count, 0};
-    pthread_t helpers[63];
+    pthread_t helpers[255];
     size_t wanted = threads ? threads : usable_cores(), started = 0;
     wanted = MIN(MIN(wanted, count), COUNT_OF(helpers) + 1);
     while (started + 1 < wanted && pthread_create(&helpers[started], NULL, take_tasks, &work) == 0)

@@ -2,6 +2,7 @@
  * so nobody waits, and the children's matrices are often still in its cache. */
 #include "builder/fill_all.h"
 
+#include "base/parallel.h"
 #include "base/status.h"
 #include "matrix/fill.h"
 
@@ -10,6 +11,7 @@
 typedef struct filling {
     const blueprint *plan;
     const segment *shared;
+    pthread_t caller; /* the one that reports progress */
     _Atomic uint8_t *children_done;
     _Atomic uint32_t taken;
     _Atomic uint64_t entries_done;
@@ -29,7 +31,10 @@ static void fill_upward(filling *job, uint32_t id, arena *scratch) {
     } while (id != NO_REGION && ++job->children_done[id] == parts->regions[id].children);
 }
 
-static void fill_some(filling *job, bool reports) {
+static void fill_some(void *context, size_t number) {
+    (void)number;
+    filling *job = context;
+    bool reports = pthread_equal(pthread_self(), job->caller);
     const tree *parts = &job->shared->parts;
     arena scratch = {0};
     uint64_t reported = 0;
@@ -45,26 +50,16 @@ static void fill_some(filling *job, bool reports) {
     arena_free(&scratch);
 }
 
-static void *run_thread(void *job) {
-    fill_some(job, false);
-    return NULL;
-}
-
 pathshm_status fill_all(const blueprint *plan, const segment *shared) {
-    filling job = {
-        .plan = plan, .shared = shared, .children_done = calloc(shared->parts.is.regions, 1)};
+    filling job = {.plan = plan,
+                   .shared = shared,
+                   .caller = pthread_self(),
+                   .children_done = calloc(shared->parts.is.regions, 1)};
     if (!job.children_done)
         return FAIL_MEMORY(plan->error);
-    pthread_t threads[255];
-    size_t wanted =
-        MIN(MIN(plan->options->threads - 1, shared->parts.is.regions / 64), COUNT_OF(threads));
-    size_t count = 0;
+    uint32_t threads = MIN(plan->options->threads, shared->parts.is.regions / 64 + 1);
     report_progress(plan, "filling", 0);
-    while (count < wanted && pthread_create(&threads[count], NULL, run_thread, &job) == 0)
-        count++;
-    fill_some(&job, true);
-    while (count)
-        pthread_join(threads[--count], NULL);
+    parallel_for(threads, threads, fill_some, &job);
     free(job.children_done);
     report_progress(plan, "filling", 1);
     return job.out_of_memory
