@@ -31,6 +31,12 @@ int write_at(int descriptor, const void *data, size_t bytes, uint64_t offset) {
     return transfer(descriptor, (char *)data, bytes, offset, true);
 }
 
+int link_unnamed(int descriptor, const char *path) {
+    char unnamed[32];
+    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", descriptor);
+    return linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+}
+
 pathshm_status new_file_fail(const new_file *file, int cause, pathshm_error *error) {
     return fail_system(error, cause, "can't write %.700s", file->label);
 }
@@ -47,13 +53,14 @@ static bool find_place(new_file *file) {
 }
 
 /* Gives the file a temporary name: by a link if it is open already, and else by making it. */
-static int name_temporarily(new_file *file, const char *unnamed) {
+static int name_temporarily(new_file *file) {
     for (unsigned number = 0;; number++) {
         snprintf(file->temporary, sizeof file->temporary, "%s.pathshm-saving-%u", file->folder,
                  number);
-        if (unnamed ? linkat(AT_FDCWD, unnamed, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0
-                    : (file->descriptor =
-                           open(file->temporary, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666)) >= 0)
+        if (file->descriptor >= 0
+                ? link_unnamed(file->descriptor, file->temporary) == 0
+                : (file->descriptor =
+                       open(file->temporary, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666)) >= 0)
             return 0;
         *file->temporary = '\0';
         if (errno != EEXIST)
@@ -65,7 +72,7 @@ static int open_descriptor(new_file *file) {
     /* An unnamed file can be linked only through /proc. */
     if (access("/proc/self/fd", X_OK) == 0)
         file->descriptor = open(file->folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-    return file->descriptor >= 0 ? 0 : name_temporarily(file, NULL);
+    return file->descriptor >= 0 ? 0 : name_temporarily(file);
 }
 
 pathshm_status new_file_open(new_file *file, const char *path, uint64_t bytes,
@@ -95,11 +102,9 @@ pathshm_status new_file_open(new_file *file, const char *path, uint64_t bytes,
 /* A link can't replace a file, so that takes a temporary name for an instant. */
 static int take_name(new_file *file) {
     if (!*file->temporary) {
-        char unnamed[32];
-        snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", file->descriptor);
-        if (linkat(AT_FDCWD, unnamed, AT_FDCWD, file->path, AT_SYMLINK_FOLLOW) == 0)
+        if (link_unnamed(file->descriptor, file->path) == 0)
             return 0;
-        int cause = errno == EEXIST ? name_temporarily(file, unnamed) : errno;
+        int cause = errno == EEXIST ? name_temporarily(file) : errno;
         if (cause)
             return cause;
     }

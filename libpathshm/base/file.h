@@ -10,6 +10,9 @@
 int read_at(int descriptor, void *data, size_t bytes, uint64_t offset);
 int write_at(int descriptor, const void *data, size_t bytes, uint64_t offset);
 
+/* Gives a file that was opened with O_TMPFILE a name. Returns as linkat() does. */
+int link_unnamed(int descriptor, const char *path);
+
 /* Where the file system allows, it has no name until it is complete, so a kill leaves nothing. */
 typedef struct new_file {
     int descriptor;

@@ -1,11 +1,11 @@
 /* Giving a name to a segment, and taking it away. draft.h argues the order. */
+#include "base/file.h"
 #include "base/status.h"
 #include "segment/draft.h"
 #include "segment/editing.h"
 #include "segment/lock.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,19 +22,16 @@ typedef struct incumbent {
 } incumbent;
 
 /* Does not check the map: editors are waiting, and a damaged map's readers must be moved too. */
-static pathshm_status map_incumbent(incumbent *old, pathshm_error *error) {
+static pathshm_status map_incumbent(const cache_name *name, incumbent *old, pathshm_error *error) {
     segment_header header;
-    bool readable = pread(old->lock, &header, sizeof header, 0) == sizeof header &&
-                    memcmp(header.magic, SEGMENT_MAGIC, sizeof header.magic) == 0 &&
-                    header.version == SEGMENT_VERSION && !header_fault(&header) &&
-                    layout_plan(&header).total == (uint64_t)old->info.st_size;
+    bool readable = segment_read_header(old->lock, name, &header, NULL) == PATHSHM_OK;
     old->shared = NULL;
     return readable ? segment_map(old->lock, &header, true, &old->shared, error) : PATHSHM_OK;
 }
 
 static pathshm_status lock_incumbent(const cache_name *name, incumbent *old, pathshm_error *error) {
     TRY(lock_editors(name, DEFAULT_PATIENCE, &old->lock, &old->info, error));
-    pathshm_status status = map_incumbent(old, error);
+    pathshm_status status = map_incumbent(name, old, error);
     if (status != PATHSHM_OK)
         unlock_editors(old->lock);
     return status;
@@ -95,10 +92,8 @@ static pathshm_status set_access(const draft *made, const pathshm_build_options 
 }
 
 static int link_draft(const draft *made, const char *path) {
-    char unnamed[32];
-    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", made->descriptor);
     CRASH_POINT();
-    return linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+    return link_unnamed(made->descriptor, path);
 }
 
 static pathshm_status publish_first(const draft *made, const cache_name *name,

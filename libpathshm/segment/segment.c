@@ -108,8 +108,8 @@ pathshm_status segment_map(int descriptor, const segment_header *header, bool wr
     return PATHSHM_OK;
 }
 
-static pathshm_status read_header(int descriptor, const cache_name *name, segment_header *header,
-                                  pathshm_error *error) {
+pathshm_status segment_read_header(int descriptor, const cache_name *name, segment_header *header,
+                                   pathshm_error *error) {
     struct stat info;
     *header = (segment_header){0};
     if (fstat(descriptor, &info) != 0 || pread(descriptor, header, sizeof *header, 0) < 0)
@@ -147,7 +147,7 @@ pathshm_status segment_verify(const segment *shared, const cache_name *name, pat
 pathshm_status segment_attach(int descriptor, const cache_name *name, bool writable,
                               segment **shared, pathshm_error *error) {
     segment_header header;
-    TRY(read_header(descriptor, name, &header, error));
+    TRY(segment_read_header(descriptor, name, &header, error));
     TRY(segment_map(descriptor, &header, writable, shared, error));
     pathshm_status status = segment_verify(*shared, name, error);
     if (status != PATHSHM_OK) {

@@ -39,6 +39,10 @@ static inline bool segment_is_file(const segment *shared, const struct stat *inf
     return info->st_ino == shared->inode && info->st_dev == shared->device;
 }
 
+/* PATHSHM_DAMAGED unless the file has a header of this version, and the size that it calls for. */
+pathshm_status segment_read_header(int descriptor, const cache_name *name, segment_header *header,
+                                   pathshm_error *error);
+
 /* Maps a file that has the size which `header` calls for. It keeps no descriptor. */
 pathshm_status segment_map(int descriptor, const segment_header *header, bool writable,
                            segment **shared, pathshm_error *error);
