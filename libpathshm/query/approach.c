@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#define UNDECIDED PATHSHM_CUT
-
 /* Looking outward from the goal is slow if the start is shut in a pocket, and flooding from the
  * start if it is not. So they take turns, with about equal and growing shares of time. */
 enum {

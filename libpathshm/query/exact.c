@@ -3,8 +3,6 @@
 #include "graph/bounds.h"
 #include "query/workspace.h"
 
-#define UNDECIDED PATHSHM_CUT
-
 enum {
     GUIDED_FROM_CELLS = 96,
     GUIDED_FROM_DETOUR = 1 /* per cent */

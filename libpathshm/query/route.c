@@ -2,6 +2,7 @@
 
 #include "graph/bounds.h"
 #include "graph/lanes.h"
+#include "graph/lines.h"
 
 #include <string.h>
 
@@ -19,18 +20,13 @@ void route_free(route *path) {
     *path = (route){0};
 }
 
-typedef struct leg {
-    unsigned heading;
-    uint32_t steps;
-} leg;
-
-static inline bool leg_is_even(const terrain *land, point from, leg line, uint8_t ground) {
+static inline bool leg_is_even(const terrain *land, point from, grid_line line, uint8_t ground) {
     if (ground == 1 && !land->private)
         return !line.steps || lane_is_plain(land, from, line.heading, line.steps);
     return line_is_even(land, from, line.heading, line.steps, ground);
 }
 
-static inline bool bend_is_even(const terrain *land, point from, leg first, leg second,
+static inline bool bend_is_even(const terrain *land, point from, grid_line first, grid_line second,
                                 uint8_t ground) {
     point bend = point_moved(from, first.heading, first.steps);
     return grid_holds(land->map, bend) && leg_is_even(land, from, first, ground) &&
@@ -38,7 +34,7 @@ static inline bool bend_is_even(const terrain *land, point from, leg first, leg 
 }
 
 /* Joins the leg to the last run if they are alike, and says whether it made a new one. */
-static inline bool append(route *path, leg line, uint8_t ground) {
+static inline bool append(route *path, grid_line line, uint8_t ground) {
     run *last = &path->runs[path->count - 1];
     point end = point_moved(last->end, line.heading, line.steps);
     bool turns = last->heading != line.heading || last->ground != ground;
@@ -55,23 +51,23 @@ static void straighten(route *path, const terrain *land) {
         if (first->heading != last->heading || !ground || first->ground != ground ||
             middle->ground != ground)
             return;
-        leg across = {middle->heading, middle->steps}, rest = {last->heading, last->steps};
+        grid_line across = {middle->heading, middle->steps}, rest = {last->heading, last->steps};
         if (bend_is_even(land, first->end, rest, across, ground)) {
             path->count -= 2;
             append(path, rest, ground);
             append(path, across, ground);
             return;
         }
-        leg begun = {first->heading, first->steps};
+        grid_line begun = {first->heading, first->steps};
         if (!bend_is_even(land, first[-1].end, across, begun, ground))
             return;
         path->count -= 3;
         append(path, across, ground);
-        append(path, (leg){rest.heading, begun.steps + rest.steps}, ground);
+        append(path, (grid_line){rest.heading, begun.steps + rest.steps}, ground);
     }
 }
 
-static inline void add_leg(route *path, const terrain *land, leg line, uint8_t ground) {
+static inline void add_leg(route *path, const terrain *land, grid_line line, uint8_t ground) {
     if (line.steps && append(path, line, ground))
         straighten(path, land);
 }
@@ -84,8 +80,7 @@ static uint32_t *jump_end(const route *path, const graph *map, point at) {
 static bool cut_loop(route *path, const graph *map, point to) {
     *jump_end(path, map, route_end(path)) = (uint32_t)path->count - 1;
     size_t earlier = *jump_end(path, map, to);
-    if (earlier >= path->count || path->runs[earlier].end.x != to.x ||
-        path->runs[earlier].end.y != to.y)
+    if (earlier >= path->count || !same_point(path->runs[earlier].end, to))
         return false;
     path->count = earlier + 1;
     return true;
@@ -98,7 +93,7 @@ bool route_add_arc(route *path, const terrain *land, point to, unsigned heading,
     if (heading != JUMP) {
         uint8_t ground = ground_at(land, grid_node(land->map, to));
         bool even = cost == 2 * (uint64_t)ground * heading_weight(heading);
-        add_leg(path, land, (leg){heading, 1}, even ? ground : 0);
+        add_leg(path, land, (grid_line){heading, 1}, even ? ground : 0);
     } else if (cost || !path->jump_ends || !cut_loop(path, land->map, to)) {
         path->runs[path->count++] = (run){to, 1, JUMP, 0};
     }
@@ -114,15 +109,15 @@ bool route_add_line(route *path, const terrain *land, point to, uint64_t cost) {
         return false;
     int32_t dx = to.x - from.x, dy = to.y - from.y;
     uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy);
-    leg first = {heading_of(dx, 0), wide}, second = {heading_of(0, dy), tall};
+    grid_line first = {heading_of(dx, 0), wide}, second = {heading_of(0, dy), tall};
     if (map->is.moves == 8) {
-        second =
-            wide > tall ? (leg){first.heading, wide - tall} : (leg){second.heading, tall - wide};
-        first = (leg){heading_of(dx, dy), MIN(wide, tall)};
+        second = wide > tall ? (grid_line){first.heading, wide - tall}
+                             : (grid_line){second.heading, tall - wide};
+        first = (grid_line){heading_of(dx, dy), MIN(wide, tall)};
     }
     /* Going on as the route was going saves a turn. */
     bool swap = second.heading == path->runs[path->count - 1].heading;
-    leg one = swap ? second : first, other = swap ? first : second;
+    grid_line one = swap ? second : first, other = swap ? first : second;
     if (!bend_is_even(land, from, one, other, ground)) {
         if (!one.steps || !other.steps || !bend_is_even(land, from, other, one, ground))
             return false;

@@ -70,6 +70,9 @@ bool search_is_sound(const searcher *search);
  * edit has spoiled a crossing meanwhile, which a search without matrices never meets. */
 pathshm_status search_route(searcher *search, pathshm_node to);
 
+/* This way of answering settled nothing, so the query tries the next. */
+#define UNDECIDED PATHSHM_CUT
+
 /* How often a query tries the matrices in one way, before it goes on to a way that needs fewer. */
 enum {
     ATTEMPTS = 2

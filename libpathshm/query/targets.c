@@ -5,8 +5,6 @@
 #include "query/exact.h"
 #include "query/workspace.h"
 
-#define UNDECIDED PATHSHM_CUT
-
 enum {
     FEW_TARGETS = 4, /* so many are quicker one by one than by a survey */
     MOST_TRIES = 8,
