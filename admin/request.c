@@ -73,8 +73,7 @@ static void add_view_edit(session *tool, area_list *edits, given_option given) {
 }
 
 static void unbind(request *asked) {
-    if (asked->view)
-        pathshm_view_destroy(asked->view);
+    pathshm_view_destroy(asked->view);
     free(asked->avoid.items);
     free(asked->path);
     asked->view = NULL;
@@ -131,8 +130,7 @@ void request_open(request *asked, const call *line, answerer *answer) {
 
 void request_close(request *asked) {
     unbind(asked);
-    if (asked->options.memory)
-        pathshm_memory_destroy(asked->options.memory);
+    pathshm_memory_destroy(asked->options.memory);
     session_close(&asked->tool);
 }
 

@@ -219,8 +219,7 @@ world *world_create(pathshm *cache, const rules *given) {
 void world_destroy(world *game) {
     for (size_t i = 0; game->agents && i < game->rules.agents; i++)
         free(game->agents[i].path);
-    if (game->view)
-        pathshm_view_destroy(game->view);
+    pathshm_view_destroy(game->view);
     free(game->agents);
     free(game->avoid);
     free(game->crowd);

@@ -60,6 +60,7 @@ bool heading_fits(span heading, const char *names) {
 }
 
 const table_row *find_header(const table *rows, const column_role *one, const column_role *other) {
+    const table_row *last = table_last_row(rows);
     for (size_t i = 0; i < MIN(rows->rows.count, HEADER_LINES); i++) {
         const table_row *row = &rows->rows.items[i];
         bool has_one = false, has_other = false, has_number = false;
@@ -70,7 +71,6 @@ const table_row *find_header(const table *rows, const column_role *one, const co
             has_number |= is_number(field);
         }
         /* A title such as "Roads from gate to well" has more words than the rows have fields. */
-        const table_row *last = table_last_row(rows);
         bool prose = rows->separator == ' ' && last && row->count != last->count;
         if (has_one && has_other && !has_number && !prose)
             return row;

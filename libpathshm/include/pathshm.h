@@ -319,6 +319,8 @@ PATHSHM_API pathshm_status pathshm_line_of_sight(pathshm *cache, pathshm_node fr
 /* What B* remembers of about `trips` trips. It never grows, and serves one thread at a time.
  * Returns NULL if memory ran out or `trips` is 0. */
 PATHSHM_API pathshm_memory *pathshm_memory_create(size_t trips);
+
+/* NULL is allowed. */
 PATHSHM_API void pathshm_memory_destroy(pathshm_memory *memory);
 
 /* ---- Edits --------------------------------------------------------------------------------- */
@@ -369,7 +371,7 @@ PATHSHM_API pathshm_status pathshm_view_create(pathshm *cache, pathshm_view **vi
 PATHSHM_API pathshm_status pathshm_view_apply(pathshm *cache, pathshm_view *view,
                                               const pathshm_edit *edits, size_t count);
 
-/* Forgets the view's edits. */
+/* The first forgets the view's edits, and the second frees it. Both allow NULL. */
 PATHSHM_API void pathshm_view_clear(pathshm_view *view);
 PATHSHM_API void pathshm_view_destroy(pathshm_view *view);
 
