@@ -81,7 +81,7 @@ static double time_repeated(const workload *work, const finder *seeker, unsigned
 }
 
 static double time_each(const workload *work, const finder *seeker, unsigned passes) {
-    return time_trips(&work->place->map, seeker, work->trips, work->count, passes, NULL).mean;
+    return time_rows(work, seeker, passes, NULL).mean;
 }
 
 /* Makes each trip `lessons` times, and sums up the last costs over the shortest. */

@@ -17,8 +17,7 @@ static void measure_size(const settings *chosen, uint32_t nodes, json_t *row) {
     sized.nodes = nodes;
     workload work = workload_open(&sized, row);
     site *place = work.place;
-    summary path =
-        time_trips(&place->map, &place->paths, work.trips, work.count, chosen->passes, NULL);
+    summary path = time_rows(&work, &place->paths, chosen->passes, NULL);
     toggle_times cell = time_toggles(place, 1, chosen->cells, &work.random);
     site_check(place);
     report_figure(row, "bytes_per_node", (double)place->info.bytes / place->info.nodes);

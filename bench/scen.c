@@ -41,11 +41,6 @@ static void report_by_length(const workload *work, const double *each_us, json_t
     free(times);
 }
 
-static summary time_rows(const workload *work, const finder *seeker, unsigned passes,
-                         double *each_us) {
-    return time_trips(&work->place->map, seeker, work->trips, work->count, passes, each_us);
-}
-
 static double report_queries(workload *work, const settings *chosen, double *each_us,
                              json_t *report) {
     const site *place = work->place;

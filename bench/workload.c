@@ -97,3 +97,7 @@ trip *workload_near_trips(workload *work, size_t count) {
     }
     return trips;
 }
+
+summary time_rows(const workload *work, const finder *seeker, unsigned passes, double *each_us) {
+    return time_trips(&work->place->map, seeker, work->trips, work->count, passes, each_us);
+}

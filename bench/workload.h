@@ -2,6 +2,7 @@
 #ifndef PATHSHM_BENCH_WORKLOAD_H
 #define PATHSHM_BENCH_WORKLOAD_H
 
+#include "measure.h"
 #include "settings.h"
 #include "site.h"
 
@@ -18,5 +19,8 @@ void workload_close(workload *work);
 
 /* `count` trips whose ends are at most 16 cells apart along each axis, for the caller to free. */
 trip *workload_near_trips(workload *work, size_t count);
+
+/* time_trips() over all of the workload's trips. */
+summary time_rows(const workload *work, const finder *seeker, unsigned passes, double *each_us);
 
 #endif
