@@ -1,11 +1,10 @@
 /* Each of the library's allocations fails in turn; mk/saved.mk routes them here. */
-#include "support/caches.h"
+#include "support/child.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 
 /* Shared, since the partitioning runs in children. The allocation that takes it to 0 fails. */
@@ -33,8 +32,7 @@ WRAP(aligned_alloc, (size_t alignment, size_t bytes), (alignment, bytes))
 
 static void fail_allocation(long number) {
     if (!countdown)
-        countdown = mmap(NULL, sizeof *countdown, PROT_READ | PROT_WRITE,
-                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        countdown = shared_zeroes(sizeof *countdown);
     *countdown = number;
 }
 

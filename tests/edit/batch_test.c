@@ -17,12 +17,6 @@ static pathshm_node_state state_of(pathshm *cache, pathshm_node node) {
     return state;
 }
 
-static pathshm_stats stats_of(pathshm *cache) {
-    pathshm_stats stats;
-    ASSERT_STATUS(pathshm_get_stats(cache, &stats), PATHSHM_OK);
-    return stats;
-}
-
 static uint64_t apply_one(pathshm *cache, pathshm_edit edit) {
     uint64_t version = UINT64_MAX;
     ASSERT_DONE(pathshm_apply(cache, &edit, 1, &version), pathshm_last_error(cache));

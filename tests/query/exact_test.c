@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-enum {
-    KINDS = GRID_KINDS + GRAPH_KINDS
-};
-
 static const uint32_t REGION_SIZES[] = {0, 4, 1, 12, 700};
 
 static pathshm_node middle_of_path(const world *model, pathshm *cache, pathshm_node from,
@@ -31,10 +27,10 @@ static void ask_settled(const world *model, pathshm *cache, rng *random, int cou
 
 START_TEST(answers_are_exact_under_edits) {
     rng random = rng_seeded(_i);
-    if (_i / KINDS % 2)
+    if (_i / WORLD_KINDS % 2)
         setenv("PATHSHM_KERNEL", "portable", 1);
     world model = world_random(&random, _i);
-    pathshm *cache = world_cache(&model, REGION_SIZES[_i / KINDS % 5]);
+    pathshm *cache = world_cache(&model, REGION_SIZES[_i / WORLD_KINDS % 5]);
     ask_settled(&model, cache, &random, 30);
     for (int round = 0; round < 30; round++) {
         pathshm_node from = world_random_node(&model, &random),
@@ -189,7 +185,7 @@ START_TEST(each_outcome_has_its_own_status) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, answers_are_exact_under_edits, 0, 5 * KINDS);
+    tcase_add_loop_test(tests, answers_are_exact_under_edits, 0, 5 * WORLD_KINDS);
     tcase_add_loop_test(tests, stale_matrices_guide_the_search_round_a_block, 0, 4);
     tcase_add_loop_test(tests, the_matrices_answer_when_every_arc_is_free, 0, 2);
     tcase_add_loop_test(tests, costs_too_large_for_the_matrices_stay_exact, 0, 2);

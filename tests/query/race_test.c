@@ -1,10 +1,8 @@
 /* The queries of a game, while another process edits and repairs. Each answer must lie between
  * those of the most open and the most closed map. */
 #include "query/scene.h"
+#include "support/caches.h"
 
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -13,7 +11,6 @@ enum {
 };
 
 static void swing_doors(pathshm *cache, const pathshm_node *doors, rng random) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (;;) {
         pathshm_edit edit = {rng_below(&random, 2) ? PATHSHM_BLOCK : PATHSHM_UNBLOCK, 0,
                              doors[rng_below(&random, DOORS)], 0, 0};
@@ -92,9 +89,7 @@ START_TEST(answers_lie_between_the_open_and_the_closed_map) {
         free(least);
         free(most);
     }
-    int how;
-    kill(editor, SIGKILL);
-    ck_assert(waitpid(editor, &how, 0) == editor && WIFSIGNALED(how) && WTERMSIG(how) == SIGKILL);
+    end_child(editor);
     pathshm_memory_destroy(memory);
     scene_close(&at);
 }

@@ -6,10 +6,6 @@
 
 #include <stdlib.h>
 
-enum {
-    SCENE_KINDS = GRID_KINDS + GRAPH_KINDS
-};
-
 typedef struct scene {
     rng random;
     world shared;
@@ -29,7 +25,7 @@ static inline void scene_open(scene *at, int number, unsigned kind) {
     *at = (scene){.random = rng_seeded((uint64_t)number)};
     at->shared = world_random(&at->random, kind);
     at->seen = world_copy(&at->shared);
-    at->cache = world_cache(&at->shared, region_sizes[number / SCENE_KINDS % 5]);
+    at->cache = world_cache(&at->shared, region_sizes[number / WORLD_KINDS % 5]);
     at->path = malloc(at->shared.count * sizeof *at->path);
     ASSERT_STATUS(pathshm_view_create(at->cache, &at->view), PATHSHM_OK);
 }
@@ -114,12 +110,7 @@ static inline double scene_limit(scene *at, double cost) {
 static inline double assert_walkable(const world *model, const pathshm_node *path,
                                      pathshm_node from, const pathshm_result *result) {
     ck_assert(path[0] == from && path[result->length - 1] == result->end);
-    bool *seen = calloc(model->count, sizeof *seen), loops = false;
-    for (size_t i = 0; i < result->length; i++) {
-        loops |= seen[path[i]];
-        seen[path[i]] = true;
-    }
-    free(seen);
+    bool loops = repeats_a_node(model, path, result->length);
     double cost = world_walk(model, path, result->length);
     ck_assert_msg(!loops && isfinite(cost), "%u to %u loops or is illegal", from, result->end);
     return cost;

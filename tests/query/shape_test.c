@@ -202,7 +202,7 @@ START_TEST(a_stamp_vouches_only_for_ground_that_stood_still) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, shapes_and_checks_follow_the_ground, 0, 2 * SCENE_KINDS);
+    tcase_add_loop_test(tests, shapes_and_checks_follow_the_ground, 0, 2 * WORLD_KINDS);
     tcase_add_loop_test(tests, open_ground_needs_one_turn, 0, 8);
     tcase_add_loop_test(tests, waypoints_clip_no_corner_and_skirt_mud, 0, 3);
     tcase_add_test(tests, a_stamp_vouches_only_for_ground_that_stood_still);

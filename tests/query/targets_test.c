@@ -3,7 +3,7 @@
 
 enum {
     ROUNDS = 60,
-    SEEDS = 4 * SCENE_KINDS,
+    SEEDS = 4 * WORLD_KINDS,
     MOST_TARGETS = 40
 };
 
@@ -306,7 +306,7 @@ START_TEST(options_that_do_not_apply_are_refused) {
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, paths_end_where_they_should, 0, SEEDS);
     tcase_add_loop_test(tests, many_targets_share_one_query, 0, SEEDS);
-    tcase_add_loop_test(tests, a_flood_lists_every_node_within_the_cost, 0, SCENE_KINDS);
+    tcase_add_loop_test(tests, a_flood_lists_every_node_within_the_cost, 0, WORLD_KINDS);
     tcase_add_loop_test(tests, a_start_in_a_pocket_gets_a_partial_path, 0, 2);
     tcase_add_test(tests, costs_too_large_for_the_matrices_are_not_lost);
     tcase_add_loop_test(tests, a_limit_is_not_unreachable, 0, 2);

@@ -1,10 +1,9 @@
 /* Repair against a rebuild, by each method, and the cases that random batches rarely find. */
 #include "query/handle.h"
 #include "repair/repairer.h"
-#include "support/world.h"
+#include "support/caches.h"
 
 enum {
-    KINDS = GRID_KINDS + GRAPH_KINDS,
     METHODS = 3
 };
 
@@ -21,22 +20,15 @@ static void assert_equals_rebuild(const world *model, pathshm *cache, uint32_t r
     for (pathshm_node node = 0; node < edited.count; node++)
         edited.spots[node].blocked |= edited.spots[node].covers != 0;
     pathshm *rebuilt = world_cache(&edited, region_size);
-    for (section which = SECTION_GROUND; which <= SECTION_ENTRIES; which++) {
-        size_t bytes = cache->shared->plan.bytes[which];
-        if (bytes &&
-            (which == SECTION_GROUND || which == SECTION_LANES || which == SECTION_ENTRIES))
-            ck_assert_int_eq(memcmp(segment_section(cache->shared, which),
-                                    segment_section(rebuilt->shared, which), bytes),
-                             0);
-    }
+    assert_same_derived(cache, rebuilt);
     pathshm_detach(rebuilt);
     world_free(&edited);
 }
 
 START_TEST(mixed_batches_give_the_bits_of_a_rebuild) {
     rng random = rng_seeded(_i);
-    repair_method method = _i / KINDS % METHODS;
-    uint32_t region_size = (uint32_t[]){0, 3, 150}[(_i + _i / KINDS / METHODS) % 3];
+    repair_method method = _i / WORLD_KINDS % METHODS;
+    uint32_t region_size = (uint32_t[]){0, 3, 150}[(_i + _i / WORLD_KINDS / METHODS) % 3];
     world model = world_random(&random, _i);
     pathshm *cache = repairing_cache(&model, region_size, method);
     for (int round = 0; round < 40; round++) {
@@ -51,8 +43,7 @@ START_TEST(mixed_batches_give_the_bits_of_a_rebuild) {
         repair_and_check(cache);
     }
     assert_equals_rebuild(&model, cache, region_size);
-    pathshm_stats stats;
-    ASSERT_STATUS(pathshm_get_stats(cache, &stats), PATHSHM_OK);
+    pathshm_stats stats = stats_of(cache);
     ck_assert(method != REPAIR_BY_SEARCH || (stats.entries_searched && !stats.regions_refilled));
     ck_assert(method != REPAIR_BY_FILL || (!stats.entries_searched && stats.regions_refilled));
     pathshm_detach(cache);
@@ -161,14 +152,10 @@ START_TEST(a_lapped_queue_loses_nothing) {
     /* This leaves regions stale whose arcs are as they were, and then overwrites the evidence. */
     world_edit_node(&model, cache, PATHSHM_BLOCK, 0, 0);
     world_edit_node(&model, cache, PATHSHM_UNBLOCK, 0, 0);
-    for (int i = 0; i < 20; i++) {
-        pathshm_edit edit = world_random_edit(&model, &random, PATHSHM_NO_NODE);
-        world_edit(&model, cache, &edit, 1);
-    }
+    edit_randomly(&model, cache, &random, 20);
     repair_and_check(cache);
     ASSERT_STATUS(pathshm_sync(cache, PATHSHM_LATEST, 0), PATHSHM_OK);
-    pathshm_stats stats;
-    ASSERT_STATUS(pathshm_get_stats(cache, &stats), PATHSHM_OK);
+    pathshm_stats stats = stats_of(cache);
     ck_assert_uint_eq(stats.queue_laps, 1);
     assert_equals_rebuild(&model, cache, 0);
     pathshm_detach(cache);
@@ -176,10 +163,11 @@ START_TEST(a_lapped_queue_loses_nothing) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, mixed_batches_give_the_bits_of_a_rebuild, 0, 2 * METHODS * KINDS);
+    tcase_add_loop_test(tests, mixed_batches_give_the_bits_of_a_rebuild, 0,
+                        2 * METHODS * WORLD_KINDS);
     tcase_add_loop_test(tests, wide_regions_give_the_bits_of_a_rebuild, 0, 4);
     tcase_add_loop_test(tests, a_block_and_a_new_way_in_one_batch, 0, 10);
     tcase_add_loop_test(tests, nodes_joined_at_no_cost_do_not_explain_each_other, 0, 8);
     tcase_add_loop_test(tests, a_tied_route_made_dearer_is_not_returned, 0, 2);
-    tcase_add_loop_test(tests, a_lapped_queue_loses_nothing, 0, KINDS);
+    tcase_add_loop_test(tests, a_lapped_queue_loses_nothing, 0, WORLD_KINDS);
 }

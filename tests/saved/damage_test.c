@@ -184,5 +184,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_segment_is_not_a_saved_file);
     tcase_add_test(tests, a_huge_header_over_a_tiny_file_allocates_nothing);
     tcase_add_loop_test(tests, a_forged_file_is_refused_with_its_cause, 0, COUNT_OF(FORGERIES));
-    tcase_add_loop_test(tests, whatever_loads_is_safe_to_use, 0, GRID_KINDS + GRAPH_KINDS);
+    tcase_add_loop_test(tests, whatever_loads_is_safe_to_use, 0, WORLD_KINDS);
 }

@@ -183,7 +183,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_loaded_cache_has_the_edits_and_is_wholly_valid, 0,
-                        2 * (GRID_KINDS + GRAPH_KINDS));
+                        2 * WORLD_KINDS);
     tcase_add_test(tests, a_file_of_many_chunks_replaces_a_cache_under_its_readers);
     tcase_add_loop_test(tests, options_that_shape_a_map_are_refused, 0, 4);
     tcase_add_test(tests, only_regular_files_with_the_magic_look_saved);

@@ -104,8 +104,7 @@ START_TEST(damage_is_found_and_mended) {
     ck_assert_uint_eq(report.regions_skipped, 0);
     assert_cache_matches(&model, cache, &random);
 
-    pathshm_stats stats;
-    ASSERT_STATUS(pathshm_get_stats(cache, &stats), PATHSHM_OK);
+    pathshm_stats stats = stats_of(cache);
     ck_assert_uint_eq(stats.repairer_alive, repairer != NOBODY);
     edit_randomly(&model, cache, &random, 5);
     ASSERT_STATUS(child ? pathshm_sync(cache, PATHSHM_LATEST, 60) : pathshm_repair(cache),

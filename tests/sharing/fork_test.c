@@ -48,9 +48,7 @@ static pathshm_status find_the_role_taken(void *context) {
 }
 
 static bool has_repairer(const scene *play) {
-    pathshm_stats stats;
-    ASSERT_STATUS(pathshm_get_stats(play->reader, &stats), PATHSHM_OK);
-    return stats.repairer_alive;
+    return stats_of(play->reader).repairer_alive;
 }
 
 START_TEST(the_role_stays_with_the_parent) {

@@ -174,8 +174,7 @@ START_TEST(block_unblock_and_a_lap_leave_nothing_stale) {
     ASSERT_STATUS(lap(&race), PATHSHM_OK);
     ASSERT_STATUS(pathshm_sync(race.play->reader, PATHSHM_LATEST, 0), PATHSHM_TIMEOUT);
     scene_assert_repairs_to(race.play, BEFORE);
-    pathshm_stats stats;
-    ASSERT_STATUS(pathshm_get_stats(race.editor, &stats), PATHSHM_OK);
+    pathshm_stats stats = stats_of(race.editor);
     ck_assert_uint_eq(stats.queue_laps, 1);
     overlap_destroy(&race);
 }

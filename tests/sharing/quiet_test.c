@@ -122,7 +122,6 @@ START_TEST(the_filter_catches_a_system_call) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_matrices_answer_without_the_kernel_or_the_heap, 0,
-                        GRID_KINDS + GRAPH_KINDS);
+    tcase_add_loop_test(tests, the_matrices_answer_without_the_kernel_or_the_heap, 0, WORLD_KINDS);
     tcase_add_test(tests, the_filter_catches_a_system_call);
 }

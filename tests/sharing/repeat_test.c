@@ -83,7 +83,7 @@ START_TEST(one_state_has_one_path) {
     rng random = rng_seeded(_i);
     world model = world_random(&random, _i);
     pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
-    options.region_size = _i < GRID_KINDS + GRAPH_KINDS ? 0 : 6;
+    options.region_size = _i < WORLD_KINDS ? 0 : 6;
     options.queue_size = 4;
     record *paths = shared_zeroes(sizeof *paths);
     paths->name = world_build(&model, &options);
@@ -104,5 +104,5 @@ START_TEST(one_state_has_one_path) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, one_state_has_one_path, 0, 2 * (GRID_KINDS + GRAPH_KINDS));
+    tcase_add_loop_test(tests, one_state_has_one_path, 0, 2 * WORLD_KINDS);
 }

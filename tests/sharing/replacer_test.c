@@ -47,9 +47,7 @@ static void assert_heir_clears_up(scene *play, fate end, side found, bool gone) 
 }
 
 static bool name_is_gone(const scene *play) {
-    pathshm_stats stats;
-    ASSERT_STATUS(pathshm_get_stats(play->reader, &stats), PATHSHM_OK);
-    return stats.gone;
+    return stats_of(play->reader).gone;
 }
 
 static void assert_editors_do_not_hang(scene *play) {

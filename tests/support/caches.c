@@ -1,6 +1,6 @@
 #include "support/caches.h"
 
-#include "segment/name.h"
+#include "query/handle.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -57,6 +57,18 @@ void assert_cache_matches(const world *model, pathshm *cache, rng *random) {
     for (int i = 0; i < 12; i++) {
         pathshm_node from = world_random_node(model, random);
         world_verify(model, cache, from, world_random_node(model, random), NULL);
+    }
+}
+
+void assert_same_derived(const pathshm *repaired, const pathshm *built) {
+    const segment *ours = repaired->shared, *rebuilt = built->shared;
+    const section derived[] = {SECTION_GROUND, SECTION_LANES, SECTION_ENTRIES};
+    for (const section *part = derived; part < derived + COUNT_OF(derived); part++) {
+        size_t bytes = ours->plan.bytes[*part];
+        ck_assert_msg(bytes == rebuilt->plan.bytes[*part] &&
+                          memcmp(ours->base + ours->plan.offset[*part],
+                                 rebuilt->base + rebuilt->plan.offset[*part], bytes) == 0,
+                      "section %d differs from a rebuild", (int)*part);
     }
 }
 

@@ -5,8 +5,6 @@
 
 #include "support/world.h"
 
-#define ASSERT_DONE(call, message) ck_assert_msg((call) == PATHSHM_OK, "%s", message)
-
 typedef struct contents {
     char *data; /* the caller frees it */
     size_t bytes;
@@ -27,6 +25,9 @@ void assert_states_match(const world *model, pathshm *cache);
 
 /* The same, and then some random queries. */
 void assert_cache_matches(const world *model, pathshm *cache, rng *random);
+
+/* Compares the bits of the ground, the lanes and the matrices. */
+void assert_same_derived(const pathshm *repaired, const pathshm *built);
 
 /* Applies single random edits to both. */
 void edit_randomly(world *model, pathshm *cache, rng *random, unsigned count);

@@ -171,13 +171,11 @@ void scene_await_repair(scene *play) {
 }
 
 void scene_kill_editor(scene *play, unsigned further_writes) {
-    pathshm_stats first, now;
-    ASSERT_STATUS(pathshm_get_stats(play->reader, &first), PATHSHM_OK);
+    uint64_t first = stats_of(play->reader).version;
     pid_t editor = victim_start(NULL, scene_edit, play, 0);
-    do {
+    do
         ck_assert(victim_step(editor));
-        ASSERT_STATUS(pathshm_get_stats(play->reader, &now), PATHSHM_OK);
-    } while (now.version == first.version);
+    while (stats_of(play->reader).version == first);
     while (further_writes--)
         ck_assert(victim_step(editor));
     end_child(editor);
@@ -213,13 +211,5 @@ void scene_assert_repairs_to(scene *play, side which) {
     ASSERT_STATUS(pathshm_sync(play->reader, PATHSHM_LATEST, 0), PATHSHM_OK);
     ck_assert_uint_eq(scene_odd_counts(play), 0);
     ck_assert_int_eq(scene_side(play), which);
-    const segment *ours = play->reader->shared, *rebuilt = play->rebuilt[which]->shared;
-    const section derived[] = {SECTION_GROUND, SECTION_LANES, SECTION_ENTRIES};
-    for (const section *part = derived; part < derived + COUNT_OF(derived); part++) {
-        size_t bytes = ours->plan.bytes[*part];
-        ck_assert_msg(bytes == rebuilt->plan.bytes[*part] &&
-                          memcmp(ours->base + ours->plan.offset[*part],
-                                 rebuilt->base + rebuilt->plan.offset[*part], bytes) == 0,
-                      "section %d differs from a rebuild", (int)*part);
-    }
+    assert_same_derived(play->reader, play->rebuilt[which]);
 }

@@ -15,6 +15,8 @@ void add_tests(TCase *tests);
 #define ASSERT_STATUS(call, wanted) \
     ck_assert_str_eq(pathshm_status_name(call), pathshm_status_name(wanted))
 
+#define ASSERT_DONE(call, message) ck_assert_msg((call) == PATHSHM_OK, "%s", message)
+
 #define ASSERT_CONTAINS(text, part) \
     ck_assert_msg(strstr(text, part) != NULL, "\"%s\" lacks \"%s\"", text, part)
 

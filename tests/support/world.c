@@ -112,7 +112,7 @@ world world_random_graph(rng *random, unsigned kind) {
 }
 
 world world_random(rng *random, unsigned kind) {
-    kind %= GRID_KINDS + GRAPH_KINDS;
+    kind %= WORLD_KINDS;
     return kind < GRID_KINDS ? world_random_grid(random, kind)
                              : world_random_graph(random, kind - GRID_KINDS);
 }

@@ -34,7 +34,8 @@ world world_drawn(const char *picture, uint32_t moves, pathshm_node *start, path
  * directed or not, with parallel, looping and free arcs, islands and coordinates. */
 enum {
     GRID_KINDS = 6,
-    GRAPH_KINDS = 4
+    GRAPH_KINDS = 4,
+    WORLD_KINDS = GRID_KINDS + GRAPH_KINDS
 };
 
 world world_random_grid(rng *random, unsigned kind);
@@ -91,11 +92,15 @@ void world_edit(world *model, pathshm *cache, const pathshm_edit *edits, size_t 
 void world_edit_node(world *model, pathshm *cache, unsigned action, unsigned value,
                      pathshm_node node);
 
+bool repeats_a_node(const world *model, const pathshm_node *path, size_t length);
+
 /* Asks for the path, the distance, the next step and reachability, and holds each against the
  * model, which must include what `options` hide or open. Returns the path's result, whose cost is
  * INFINITY if there is none. */
 pathshm_result world_verify(const world *model, pathshm *cache, pathshm_node from, pathshm_node to,
                             const pathshm_options *options);
+
+pathshm_stats stats_of(pathshm *cache);
 
 /* Repairs, then requires that nothing is stale and that every matrix equals a rebuild. */
 void repair_and_check(pathshm *cache);

@@ -3,25 +3,23 @@
 
 #include <stdlib.h>
 
-#define REQUIRE_OK(call, message) ck_assert_msg((call) == PATHSHM_OK, "%s", message)
-
 pathshm_map *world_map(const world *model) {
     pathshm_map *map;
     pathshm_error error;
-    REQUIRE_OK(model->width ? pathshm_map_grid(model->width, model->height, NULL, &map, &error)
-                            : pathshm_map_graph(model->count, 0, &map, &error),
-               error.message);
+    ASSERT_DONE(model->width ? pathshm_map_grid(model->width, model->height, NULL, &map, &error)
+                             : pathshm_map_graph(model->count, 0, &map, &error),
+                error.message);
     for (pathshm_node node = 0; node < model->count; node++) {
         const spot *at = &model->spots[node];
         if (at->wall || at->cost != 1)
-            REQUIRE_OK(pathshm_map_set_cost(map, node, at->wall ? 0 : at->cost, &error),
-                       error.message);
+            ASSERT_DONE(pathshm_map_set_cost(map, node, at->wall ? 0 : at->cost, &error),
+                        error.message);
         if (at->blocked && !at->wall)
-            REQUIRE_OK(pathshm_map_set_door(map, node, &error), error.message);
+            ASSERT_DONE(pathshm_map_set_door(map, node, &error), error.message);
     }
-    REQUIRE_OK(pathshm_map_add_arcs(map, model->arcs, model->arc_count, &error), error.message);
+    ASSERT_DONE(pathshm_map_add_arcs(map, model->arcs, model->arc_count, &error), error.message);
     if (model->positions)
-        REQUIRE_OK(pathshm_map_set_positions(map, model->positions, &error), error.message);
+        ASSERT_DONE(pathshm_map_set_positions(map, model->positions, &error), error.message);
     return map;
 }
 
@@ -32,7 +30,7 @@ const char *world_build(const world *model, const pathshm_build_options *options
     const char *name = test_cache_name();
     pathshm_map *map = world_map(model);
     pathshm_error error;
-    REQUIRE_OK(pathshm_build(name, map, &chosen, &error), error.message);
+    ASSERT_DONE(pathshm_build(name, map, &chosen, &error), error.message);
     pathshm_map_destroy(map);
     return name;
 }
@@ -40,7 +38,7 @@ const char *world_build(const world *model, const pathshm_build_options *options
 pathshm *test_attach(const char *name, unsigned access) {
     pathshm *cache;
     pathshm_error error;
-    REQUIRE_OK(pathshm_attach(name, access, &cache, &error), error.message);
+    ASSERT_DONE(pathshm_attach(name, access, &cache, &error), error.message);
     return cache;
 }
 
@@ -51,7 +49,7 @@ pathshm *world_cache(const world *model, uint32_t region_size) {
 }
 
 void world_edit(world *model, pathshm *cache, const pathshm_edit *edits, size_t count) {
-    REQUIRE_OK(pathshm_apply(cache, edits, count, NULL), pathshm_last_error(cache));
+    ASSERT_DONE(pathshm_apply(cache, edits, count, NULL), pathshm_last_error(cache));
     world_apply(model, edits, count);
 }
 
@@ -60,7 +58,7 @@ void world_edit_node(world *model, pathshm *cache, unsigned action, unsigned val
     world_edit(model, cache, &(pathshm_edit){(uint16_t)action, (uint16_t)value, node, 0, 0}, 1);
 }
 
-static bool repeats_a_node(const world *model, const pathshm_node *path, size_t length) {
+bool repeats_a_node(const world *model, const pathshm_node *path, size_t length) {
     bool *seen = calloc(model->count, sizeof *seen), repeats = false;
     for (size_t i = 0; i < length; i++) {
         repeats |= seen[path[i]];
@@ -72,7 +70,7 @@ static bool repeats_a_node(const world *model, const pathshm_node *path, size_t 
 
 pathshm_result world_verify(const world *model, pathshm *cache, pathshm_node from, pathshm_node to,
                             const pathshm_options *options) {
-    double *costs = world_costs(model, from), best = costs[to], distance = INFINITY;
+    double best = world_shortest(model, from, to), distance = INFINITY;
     pathshm_status wanted = !world_is_open(model, from) ? PATHSHM_START_BLOCKED
                             : !world_is_open(model, to) ? PATHSHM_GOAL_BLOCKED
                             : isfinite(best)            ? PATHSHM_OK
@@ -103,16 +101,20 @@ pathshm_result world_verify(const world *model, pathshm *cache, pathshm_node fro
     } else {
         result.cost = INFINITY;
     }
-    free(costs);
     free(path);
     return result;
 }
 
+pathshm_stats stats_of(pathshm *cache) {
+    pathshm_stats stats;
+    ASSERT_DONE(pathshm_get_stats(cache, &stats), pathshm_last_error(cache));
+    return stats;
+}
+
 void repair_and_check(pathshm *cache) {
     pathshm_check_report report;
-    pathshm_stats stats;
-    REQUIRE_OK(pathshm_repair(cache), pathshm_last_error(cache));
-    REQUIRE_OK(pathshm_check(cache, 0, &report), pathshm_last_error(cache));
-    REQUIRE_OK(pathshm_get_stats(cache, &stats), pathshm_last_error(cache));
+    ASSERT_DONE(pathshm_repair(cache), pathshm_last_error(cache));
+    ASSERT_DONE(pathshm_check(cache, 0, &report), pathshm_last_error(cache));
+    pathshm_stats stats = stats_of(cache);
     ck_assert_uint_eq(report.regions_skipped + stats.stale_regions + stats.pending_edits, 0);
 }
