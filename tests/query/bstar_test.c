@@ -148,7 +148,7 @@ static double trip_cost(pathshm *cache, pathshm_node from, pathshm_node to,
     return cost;
 }
 
-START_TEST(the_memory_holds_as_many_trips_as_asked) {
+START_TEST(trips_that_share_a_memory_never_get_longer) {
     rng random = rng_seeded(1);
     world model = world_random_grid(&random, 1);
     pathshm *cache = world_cache(&model, 0);
@@ -243,7 +243,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, matches_flood_fill_on_every_4x4_map, 0, 2);
     tcase_add_loop_test(tests, finds_a_way_whenever_there_is_one, 0, 3 * GRID_KINDS);
     tcase_add_loop_test(tests, a_repeated_trip_never_gets_longer, 0, 2 * GRID_KINDS);
-    tcase_add_test(tests, the_memory_holds_as_many_trips_as_asked);
+    tcase_add_test(tests, trips_that_share_a_memory_never_get_longer);
     tcase_add_test(tests, key_points_give_way_to_edits);
     tcase_add_loop_test(tests, long_lines_are_walked_in_every_heading, 0, 4);
     tcase_add_loop_test(tests, ends_on_spirals_and_pockets_and_takes_links_last, 0, 6);
