@@ -1,7 +1,7 @@
 # make            the libraries in build/lib and the programs in build/bin
 # make deps       install the Debian packages that are missing
 # make demo       a map, a repairer and several workers, for a few seconds
-# make test       every test; TESTS='query/path edit/batch' picks some
+# make test       every test; TESTS='query/exact edit/batch' picks some
 # make lint       formatting and static analysis
 # make install    into PREFIX; also uninstall and dist
 #

@@ -57,6 +57,4 @@ test-python: python $(BUILD)/bin/pathshm $(BUILD)/bin/pathshm-repair
 test-lua: lua $(BUILD)/bin/pathshm $(BUILD)/bin/pathshm-repair
 	@$(INTERPRET) '$(LUA)' tests/lua/run.lua $(wildcard tests/lua/*_test.lua)
 
-ifeq ($(origin TESTS),undefined)
-test: $(if $(SANITIZE),$(if $(SANITIZER_RUNTIME),test-python test-lua),test-python test-lua)
-endif
+test-more: $(if $(SANITIZE),$(if $(SANITIZER_RUNTIME),test-python test-lua),test-python test-lua)

@@ -20,4 +20,4 @@ test-recipes: $(CORE_LIBRARY) $(BUILD)/bin/pathshm
 			{ echo "$$source prints the above, which docs/recipes.md lacks"; exit 1; }; \
 	done
 
-test: test-recipes
+test-more: test-recipes

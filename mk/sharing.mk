@@ -54,4 +54,4 @@ soak: $(SOAK)
 	nice -n 19 $(SOAK) $(SOAK_ARGS)
 
 # The first two make builds of their own, which another sanitizer would only repeat.
-test: $(if $(SANITIZE),,test-breaks test-tsan) test-soak
+test-more: $(if $(SANITIZE),,test-breaks test-tsan) test-soak

@@ -1,5 +1,6 @@
 # Each tests/FOLDER/NAME_test.c is one Check program, linked with tests/support and the library's
-# internals. Other files in mk/ add their own prerequisites to `test`.
+# internals. Other files in mk/ add their own prerequisites to `test-more`, which runs unless
+# TESTS picks some programs.
 
 ALL_TESTS := $(patsubst tests/%_test.c,%,$(sort $(wildcard tests/*/*_test.c)))
 TESTS ?= $(ALL_TESTS)
@@ -17,9 +18,9 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%_test.o $(SUPPORT_ARCHIVE) $(INTERNAL_ARCH
 	@mkdir -p $(@D)
 	$(LINK) $^ $(TEST_LIBS) -o $@
 
-.PHONY: test test-c test-programs
+.PHONY: test test-c test-more test-programs
 test-programs: $(TEST_PROGRAMS)
 test-c: $(TEST_PROGRAMS)
 	@PATHSHM_BIN=$(abspath $(BUILD))/bin tests/run $(TEST_PROGRAMS)
 
-test: test-c
+test: test-c $(if $(filter file,$(origin TESTS)),test-more)
