@@ -6,10 +6,10 @@
 
 #define SYNC_SECONDS 60
 
-/* Whether nodes that were read for one map mean the same on the other. */
+/* Whether nodes that were read for one map mean the same on the other. A graph of the same size
+ * may still number its names differently. */
 static bool numbered_alike(const pathshm_info *one, const pathshm_info *other) {
-    return is_grid(one) ? one->width == other->width
-                        : !is_grid(other) && one->node_limit == other->node_limit;
+    return is_grid(one) && one->width == other->width;
 }
 
 /* Returns false if the map was replaced before anything was changed. */
