@@ -168,7 +168,7 @@ static bool blanks_are_cells(grid_layout *layout) {
     return false;
 }
 
-static pathshm_status fill_sheet(grid_layout *layout, bool costs, sheet *grid) {
+static pathshm_status fill_sheet(grid_layout *layout, uint32_t flags, sheet *grid) {
     const table *rows = layout->rows;
     for (size_t i = rows->rows.count; i--;) {
         const table_row *row = &rows->rows.items[i];
@@ -180,8 +180,10 @@ static pathshm_status fill_sheet(grid_layout *layout, bool costs, sheet *grid) {
     }
     if (!layout->last)
         return BAD_FILE(rows->in, 0, "every row is empty");
-    skip_labels(layout, costs);
-    bool blanks = blanks_are_cells(layout);
+    bool bare = flags & PATHSHM_READ_BARE;
+    if (!bare)
+        skip_labels(layout, flags & PATHSHM_READ_COSTS);
+    bool blanks = bare || blanks_are_cells(layout);
     for (const table_row *row = layout->first; row < table_end(rows); row++) {
         if (!blanks && !row->count)
             continue;
@@ -202,7 +204,7 @@ pathshm_status read_csv_grid(const source *in, const pathshm_read_options *optio
     sheet grid = {.in = in, .usual = {USUAL_WALLS " wall", USUAL_FLOOR " floor", false}};
     grid_layout layout = {.rows = &rows, .first = rows.rows.items};
     if (status == PATHSHM_OK)
-        status = fill_sheet(&layout, options->flags & PATHSHM_READ_COSTS, &grid);
+        status = fill_sheet(&layout, options->flags, &grid);
     if (status == PATHSHM_OK)
         status = sheet_to_map(&grid, options, map);
     dictionary_free(&layout.lowest);

@@ -201,11 +201,22 @@ static pathshm_status fill_sheet(drawing *picture, const char *walls, sheet *gri
     return PATHSHM_OK;
 }
 
+static pathshm_status fill_bare_sheet(sheet *grid) {
+    for (line_reader lines = lines_of(grid->in); next_line(&lines);) {
+        for (span rest = lines.line; rest.length;)
+            TRY(sheet_add(grid, trim(take_character(&rest)), lines.number));
+        TRY(sheet_end_row(grid, lines.number));
+    }
+    return PATHSHM_OK;
+}
+
 pathshm_status read_drawing(const source *in, const pathshm_read_options *options,
                             pathshm_map **map) {
     drawing picture = {0};
     sheet grid = {.in = in, .usual = {USUAL_WALLS, USUAL_FLOOR, true}};
-    pathshm_status status = fill_sheet(&picture, options->walls, &grid);
+    pathshm_status status = options->flags & PATHSHM_READ_BARE
+                                ? fill_bare_sheet(&grid)
+                                : fill_sheet(&picture, options->walls, &grid);
     if (status == PATHSHM_OK)
         status = sheet_to_map(&grid, options, map);
     free(picture.rows.items);

@@ -107,7 +107,7 @@ static pathshm_status read_source(source *in, const pathshm_read_options *given,
     pathshm_read_options options = PATHSHM_READ_OPTIONS_INIT;
     size_t first_size = offsetof(pathshm_read_options, links) + sizeof options.links;
     TRY(adopt_options(&options, sizeof options, first_size, given, in->error));
-    if (options.flags & ~(uint32_t)PATHSHM_READ_COSTS)
+    if (options.flags & ~(uint32_t)(PATHSHM_READ_COSTS | PATHSHM_READ_BARE))
         return FAIL(in->error, PATHSHM_BAD_ARGUMENT, "the options have an unknown flag");
     const map_format *format;
     TRY(refuse_foreign(in));

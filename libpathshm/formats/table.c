@@ -114,6 +114,8 @@ static pathshm_status scan_row(scanner *scan) {
     table_row row = {.line = scan->line, .first = (uint32_t)out->ends.count - 1};
     for (bool more = true; more;) {
         scan->at = skip_padding(scan, scan->at);
+        if (!row.written)
+            row.quoted = quoted_end(scan) != NULL;
         span field = copy_field(scan);
         scan->used += (uint32_t)field.length;
         if (!ARRAY_PUSH(out->ends, scan->used))
@@ -164,6 +166,9 @@ static bool is_rule(const table *rows, const table_row *row) {
 }
 
 bool is_remark(const table *rows, const table_row *row) {
+    /* Quotes make a name of it, unless it stands alone, as a spreadsheet saves a comment. */
+    if (row->quoted && row->count > 1)
+        return is_rule(rows, row);
     span first = table_field(rows, row, 0);
     if (first.length >= 2 && memcmp(first.text, "//", 2) == 0)
         return true;

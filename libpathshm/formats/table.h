@@ -10,6 +10,7 @@ typedef struct table_row {
     uint32_t first;   /* its first field */
     uint32_t count;   /* up to the last that is not empty; 0 in a row of separators */
     uint32_t written; /* empty ones too */
+    bool quoted;      /* its first field */
 } table_row;
 
 typedef struct table {

@@ -57,8 +57,11 @@ PATHSHM_API void pathshm_map_destroy(pathshm_map *map);
 
 /* ---- Maps from files ----------------------------------------------------------------------- */
 
-enum {                     /* pathshm_read_options.flags */
-    PATHSHM_READ_COSTS = 1 /* a grid's numbers, or a picture's greys, are costs */
+enum {                      /* pathshm_read_options.flags */
+    PATHSHM_READ_COSTS = 1, /* a grid's numbers, or a picture's greys, are costs */
+    /* A text or CSV grid has only cells: nothing is skipped as a title, a label, a margin or
+     * spacing. Other formats ignore this. */
+    PATHSHM_READ_BARE = 2
 };
 
 /* Every string may be NULL, for the default. Lists are separated by commas, and "" is an empty

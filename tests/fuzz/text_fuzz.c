@@ -7,6 +7,8 @@ static const pathshm_read_options choices[] = {
     {.walls = "#,1,5..7", .links = "links"},
     {.format = "csv", .flags = PATHSHM_READ_COSTS},
     {.format = "text", .walls = "not:.,blank", .doors = "+"},
+    {.format = "text", .flags = PATHSHM_READ_BARE},
+    {.format = "csv", .flags = PATHSHM_READ_BARE, .walls = "0"},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {

@@ -24,6 +24,21 @@ class Building(Case):
                              [[value in walls for value in row] for row in rows])
         self.assertEqual(cache.node((2, 1)).cost, 3)
 
+    def test_rows_are_taken_as_they_are(self):
+        for rows, wall in [([[1, 2, 3, 4, 5], [1, 1, 1, 1, 1], [1, 1, 0, 1, 1]], 0),
+                           ([[1], [0]], 0), (["# #", "   ", "# #"], "#"),
+                           (["   ", " # ", "   "], "#"), (["  ", " #"], "#")]:
+            with self.subTest(rows):
+                cache = pathshm.build_grid(self.name(), rows, walls=wall)
+                info = cache.info()
+                self.assertEqual([[cache.node((x, y)).wall for x in range(info.width)]
+                                  for y in range(info.height)],
+                                 [[cell == wall for cell in row] for row in rows])
+
+    def test_names_that_look_like_comments(self):
+        cache = pathshm.build_graph(self.name(), [("a", "b", 1), ("# 2", "b", 1), ("//x", "c", 1)])
+        self.assertEqual((cache.info().nodes, cache.info().arcs), (5, 6))
+
     def test_options(self):
         cache = self.grid("#D./...", doors="D", moves=4, open_walls=True, queue_size=64)
         info = cache.info()

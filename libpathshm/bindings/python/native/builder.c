@@ -85,7 +85,7 @@ static PyObject *build(PyObject *Py_UNUSED(module), PyObject *arguments, PyObjec
             read_count, &shape->queue_size, read_count, &shape->permissions, read_count,
             &shape->group))
         return NULL;
-    read->flags = costs ? PATHSHM_READ_COSTS : 0;
+    read->flags = (costs ? PATHSHM_READ_COSTS : 0) | (asked.data ? PATHSHM_READ_BARE : 0);
     shape->flags =
         (replace ? PATHSHM_BUILD_REPLACE : 0) | (open_walls ? PATHSHM_BUILD_OPEN_WALLS : 0);
     pathshm_status status;

@@ -1,4 +1,4 @@
-"""Building caches. Rows and edges go through the file readers, so the same rules hold for all."""
+"""Building caches. Rows and edges go through the file readers, so options mean the same for all."""
 from __future__ import annotations
 
 import csv
