@@ -1,7 +1,7 @@
 # make            the libraries in build/lib and the programs in build/bin
 # make deps       install the Debian packages that are missing
 # make demo       a map, a repairer and several workers, for a few seconds
-# make test       every test; TESTS='query/exact edit/batch' picks some
+# make test       every test; TESTS='query/exact cache/batch' picks some
 # make lint       formatting and static analysis
 # make install    into PREFIX; also uninstall and dist
 #
@@ -26,6 +26,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INSTRUMENT) $(CPPFLAGS) $(CFLAGS) $(LO
 LINK = $(CC) $(INSTRUMENT) $(CFLAGS) $(LDFLAGS) -pthread
 
 sources = $(sort $(wildcard $(addsuffix /*.c,$(1))))
+all_sources = $(sort $(shell find $(1) -name "*.c"))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 .DEFAULT_GOAL := all

@@ -19,8 +19,8 @@ $(FUZZ_OTHERS): $(INTERNAL_ARCHIVE)
 
 # The readers take the files that a map refers to from the input, and never from the disk.
 $(FUZZ_READERS): FUZZ_WRAP := -Wl,--wrap=source_open,--wrap=source_open_beside
-$(FUZZ_READERS): $(call objects,tests/fuzz/reader.c libpathshm/builder/map.c \
-	$(call sources,libpathshm/base libpathshm/formats))
+$(FUZZ_READERS): $(call objects,tests/fuzz/reader.c libpathshm/build/map.c \
+	$(call all_sources,libpathshm/base libpathshm/formats))
 
 .PHONY: fuzz fuzz-build
 fuzz-build:

@@ -1,7 +1,8 @@
 # libpathshm (workers; libc only) and libpathshm-build (METIS and the file readers).
 
-CORE_SOURCES := $(call sources,$(addprefix libpathshm/,base graph matrix segment query edit repair))
-BUILDER_SOURCES := $(call sources,libpathshm/builder libpathshm/formats)
+CORE_FOLDERS := base map matrix segment cache query repair check saved
+CORE_SOURCES := $(call all_sources,$(CORE_FOLDERS:%=libpathshm/%))
+BUILDER_SOURCES := $(call all_sources,libpathshm/build libpathshm/formats)
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 BUILDER_OBJECTS := $(call objects,$(BUILDER_SOURCES))
 BUILDER_LIBS := -lmetis -lpng -lexpat -ljansson -lz -lzstd -lm -pthread

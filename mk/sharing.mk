@@ -10,7 +10,7 @@
 # function call. The kernels and the builder stay as they are.
 STEPPED_TESTS := $(addprefix $(BUILD)/tests/sharing/, \
 	editor repairer replacer overlap start waking writes)
-STEPPED_SOURCES := $(call sources,$(addprefix libpathshm/,graph segment query edit repair))
+STEPPED_SOURCES := $(call all_sources,$(addprefix libpathshm/,map segment cache query repair check saved build/publish.c))
 STEPPED_OBJECTS := $(patsubst %.c,$(BUILD)/obj/stepped/%.o,$(STEPPED_SOURCES))
 STEPPED_FLAGS := -DPATHSHM_CRASH_POINTS -finstrument-functions
 SHARING_ARCHIVES := $(BUILD)/obj/support.a $(INTERNAL_ARCHIVE)

@@ -2,7 +2,7 @@
 #ifndef PATHSHM_FORMATS_COLOURS_H
 #define PATHSHM_FORMATS_COLOURS_H
 
-#include "builder/map.h"
+#include "build/map.h"
 #include "formats/source.h"
 
 /* Starts as zero, apart from the first two fields. */

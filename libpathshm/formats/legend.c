@@ -1,5 +1,5 @@
 /* What each value in a sheet means: a wall, a door, or floor of some cost. */
-#include "builder/map.h"
+#include "build/map.h"
 #include "formats/sheet.h"
 
 #include <math.h>

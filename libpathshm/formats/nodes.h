@@ -2,7 +2,7 @@
 #ifndef PATHSHM_FORMATS_NODES_H
 #define PATHSHM_FORMATS_NODES_H
 
-#include "builder/map.h"
+#include "build/map.h"
 #include "formats/table.h"
 
 typedef struct place {

@@ -2,7 +2,7 @@
 #ifndef PATHSHM_FORMATS_READERS_H
 #define PATHSHM_FORMATS_READERS_H
 
-#include "builder/map.h"
+#include "build/map.h"
 #include "formats/source.h"
 
 typedef pathshm_status map_reader(const source *in, const pathshm_read_options *options,

@@ -2,7 +2,7 @@
 #ifndef PATHSHM_FORMATS_TILED_H
 #define PATHSHM_FORMATS_TILED_H
 
-#include "builder/map.h"
+#include "build/map.h"
 #include "formats/dictionary.h"
 #include "formats/raster.h"
 #include "formats/tiled_document.h"

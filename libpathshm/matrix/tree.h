@@ -17,8 +17,8 @@
 #ifndef PATHSHM_MATRIX_TREE_H
 #define PATHSHM_MATRIX_TREE_H
 
-#include "graph/terrain.h"
-#include "matrix/kernel.h"
+#include "map/terrain.h"
+#include "matrix/kernel/kernel.h"
 
 #define LARGE_COST (UNREACHED / 2)
 #define NO_REGION UINT32_MAX

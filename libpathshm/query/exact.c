@@ -1,6 +1,6 @@
 #include "query/exact.h"
 
-#include "graph/bounds.h"
+#include "map/bounds.h"
 #include "query/workspace.h"
 
 enum {

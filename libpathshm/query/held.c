@@ -1,7 +1,7 @@
 /* Checking a way that the caller already has: a held path, or a line of sight. */
 #include "base/status.h"
-#include "graph/lines.h"
-#include "query/handle.h"
+#include "map/grid/lines.h"
+#include "cache/handle.h"
 #include "query/stamp.h"
 
 static bool is_walkable(const query *asked, point from, point to) {

@@ -1,9 +1,9 @@
 /* The queries that find one path. */
 #include "base/status.h"
-#include "query/approach.h"
+#include "query/goals/approach.h"
 #include "query/exact.h"
-#include "query/many.h"
-#include "query/shape.h"
+#include "query/goals/many.h"
+#include "query/route/shape.h"
 #include "query/stamp.h"
 #include "query/workspace.h"
 

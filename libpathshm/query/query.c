@@ -1,6 +1,6 @@
 #include "query/query.h"
 
-#include "query/handle.h"
+#include "cache/handle.h"
 #include "query/stamp.h"
 #include "query/workspace.h"
 

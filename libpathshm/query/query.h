@@ -2,8 +2,8 @@
 #ifndef PATHSHM_QUERY_QUERY_H
 #define PATHSHM_QUERY_QUERY_H
 
-#include "query/handle.h"
-#include "query/view.h"
+#include "cache/handle.h"
+#include "cache/view.h"
 
 typedef struct query {
     const segment *shared;

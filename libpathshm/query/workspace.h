@@ -2,13 +2,13 @@
 #ifndef PATHSHM_QUERY_WORKSPACE_H
 #define PATHSHM_QUERY_WORKSPACE_H
 
-#include "query/bstar.h"
-#include "query/climb.h"
-#include "query/free_steps.h"
-#include "query/nearby.h"
-#include "query/search.h"
-#include "query/survey.h"
-#include "query/targets.h"
+#include "query/bstar/bstar.h"
+#include "query/lookup/climb.h"
+#include "query/route/free_steps.h"
+#include "query/goals/nearby.h"
+#include "query/search/search.h"
+#include "query/lookup/spread.h"
+#include "query/goals/targets.h"
 
 typedef struct workspace {
     route route; /* the last query's path */

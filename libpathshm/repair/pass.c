@@ -1,7 +1,7 @@
 #include "repair/pass.h"
 
 #include "base/bits.h"
-#include "graph/state.h"
+#include "map/state.h"
 #include "segment/editing.h"
 #include "segment/lock.h"
 #include "segment/stamps.h"

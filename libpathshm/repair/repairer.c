@@ -1,7 +1,7 @@
 #include "repair/repairer.h"
 
 #include "base/clock.h"
-#include "edit/editors.h"
+#include "cache/editors.h"
 
 void pathshm_repair_resign(pathshm *cache) {
     if (!cache || !cache->repairer)

@@ -1,8 +1,8 @@
 #include "segment/editing.h"
 
 #include "base/status.h"
-#include "graph/lanes.h"
-#include "graph/state.h"
+#include "map/grid/lanes.h"
+#include "map/state.h"
 #include "segment/lock.h"
 #include "segment/stamps.h"
 

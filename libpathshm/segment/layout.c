@@ -1,7 +1,7 @@
 #include "segment/layout.h"
 
 #include "base/checksum.h"
-#include "graph/lanes.h"
+#include "map/grid/lanes.h"
 
 #include <pathshm_build.h>
 

@@ -4,7 +4,7 @@
 #ifndef PATHSHM_SEGMENT_LAYOUT_H
 #define PATHSHM_SEGMENT_LAYOUT_H
 
-#include "graph/state.h"
+#include "map/state.h"
 #include "matrix/tree.h"
 
 #define SEGMENT_MAGIC "PATHSHMS"

@@ -5,7 +5,7 @@
 #ifndef PATHSHM_TESTS_FORMATS_READING_H
 #define PATHSHM_TESTS_FORMATS_READING_H
 
-#include "builder/map.h"
+#include "build/map.h"
 #include "support/test.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "fuzz/reader.h"
 
-#include "builder/map.h"
+#include "build/map.h"
 #include "formats/source.h"
 
 #include <math.h>

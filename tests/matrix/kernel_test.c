@@ -1,5 +1,5 @@
 /* Both kernels against plain definitions, at every length round the vector's and the word's. */
-#include "matrix/kernel.h"
+#include "matrix/kernel/kernel.h"
 #include "support/test.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Which trips B* remembers. */
-#include "query/memory.h"
+#include "query/bstar/memory.h"
 #include "support/test.h"
 
 START_TEST(the_memory_holds_as_many_trips_as_asked) {

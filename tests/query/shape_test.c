@@ -1,5 +1,5 @@
 /* Shapes, lines of sight and held paths, against plain geometry. */
-#include "query/handle.h"
+#include "cache/handle.h"
 #include "query/scene.h"
 #include "query/stamp.h"
 

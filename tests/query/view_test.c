@@ -1,6 +1,6 @@
 /* Views, nodes to avoid and blocked starts, against Dijkstra. */
 #include "query/scene.h"
-#include "query/view.h"
+#include "cache/view.h"
 
 START_TEST(private_edits_add_to_shared_ones) {
     scene at;

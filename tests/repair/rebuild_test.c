@@ -1,5 +1,5 @@
 /* Repair against a rebuild, by each method, and the cases that random batches rarely find. */
-#include "query/handle.h"
+#include "cache/handle.h"
 #include "repair/repairer.h"
 #include "support/caches.h"
 

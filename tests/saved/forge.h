@@ -3,7 +3,7 @@
 #ifndef PATHSHM_TESTS_FORGE_H
 #define PATHSHM_TESTS_FORGE_H
 
-#include "segment/saved.h"
+#include "saved/format.h"
 
 #include <string.h>
 

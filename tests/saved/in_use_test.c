@@ -1,5 +1,5 @@
 /* Saving while editors and the repairer run, are stopped, or have died. */
-#include "repair/snapshot.h"
+#include "cache/snapshot.h"
 #include "segment/editing.h"
 #include "segment/lock.h"
 #include "support/caches.h"

@@ -1,6 +1,6 @@
 /* Stray writes to the part of a segment that changes: check finds them, and mends them. */
-#include "graph/lanes.h"
-#include "query/handle.h"
+#include "map/grid/lanes.h"
+#include "cache/handle.h"
 #include "support/caches.h"
 
 #include <signal.h>

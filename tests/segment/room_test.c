@@ -1,5 +1,5 @@
 /* Too little shared memory or disk, and the limits of control groups. */
-#include "segment/memory.h"
+#include "build/memory.h"
 #include "support/caches.h"
 
 #include <sched.h>

@@ -1,5 +1,5 @@
 /* Caches that are replaced, destroyed or unlinked while they are in use, and what sync reports. */
-#include "query/handle.h"
+#include "cache/handle.h"
 #include "support/child.h"
 #include "support/scene.h"
 

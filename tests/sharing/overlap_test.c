@@ -1,5 +1,5 @@
 /* Edits and repair that land between any two reads of a query, a check or a pass. */
-#include "query/handle.h"
+#include "cache/handle.h"
 #include "segment/stamps.h"
 #include "support/scene.h"
 #include "support/victim.h"

@@ -1,5 +1,5 @@
 /* A query that the matrices answer makes no system call and no allocation, and writes nothing. */
-#include "query/handle.h"
+#include "cache/handle.h"
 #include "support/child.h"
 #include "support/span.h"
 

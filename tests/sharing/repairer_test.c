@@ -1,5 +1,5 @@
 /* The repairer, stopped or killed before each of its writes in turn, many times on one segment. */
-#include "query/handle.h"
+#include "cache/handle.h"
 #include "segment/stamps.h"
 #include "support/scene.h"
 #include "support/victim.h"

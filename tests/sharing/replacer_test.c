@@ -1,6 +1,6 @@
 /* A replacing builder and `destroy`, stopped or killed before each of their writes in turn, and
  * landing at each step of other calls. The scene's cache is BEFORE, and its replacement AFTER. */
-#include "query/handle.h"
+#include "cache/handle.h"
 #include "support/scene.h"
 #include "support/victim.h"
 

@@ -1,6 +1,6 @@
 /* The other tests stop a process only at crash points. This one shows that they miss no write: from
  * one point to the next, at most one word of the segment changes. */
-#include "query/handle.h"
+#include "cache/handle.h"
 #include "support/scene.h"
 #include "support/victim.h"
 

@@ -1,6 +1,6 @@
 #include "support/caches.h"
 
-#include "query/handle.h"
+#include "cache/handle.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,0 +1,141 @@
+/* From a map to the graph that a cache stores. */
+#include "build/blueprint.h"
+
+#include "base/bits.h"
+#include "base/status.h"
+#include "map/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *blueprint_section(blueprint *plan, section which, size_t count, size_t item_size) {
+    return plan->sections[which] = calloc(count + 1, item_size);
+}
+
+void blueprint_free(blueprint *plan) {
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        free(plan->sections[i]);
+    free(plan->headings);
+}
+
+static void *copy_section(blueprint *plan, section which, const void *data, size_t bytes) {
+    void *copy = blueprint_section(plan, which, bytes, 1);
+    return copy ? memcpy(copy, data, bytes) : NULL;
+}
+
+static pathshm_status rank_cells(blueprint *plan, const pathshm_map *source) {
+    graph *map = &plan->map;
+    rank_word *ranks =
+        blueprint_section(plan, SECTION_RANKS, (source->node_limit + 31) / 32, sizeof *ranks);
+    if (!ranks)
+        return FAIL_MEMORY(plan->error);
+    bool all = plan->options->flags & PATHSHM_BUILD_OPEN_WALLS;
+    uint32_t count = 0;
+    for (uint32_t cell = 0; cell < source->node_limit; cell++) {
+        if (cell % 32 == 0)
+            ranks[cell / 32].before = count;
+        uint32_t present = all || source->costs[cell];
+        ranks[cell / 32].bits |= present << cell % 32;
+        count += present;
+    }
+    map->ranks = ranks;
+    map->is.node_count = count;
+    if (count == 0)
+        return FAIL(plan->error, PATHSHM_BAD_ARGUMENT, "every cell of the map is a wall");
+    if (count > PATHSHM_MAX_NODES)
+        return FAIL(plan->error, PATHSHM_TOO_LARGE, "the map has %u nodes, and the limit is %u",
+                    count, PATHSHM_MAX_NODES);
+    return PATHSHM_OK;
+}
+
+static bool find_headings(blueprint *plan) {
+    graph bare = plan->map;
+    bare.first_arc[FORWARD] = NULL;
+    _Atomic uint8_t *ground = malloc(bare.is.node_limit);
+    plan->headings = calloc(bare.is.node_limit, 1);
+    if (ground && plan->headings) {
+        for (uint32_t cell = 0; cell < bare.is.node_limit; cell++)
+            atomic_init(&ground[cell], graph_has(&bare, cell));
+        terrain land = {.map = &bare, .ground = ground};
+        for (uint32_t cell = 0; cell < bare.is.node_limit; cell++) {
+            arc_walk walk;
+            arcs_begin(&walk, &land, cell, FORWARD);
+            plan->headings[cell] = (uint8_t)walk.headings_left;
+        }
+    }
+    bool found = ground && plan->headings;
+    free(ground);
+    return found;
+}
+
+static bool set_states(blueprint *plan, const pathshm_map *source) {
+    graph *map = &plan->map;
+    uint32_t *states = blueprint_section(plan, SECTION_STATES, map->is.node_count, sizeof *states);
+    for (uint32_t node = 0, index = 0; states && node < map->is.node_limit; node++) {
+        if (!graph_has(map, node))
+            continue;
+        bool shut = source->doors[node] || !source->costs[node];
+        states[index++] = state_as_built(MAX(source->costs[node], 1), shut);
+        map->is.open_nodes += !shut;
+    }
+    return states;
+}
+
+static bool copy_labels(blueprint *plan, const pathshm_map *source) {
+    graph *map = &plan->map;
+    size_t count = source->node_limit;
+    if (source->positions) {
+        map->is.flags |= GRAPH_POSITIONS;
+        map->positions =
+            copy_section(plan, SECTION_POSITIONS, source->positions, 2 * count * sizeof(double));
+        if (!map->positions)
+            return false;
+    }
+    if (!source->names)
+        return true;
+    map->is.name_bytes = source->name_offsets[count];
+    return copy_section(plan, SECTION_NAMES, source->names, map->is.name_bytes) &&
+           copy_section(plan, SECTION_NAME_OFFSETS, source->name_offsets,
+                        count * sizeof(uint32_t)) &&
+           copy_section(plan, SECTION_NAME_ORDER, source->name_order, count * sizeof(uint32_t));
+}
+
+static bool count_islands(blueprint *plan) {
+    graph *map = &plan->map;
+    uint64_t *seen = calloc(bit_words(map->is.node_limit), sizeof *seen);
+    uint32_t *stack = malloc(map->is.node_count * sizeof *stack);
+    bool counted = seen && stack;
+    for (uint32_t node = 0; counted && node < map->is.node_limit; node++) {
+        if (!graph_has(map, node) || !bit_claim(seen, node))
+            continue;
+        map->is.islands++;
+        stack[0] = node;
+        for (size_t count = 1; count;)
+            for (neighbours walk = neighbours_of(plan, stack[--count]);
+                 next_neighbour(plan, &walk);)
+                if (bit_claim(seen, walk.node))
+                    stack[count++] = walk.node;
+    }
+    free(seen);
+    free(stack);
+    return counted;
+}
+
+pathshm_status blueprint_graph(blueprint *plan, const pathshm_map *source) {
+    graph *map = &plan->map;
+    map->is = (graph_facts){.width = source->width,
+                            .height = source->height,
+                            .moves = source->width ? plan->options->moves : 0,
+                            .node_limit = source->node_limit,
+                            .node_count = source->node_limit,
+                            .first_id = source->first_id,
+                            .cheapest_shortcut = NO_SHORTCUT};
+    map->place_shift = place_shift_for(source->width);
+    if (is_grid(map))
+        TRY(rank_cells(plan, source));
+    if (!set_states(plan, source) || !copy_labels(plan, source) ||
+        (is_grid(map) && !find_headings(plan)))
+        return FAIL_MEMORY(plan->error);
+    TRY(blueprint_arcs(plan, source));
+    return count_islands(plan) ? PATHSHM_OK : FAIL_MEMORY(plan->error);
+}

@@ -1,0 +1,250 @@
+/* From the dissection's pieces to the tree of regions. A region takes in the cuts of its halves,
+ * and of theirs, wherever one wider matrix is smaller than the separate ones. */
+#include "base/status.h"
+#include "build/partition/dissection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_CHILDREN = 8
+};
+
+typedef struct span {
+    size_t first, count;
+} span;
+
+typedef struct shaping {
+    blueprint *plan;
+    const dissection *cuts;
+    uint32_t *position; /* by index: where the node is in the order */
+    uint32_t *noted;    /* by position: scratch */
+    span *boundaries;   /* by piece: positions, in `boundary_pool` */
+    u32_array boundary_pool;
+    ARRAY(region) regions;
+    u32_array top_pieces; /* by region */
+    ARRAY(span) slots;    /* by region: positions, in `slot_pool` */
+    u32_array slot_pool;
+} shaping;
+
+static uint32_t own_count(const shaping *job, uint32_t piece) {
+    return job->cuts->pieces[piece].end - job->cuts->pieces[piece].own_begin;
+}
+
+static bool note_boundary(shaping *job, uint32_t id, uint32_t position) {
+    const dissected_piece *piece = &job->cuts->pieces[id];
+    if ((position >= piece->begin && position < piece->end) || job->noted[position] == id)
+        return true;
+    job->noted[position] = id;
+    return ARRAY_PUSH(job->boundary_pool, position);
+}
+
+/* Its halves are done. */
+static bool find_boundary(shaping *job, uint32_t id) {
+    const blueprint *plan = job->plan;
+    const dissected_piece *piece = &job->cuts->pieces[id];
+    size_t first = job->boundary_pool.count;
+    for (uint32_t at = piece->own_begin; at < piece->end; at++)
+        for (neighbours walk = neighbours_of(plan, job->cuts->order[at]);
+             next_neighbour(plan, &walk);)
+            if (!note_boundary(job, id, job->position[graph_index(&plan->map, walk.node)]))
+                return false;
+    for (uint32_t half = piece->halves; half && half < piece->halves + 2; half++)
+        for (size_t i = 0; i < job->boundaries[half].count; i++)
+            if (!note_boundary(job, id, job->boundary_pool.items[job->boundaries[half].first + i]))
+                return false;
+    job->boundaries[id] = (span){first, job->boundary_pool.count - first};
+    return true;
+}
+
+/* The entries saved if a region of that size takes in the cut of `piece`. Those that it gains count
+ * half again, since repair slows with the number of own nodes. */
+static int64_t saving(const shaping *job, uint32_t piece, int64_t own, int64_t boundary) {
+    int64_t cut = own_count(job, piece), its_boundary = (int64_t)job->boundaries[piece].count;
+    if (!job->cuts->pieces[piece].halves || own + cut > MAX_OWN || own + cut + boundary > MAX_WIDTH)
+        return 0;
+    int64_t its_block_and_shape = its_boundary * its_boundary / 2 + 2 * its_boundary + 16;
+    return its_block_and_shape - cut * (2 * own + boundary - its_boundary) * 3 / 2;
+}
+
+static bool add_own_nodes(shaping *job, uint32_t id) {
+    const dissected_piece *piece = &job->cuts->pieces[id];
+    for (uint32_t at = piece->own_begin; at < piece->end; at++)
+        if (!ARRAY_PUSH(job->slot_pool, at))
+            return false;
+    return true;
+}
+
+/* Adds the region's own nodes to the slot pool, and lists the pieces that become its children. */
+static bool gather_region(shaping *job, uint32_t top, uint32_t children[MOST_CHILDREN],
+                          size_t *count) {
+    size_t first = job->slot_pool.count, taken = 0;
+    children[0] = top;
+    for (*count = 1; taken < *count;) {
+        uint32_t halves = job->cuts->pieces[children[taken]].halves;
+        if (!add_own_nodes(job, children[taken]))
+            return false;
+        if (!halves) {
+            *count = 0;
+            break;
+        }
+        children[taken] = halves;
+        children[(*count)++] = halves + 1;
+        int64_t best = 0;
+        taken = *count;
+        for (size_t i = 0; i < *count && *count < MOST_CHILDREN; i++) {
+            int64_t saved = saving(job, children[i], (int64_t)(job->slot_pool.count - first),
+                                   (int64_t)job->boundaries[top].count);
+            taken = saved > best ? i : taken;
+            best = MAX(best, saved);
+        }
+    }
+    return true;
+}
+
+/* Orders the boundary of a child as its parent does, whose slots are in job->noted. A node that the
+ * parent lacks would mean that a cut had left an arc between its sides. */
+static pathshm_status order_boundary(shaping *job, uint32_t piece, span parent) {
+    uint32_t *boundary = job->boundary_pool.items + job->boundaries[piece].first;
+    size_t count = job->boundaries[piece].count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = job->noted[boundary[i]];
+        if (slot >= parent.count || job->slot_pool.items[parent.first + slot] != boundary[i])
+            return FAIL(job->plan->error, PATHSHM_SYSTEM,
+                        "the partitioner's cut does not separate");
+        boundary[i] = slot;
+    }
+    if (count)
+        qsort(boundary, count, sizeof *boundary, compare_u32);
+    return PATHSHM_OK;
+}
+
+static pathshm_status add_children(shaping *job, uint32_t id, const uint32_t *pieces,
+                                   size_t count) {
+    span slots = job->slots.items[id];
+    for (size_t slot = 0; slot < slots.count; slot++)
+        job->noted[job->slot_pool.items[slots.first + slot]] = (uint32_t)slot;
+    for (size_t c = 0; c < count; c++) {
+        TRY(order_boundary(job, pieces[c], slots));
+        region child = {.parent = id, .depth = (uint8_t)(job->regions.items[id].depth + 1)};
+        if (!ARRAY_PUSH(job->regions, child) || !ARRAY_PUSH(job->top_pieces, pieces[c]))
+            return FAIL_MEMORY(job->plan->error);
+    }
+    return PATHSHM_OK;
+}
+
+static pathshm_status size_region(shaping *job, uint32_t id) {
+    uint32_t top = job->top_pieces.items[id], children[MOST_CHILDREN];
+    size_t first = job->slot_pool.count, child_count;
+    span boundary = job->boundaries[top];
+    if (!gather_region(job, top, children, &child_count) ||
+        !ARRAY_RESERVE(job->slot_pool, job->slot_pool.count + boundary.count))
+        return FAIL_MEMORY(job->plan->error);
+    size_t own = job->slot_pool.count - first, width = own + boundary.count;
+    if (width > MAX_WIDTH)
+        return refuse_wide_region(job->plan, width,
+                                  (own * width + triangle(boundary.count)) * sizeof(uint32_t));
+    region *part = &job->regions.items[id];
+    for (size_t i = 0; i < boundary.count; i++) {
+        uint32_t slot = job->boundary_pool.items[boundary.first + i];
+        uint32_t position = job->slot_pool.items[job->slots.items[part->parent].first + slot];
+        job->slot_pool.items[job->slot_pool.count++] = position;
+        part->gates += slot < job->regions.items[part->parent].own;
+    }
+    part->own = (uint16_t)own;
+    part->boundary = (uint16_t)boundary.count;
+    part->children = (uint8_t)child_count;
+    part->first_child = (uint32_t)job->regions.count;
+    if (!ARRAY_PUSH(job->slots, (span){first, width}))
+        return FAIL_MEMORY(job->plan->error);
+    return add_children(job, id, children, child_count);
+}
+
+static void write_shape(const shaping *job, const tree *parts, uint32_t id) {
+    const region *part = &parts->regions[id];
+    uint32_t *places = (uint32_t *)region_places(parts, part);
+    for (uint32_t slot = 0; slot < region_width(part); slot++) {
+        pathshm_node node =
+            job->cuts->order[job->slot_pool.items[job->slots.items[id].first + slot]];
+        places[slot] = graph_place(parts->map, node);
+        if (slot < part->own) {
+            ((uint32_t *)parts->home_region)[graph_index(parts->map, node)] = id;
+            ((uint16_t *)parts->home_slot)[graph_index(parts->map, node)] = (uint16_t)slot;
+        }
+    }
+    memset((uint16_t *)positions_in_child(parts, part, 0), 0xff,
+           (size_t)part->children * region_width(part) * sizeof(uint16_t));
+    for (uint32_t i = 0; i < part->boundary; i++) {
+        const region *parent = &parts->regions[part->parent];
+        uint32_t slot =
+            job->boundary_pool.items[job->boundaries[job->top_pieces.items[id]].first + i];
+        ((uint16_t *)slots_in_parent(parts, part))[i] = (uint16_t)slot;
+        ((uint16_t *)positions_in_child(parts, parent, id - parent->first_child))[slot] =
+            (uint16_t)i;
+    }
+}
+
+static bool write_tree(shaping *job) {
+    blueprint *plan = job->plan;
+    size_t nodes = plan->map.is.node_count;
+    tree parts = {.is.regions = (uint32_t)job->regions.count,
+                  .map = &plan->map,
+                  .regions = job->regions.items};
+    uint32_t *chain_widths = job->noted;
+    for (uint32_t id = 0; id < parts.is.regions; id++) {
+        region *part = &job->regions.items[id];
+        part->shape_at = parts.is.shape_words;
+        part->matrix_at = parts.is.entries;
+        parts.is.shape_words += shape_words(part);
+        parts.is.entries += matrix_entries(&parts, part);
+        chain_widths[id] =
+            (uint32_t)padded(region_width(part)) + (id ? chain_widths[part->parent] : 0);
+        parts.is.chain_width = MAX(parts.is.chain_width, chain_widths[id]);
+    }
+    parts.shapes = blueprint_section(plan, SECTION_SHAPES, parts.is.shape_words, sizeof(uint16_t));
+    parts.home_region = blueprint_section(plan, SECTION_HOME_REGION, nodes, sizeof(uint32_t));
+    parts.home_slot = blueprint_section(plan, SECTION_HOME_SLOT, nodes, sizeof(uint16_t));
+    if (!parts.shapes || !parts.home_region || !parts.home_slot)
+        return false;
+    for (uint32_t id = 0; id < parts.is.regions; id++)
+        write_shape(job, &parts, id);
+    plan->parts = parts.is;
+    plan->sections[SECTION_REGIONS] = job->regions.items;
+    job->regions.items = NULL;
+    return true;
+}
+
+static pathshm_status shape(shaping *job) {
+    const graph *map = &job->plan->map;
+    if (!job->position || !job->noted || !job->boundaries ||
+        !ARRAY_RESERVE(job->boundary_pool, 1) || !ARRAY_PUSH(job->top_pieces, 0) ||
+        !ARRAY_PUSH(job->regions, (region){.parent = NO_REGION}))
+        return FAIL_MEMORY(job->plan->error);
+    for (uint32_t at = 0; at < map->is.node_count; at++)
+        job->position[graph_index(map, job->cuts->order[at])] = at;
+    for (uint32_t id = job->cuts->piece_count; --id;)
+        if (!find_boundary(job, id))
+            return FAIL_MEMORY(job->plan->error);
+    for (uint32_t id = 0; id < job->regions.count; id++)
+        TRY(size_region(job, id));
+    return write_tree(job) ? PATHSHM_OK : FAIL_MEMORY(job->plan->error);
+}
+
+pathshm_status blueprint_regions(blueprint *plan, const dissection *cuts) {
+    size_t nodes = plan->map.is.node_count;
+    shaping job = {.plan = plan,
+                   .cuts = cuts,
+                   .position = calloc(nodes, sizeof *job.position),
+                   .noted = calloc(MAX(nodes, cuts->piece_count), sizeof *job.noted),
+                   .boundaries = calloc(cuts->piece_count, sizeof *job.boundaries)};
+    pathshm_status status = shape(&job);
+    free(job.position);
+    free(job.noted);
+    free(job.boundaries);
+    free(job.boundary_pool.items);
+    free(job.regions.items);
+    free(job.top_pieces.items);
+    free(job.slots.items);
+    free(job.slot_pool.items);
+    return status;
+}

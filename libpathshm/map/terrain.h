@@ -1,0 +1,110 @@
+/* A graph together with the ground of its nodes: which arcs are live, and what they cost. */
+#ifndef PATHSHM_MAP_TERRAIN_H
+#define PATHSHM_MAP_TERRAIN_H
+
+#include "base/table.h"
+#include "map/graph.h"
+
+#include <stdatomic.h>
+
+/* What one query sees differently from everyone else. */
+typedef struct overlay {
+    const _Atomic uint32_t *states; /* the shared states, by index, that the patches apply to */
+    const table *patches;           /* a view's, by node; may be NULL */
+    const table *avoided;           /* closed nodes; may be NULL */
+    pathshm_node opened;            /* open whatever its state, or PATHSHM_NO_NODE */
+} overlay;
+
+typedef struct terrain {
+    const graph *map;
+    /* By node. Relaxed loads suffice: each value is one that the node had during the query. */
+    const _Atomic uint8_t *ground;
+    const _Atomic uint64_t *lanes; /* see lanes.h; may be NULL, and is ignored under an overlay */
+    const overlay *private;        /* may be NULL */
+} terrain;
+
+uint8_t overlay_ground(const terrain *land, pathshm_node node);
+
+/* 0 if the node is closed, else its cost. */
+static inline uint8_t ground_at(const terrain *land, pathshm_node node) {
+    if (__builtin_expect(land->private != NULL, 0))
+        return overlay_ground(land, node);
+    return atomic_load_explicit(&land->ground[node], memory_order_relaxed);
+}
+
+/* The one diagonal rule: a step from `node` needs both cells beside it open. The step must stay on
+ * the map. `across` and `down` are what its two parts add to a node's number. */
+static inline bool corners_are_open(const terrain *land, pathshm_node node, uint32_t across,
+                                    uint32_t down) {
+    uint8_t one = ground_at(land, node + across), other = ground_at(land, node + down);
+    return (one != 0) & (other != 0);
+}
+
+static inline bool step_clears_corners(const terrain *land, pathshm_node node, unsigned heading) {
+    return !(heading & 1) || corners_are_open(land, node, (uint32_t)HEADING_X[heading],
+                                              (uint32_t)HEADING_Y[heading] * land->map->is.width);
+}
+
+/* Whether `steps` steps from `from` are legal, and join only cells whose cost is `ground`. The
+ * line must stay on the map. */
+bool line_is_even(const terrain *land, point from, unsigned heading, uint32_t steps,
+                  uint8_t ground);
+
+/* What a stored arc costs between open nodes with these grounds. */
+static inline uint64_t stored_arc_cost(const graph *map, stored_arc arc, uint8_t one,
+                                       uint8_t other) {
+    return is_grid(map) ? arc.weight : (uint64_t)arc.weight * (one + other);
+}
+
+static inline uint32_t step_cost(unsigned heading, uint8_t one, uint8_t other) {
+    return heading_weight(heading) * (one + other);
+}
+
+#define JUMP HEADINGS /* the heading of a graph's arc or a link */
+
+/* Visits the live arcs of a node:
+ *     arc_walk walk;
+ *     for (arcs_begin(&walk, land, node, FORWARD); arcs_next(&walk);) use(walk.node, walk.cost); */
+typedef struct arc_walk {
+    pathshm_node node; /* the arc's other end */
+    unsigned heading;
+    uint64_t cost;
+
+    const terrain *land;
+    pathshm_node origin;
+    uint8_t ground, around[HEADINGS];
+    unsigned headings_left;
+    arc_span stored;
+} arc_walk;
+
+void arcs_begin(arc_walk *walk, const terrain *land, pathshm_node node, direction way);
+
+static inline bool arcs_next(arc_walk *walk) {
+    const graph *map = walk->land->map;
+    if (walk->headings_left) {
+        unsigned heading = walk->heading = (unsigned)__builtin_ctz(walk->headings_left);
+        walk->headings_left &= walk->headings_left - 1;
+        walk->node = walk->origin + grid_stride(map, heading);
+        walk->cost = step_cost(heading, walk->ground, walk->around[heading]);
+        return true;
+    }
+    while (walk->stored.next != walk->stored.end) {
+        stored_arc arc = *walk->stored.next++;
+        uint8_t ground = ground_at(walk->land, arc.node);
+        if (ground) {
+            walk->node = arc.node;
+            walk->heading = JUMP;
+            walk->cost = stored_arc_cost(map, arc, walk->ground, ground);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Visits `node` and every other node that ends an arc whose cost depends on `node`: its neighbours
+ * both ways, since a grid's diagonals beside it join two of them. A node may come more than once.
+ */
+void visit_neighbourhood(const graph *map, pathshm_node node,
+                         void (*visit)(void *context, pathshm_node near), void *context);
+
+#endif

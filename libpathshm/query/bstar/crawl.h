@@ -1,0 +1,19 @@
+/* B* itself: free runs toward the goal, and two crawlers round whatever stops them.
+ *
+ * A free run only ever gets nearer the goal, by Manhattan distance. Where it is stopped, one
+ * crawler follows the obstacle's outline to the left and one to the right, and the first to stand
+ * strictly nearer than that hit point is free again, so no hit point comes twice. If the goal can
+ * be reached, the outline has such a cell: the one after the obstacle's last on any monotone line
+ * to the goal. So crawlers that meet have proved that it can't. They take no diagonals, and need
+ * none, since a legal diagonal has open cells beside it. */
+#ifndef PATHSHM_QUERY_BSTAR_CRAWL_H
+#define PATHSHM_QUERY_BSTAR_CRAWL_H
+
+#include "query/query.h"
+#include "query/bstar/trail.h"
+
+/* Extends `walk` to `goal`, using `corners` as scratch. PATHSHM_UNREACHABLE is only sure if no edit
+ * overlapped. May also return PATHSHM_OVER_BUDGET or PATHSHM_NO_MEMORY. */
+pathshm_status crawl_to(query *asked, trail corners[2], trail *walk, point goal);
+
+#endif

@@ -1,0 +1,167 @@
+#include "query/route/route.h"
+
+#include "map/bounds.h"
+#include "map/grid/lanes.h"
+#include "map/grid/lines.h"
+
+#include <string.h>
+
+bool route_allocate(route *path, const graph *map) {
+    bool zero_arcs = map->is.flags & GRAPH_ZERO_ARCS;
+    *path = (route){.capacity = (size_t)map->is.node_count + 4};
+    path->runs = malloc(path->capacity * sizeof *path->runs);
+    path->jump_ends = zero_arcs ? calloc(map->is.node_count, sizeof *path->jump_ends) : NULL;
+    return path->runs && (path->jump_ends || !zero_arcs);
+}
+
+void route_free(route *path) {
+    free(path->runs);
+    free(path->jump_ends);
+    *path = (route){0};
+}
+
+static inline bool leg_is_even(const terrain *land, point from, grid_line line, uint8_t ground) {
+    if (ground == 1 && !land->private)
+        return !line.steps || lane_is_plain(land, from, line.heading, line.steps);
+    return line_is_even(land, from, line.heading, line.steps, ground);
+}
+
+static inline bool bend_is_even(const terrain *land, point from, grid_line first, grid_line second,
+                                uint8_t ground) {
+    point bend = point_moved(from, first.heading, first.steps);
+    return grid_holds(land->map, bend) && leg_is_even(land, from, first, ground) &&
+           leg_is_even(land, bend, second, ground);
+}
+
+/* Joins the leg to the last run if they are alike, and says whether it made a new one. */
+static inline bool append(route *path, grid_line line, uint8_t ground) {
+    run *last = &path->runs[path->count - 1];
+    point end = point_moved(last->end, line.heading, line.steps);
+    bool turns = last->heading != line.heading || last->ground != ground;
+    last[turns] = (run){end, line.steps + (turns ? 0 : last->steps), (uint8_t)line.heading, ground};
+    path->count += turns;
+    return turns;
+}
+
+/* If the route ends in a dog-leg, tries to make that a single bend, one way or the other. */
+static void straighten(route *path, const terrain *land) {
+    while (path->count >= 4) {
+        const run *first = &path->runs[path->count - 3], *middle = first + 1, *last = first + 2;
+        uint8_t ground = last->ground;
+        if (first->heading != last->heading || !ground || first->ground != ground ||
+            middle->ground != ground)
+            return;
+        grid_line across = {middle->heading, middle->steps}, rest = {last->heading, last->steps};
+        if (bend_is_even(land, first->end, rest, across, ground)) {
+            path->count -= 2;
+            append(path, rest, ground);
+            append(path, across, ground);
+            return;
+        }
+        grid_line begun = {first->heading, first->steps};
+        if (!bend_is_even(land, first[-1].end, across, begun, ground))
+            return;
+        path->count -= 3;
+        append(path, across, ground);
+        append(path, (grid_line){rest.heading, begun.steps + rest.steps}, ground);
+    }
+}
+
+static inline void add_leg(route *path, const terrain *land, grid_line line, uint8_t ground) {
+    if (line.steps && append(path, line, ground))
+        straighten(path, land);
+}
+
+static uint32_t *jump_end(const route *path, const graph *map, point at) {
+    return &path->jump_ends[graph_index(map, grid_node(map, at))];
+}
+
+/* Only arcs of cost 0 can close a loop in a shortest path. Stale notes fail the comparison. */
+static bool cut_loop(route *path, const graph *map, point to) {
+    *jump_end(path, map, route_end(path)) = (uint32_t)path->count - 1;
+    size_t earlier = *jump_end(path, map, to);
+    if (earlier >= path->count || !same_point(path->runs[earlier].end, to))
+        return false;
+    path->count = earlier + 1;
+    return true;
+}
+
+bool route_add_arc(route *path, const terrain *land, point to, unsigned heading, uint64_t cost) {
+    if (path->count == path->capacity)
+        return false;
+    path->cost += cost;
+    if (heading != JUMP) {
+        uint8_t ground = ground_at(land, grid_node(land->map, to));
+        bool even = cost == 2 * (uint64_t)ground * heading_weight(heading);
+        add_leg(path, land, (grid_line){heading, 1}, even ? ground : 0);
+    } else if (cost || !path->jump_ends || !cut_loop(path, land->map, to)) {
+        path->runs[path->count++] = (run){to, 1, JUMP, 0};
+    }
+    return true;
+}
+
+bool route_add_line(route *path, const terrain *land, point to, uint64_t cost) {
+    const graph *map = land->map;
+    point from = route_end(path);
+    uint64_t distance = grid_distance(map, from, to);
+    uint8_t ground = cost < 2 * distance ? 1 : ground_at(land, grid_node(map, from));
+    if (cost != distance * ground || !ground || path->count + 2 > path->capacity)
+        return false;
+    int32_t dx = to.x - from.x, dy = to.y - from.y;
+    uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy);
+    grid_line first = {heading_of(dx, 0), wide}, second = {heading_of(0, dy), tall};
+    if (map->is.moves == 8) {
+        second = wide > tall ? (grid_line){first.heading, wide - tall}
+                             : (grid_line){second.heading, tall - wide};
+        first = (grid_line){heading_of(dx, dy), MIN(wide, tall)};
+    }
+    /* Going on as the route was going saves a turn. */
+    bool swap = second.heading == path->runs[path->count - 1].heading;
+    grid_line one = swap ? second : first, other = swap ? first : second;
+    if (!bend_is_even(land, from, one, other, ground)) {
+        if (!one.steps || !other.steps || !bend_is_even(land, from, other, one, ground))
+            return false;
+        one = swap ? first : second;
+        other = swap ? second : first;
+    }
+    add_leg(path, land, one, ground);
+    add_leg(path, land, other, ground);
+    path->cost += cost;
+    return true;
+}
+
+size_t route_length(const route *path) {
+    size_t length = 1;
+    for (size_t i = 1; i < path->count; i++)
+        length += path->runs[i].steps;
+    return length;
+}
+
+void route_write(const route *path, const graph *map, pathshm_node *nodes) {
+    typedef uint32_t four_nodes __attribute__((vector_size(16)));
+    const pathshm_node *limit = nodes + route_length(path);
+    pathshm_node node = *nodes++ = grid_node(map, path->runs[0].end);
+    for (const run *next = path->runs + 1; next < path->runs + path->count; next++) {
+        pathshm_node end = grid_node(map, next->end);
+        uint32_t stride = next->heading == JUMP ? end - node : grid_stride(map, next->heading);
+        pathshm_node *stop = nodes + next->steps;
+        /* Eight at a time may spill into the following runs, which are written afterwards. */
+        four_nodes low = node + stride * (four_nodes){1, 2, 3, 4};
+        for (; nodes < stop && limit - nodes >= 8; nodes += 8, low += 8 * stride) {
+            four_nodes high = low + 4 * stride;
+            memcpy(nodes, &low, sizeof low);
+            memcpy(nodes + 4, &high, sizeof high);
+        }
+        for (node = low[0]; nodes < stop; node += stride)
+            *nodes++ = node;
+        nodes = stop;
+        node = end;
+    }
+}
+
+pathshm_node route_next_step(const route *path, const graph *map) {
+    const run *first = &path->runs[path->count > 1];
+    return grid_node(map, first->heading == JUMP
+                              ? first->end
+                              : point_moved(path->runs[0].end, first->heading, 1));
+}

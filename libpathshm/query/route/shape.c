@@ -1,0 +1,103 @@
+#include "query/route/shape.h"
+
+#include "map/grid/lines.h"
+
+typedef struct writer {
+    const terrain *land;
+    pathshm_node *nodes;
+    size_t capacity, count;
+} writer;
+
+/* The part of the route since the last waypoint, which one straight line may replace. */
+typedef struct stretch {
+    point from, to;
+    sighting ground;
+} stretch;
+
+static void emit(writer *out, point at) {
+    if (out->count < out->capacity)
+        out->nodes[out->count] = grid_node(out->land->map, at);
+    out->count++;
+}
+
+/* The last of the runs that go on in the heading of run `first`. */
+static size_t end_of_straight(const route *path, size_t first) {
+    unsigned heading = path->runs[first].heading;
+    while (heading != JUMP && first + 1 < path->count && path->runs[first + 1].heading == heading)
+        first++;
+    return first;
+}
+
+static stretch extended(const terrain *land, stretch part, grid_line along) {
+    pathshm_node node = grid_node(land->map, part.to);
+    uint32_t stride = grid_stride(land->map, along.heading);
+    uint8_t here = ground_at(land, node), dearest = MAX(part.ground.dearest, here);
+    uint64_t cost = 0;
+    for (uint32_t step = 0; step < along.steps; step++) {
+        uint8_t next = ground_at(land, node += stride);
+        cost += step_cost(along.heading, here, next);
+        dearest = MAX(dearest, next);
+        here = next;
+    }
+    return (stretch){part.from,
+                     point_moved(part.to, along.heading, along.steps),
+                     {dearest, part.ground.cost + (double)cost}};
+}
+
+/* The dearest cell alone would let one muddy step excuse a line through a whole swamp. */
+static bool can_be_straight(const terrain *land, const stretch *part) {
+    sighting seen;
+    return line_of_sight(land, part->from, part->to, &seen) &&
+           seen.dearest <= part->ground.dearest && seen.cost <= part->ground.cost;
+}
+
+/* Takes as much of the line into the stretch as one straight line can replace. */
+static void take_in(const terrain *land, stretch *part, grid_line along) {
+    for (uint32_t steps = along.steps; steps; steps = (along.steps + 1) / 2) {
+        stretch longer = extended(land, *part, (grid_line){along.heading, steps});
+        if (can_be_straight(land, &longer)) {
+            *part = longer;
+            along.steps -= steps;
+        } else {
+            along.steps = steps - 1;
+        }
+    }
+}
+
+static void write_any_angle(writer *out, const route *path) {
+    stretch part = {.from = path->runs[0].end, .to = path->runs[0].end};
+    for (size_t i = 1; i < path->count; i++) {
+        i = end_of_straight(path, i);
+        point turn = path->runs[i].end;
+        bool jumps = path->runs[i].heading == JUMP;
+        if (!same_point(part.from, part.to)) {
+            if (!jumps)
+                take_in(out->land, &part, line_between(part.to, turn));
+            if (same_point(part.to, turn))
+                continue;
+            emit(out, part.to);
+        }
+        if (jumps)
+            emit(out, turn);
+        part = jumps ? (stretch){.from = turn, .to = turn}
+                     : extended(out->land, (stretch){.from = part.to, .to = part.to},
+                                line_between(part.to, turn));
+    }
+    if (!same_point(part.from, part.to))
+        emit(out, part.to);
+}
+
+size_t write_waypoints(const query *asked, const route *path, pathshm_node *nodes,
+                       size_t capacity) {
+    writer out = {&asked->land, nodes, capacity, 0};
+    emit(&out, path->runs[0].end);
+    if (asked->options.shape == PATHSHM_ANY_ANGLE) {
+        write_any_angle(&out, path);
+        return out.count;
+    }
+    for (size_t i = 1; i < path->count; i++) {
+        i = end_of_straight(path, i);
+        emit(&out, path->runs[i].end);
+    }
+    return out.count;
+}
