@@ -7,13 +7,13 @@ const char *pathshm_version(void) {
 
 const char *pathshm_status_name(pathshm_status status) {
     static const char *const answers[] = {
-        "ok",          "partial",      "unreachable", "start_blocked", "goal_blocked", "over_limit",
-        "over_budget", "short_buffer", "cut"};
+        "ok",         "partial",     "unreachable",  "start_blocked", "goal_blocked",
+        "over_limit", "over_budget", "short_buffer", "cut",           "behind"};
     static const char *const errors[] = {"bad_argument", "bad_node", "no_cache",  "exists",
                                          "denied",       "busy",     "timeout",   "no_repairer",
                                          "no_memory",    "no_space", "too_large", "bad_file",
-                                         "damaged",      "gone",     "system"};
-    if (status < PATHSHM_SYSTEM || status > PATHSHM_CUT)
+                                         "damaged",      "gone",     "system",    "conflict"};
+    if (status < PATHSHM_CONFLICT || status > PATHSHM_BEHIND)
         return "unknown";
     return status < 0 ? errors[-status - 1] : answers[status];
 }

@@ -1,5 +1,5 @@
 /* pathshm: shortest paths from a cache in POSIX shared memory. This header is the workers' library
- * (-lpathshm); pathshm_build.h makes caches.
+ * (-lpathshm), with pathshm_live.h for following and copying edits; pathshm_build.h makes caches.
  *
  * Threads. A handle is used by one thread at a time. pathshm_clone() gives another thread its own
  * handle on the same mapping. The library has no global state, and never prints, exits or aborts.
@@ -14,8 +14,9 @@
  * next call, and pathshm_info.generation changes. When it is destroyed, queries go on reading the
  * last map; edits, sync and repair fail with PATHSHM_GONE.
  *
- * Growth. Option structs start with their size: begin from the _INIT macro, or pass NULL for the
- * defaults. Structs that the library fills end in reserved room. Enums only gain values.
+ * Growth. Option structs start with their size: begin from the _INIT macro or the _init
+ * function, or pass NULL for the defaults.
+ * Structs that the library fills end in reserved room. Enums only gain values.
  */
 #ifndef PATHSHM_H
 #define PATHSHM_H
@@ -51,6 +52,7 @@ typedef enum pathshm_status {
     PATHSHM_OVER_BUDGET = 6,  /* the work budget ran out; nothing is known */
     PATHSHM_SHORT_BUFFER = 7, /* the answer exists, and the length it needs is reported */
     PATHSHM_CUT = 8,          /* a held path or a line of sight is obstructed */
+    PATHSHM_BEHIND = 9,       /* the change feed no longer reaches back that far */
 
     PATHSHM_BAD_ARGUMENT = -1,
     PATHSHM_BAD_NODE = -2,    /* off the map, an unknown name, or a wall that can't be unblocked */
@@ -66,7 +68,8 @@ typedef enum pathshm_status {
     PATHSHM_BAD_FILE = -12,   /* a map file is unreadable, malformed or ambiguous */
     PATHSHM_DAMAGED = -13,    /* a cache or saved file is cut off, altered or of another version */
     PATHSHM_GONE = -14,       /* the cache was destroyed, or its map was replaced under this call */
-    PATHSHM_SYSTEM = -15      /* some other system call failed */
+    PATHSHM_SYSTEM = -15,     /* some other system call failed */
+    PATHSHM_CONFLICT = -16    /* the cache is not in the state that a batch requires */
 } pathshm_status;
 
 /* A fixed lower-case word, such as "unreachable" or "bad_node". PATHSHM_OK is "ok". */
@@ -108,28 +111,79 @@ typedef uint32_t pathshm_node;
 
 enum {
     PATHSHM_MAP_GRID = 1,
-    PATHSHM_MAP_DIRECTED = 2,  /* some arc has no equal arc back */
+    PATHSHM_MAP_DIRECTED = 2,  /* some arc has no equal arc back, or may be edited so */
     PATHSHM_MAP_POSITIONS = 4, /* nodes have coordinates; a grid's always do */
-    PATHSHM_MAP_NAMES = 8      /* nodes have names rather than numbers */
+    PATHSHM_MAP_NAMES = 8,     /* nodes have names rather than numbers */
+    PATHSHM_MAP_HEIGHTS = 16,  /* the coordinates have a z */
+    PATHSHM_MAP_MESH = 32      /* a navigation mesh: see pathshm_mesh.h */
+};
+
+enum {                          /* How many of the two cells beside a diagonal step must be open. */
+    PATHSHM_CORNERS_STRICT = 0, /* both */
+    PATHSHM_CORNERS_CUT = 1,    /* one */
+    PATHSHM_CORNERS_SQUEEZE = 2 /* neither */
+};
+
+enum { /* Which rows of hexagons are shifted right, or which columns down. 0 is square cells. */
+    PATHSHM_HEX_ODD_R = 1,
+    PATHSHM_HEX_EVEN_R = 2,
+    PATHSHM_HEX_ODD_Q = 3,
+    PATHSHM_HEX_EVEN_Q = 4
 };
 
 typedef struct pathshm_info {
     uint32_t flags;         /* PATHSHM_MAP_ bits */
     uint32_t width, height; /* 0 on a graph */
-    uint32_t moves;         /* 4 or 8; 0 on a graph */
+    uint32_t moves;         /* 4, 6 or 8; 0 on a graph */
     uint32_t node_limit;    /* every node is below this */
     uint32_t nodes;         /* walls not counted */
     uint32_t arcs;          /* a graph's arcs, or a grid's links, each way counted */
     uint32_t regions;
     uint32_t islands;    /* parts that nothing joins, even with every door open */
     uint32_t open_nodes; /* nodes that were open when the cache was built */
-    uint64_t bytes;      /* of shared memory */
+    uint64_t bytes;      /* of shared memory; it grows when edits need more room */
     uint64_t generation; /* differs between maps that have had this name */
-    uint64_t reserved[8];
+    uint64_t map_hash;   /* equal for caches that were built from one map under the same rules */
+    double diagonal;     /* the length of a diagonal step; 0 without any */
+    uint16_t corners;    /* a PATHSHM_CORNERS_ value */
+    uint16_t hex;        /* a PATHSHM_HEX_ value, or 0 */
+    uint32_t profiles;
+    uint64_t reserved[5];
 } pathshm_info;
 
-/* What does not change while this map lives. Makes no system call. */
+/* What does not change while this map lives, but for `bytes`. Makes no system call. */
 PATHSHM_API pathshm_status pathshm_get_info(pathshm *cache, pathshm_info *info);
+
+/* Where a grid lies in its level. The cell x,y is the level's tile x + origin_x, y + origin_y, and
+ * on an orthogonal map that tile's top left pixel is those numbers times the tile's size. */
+typedef struct pathshm_frame {
+    int32_t origin_x, origin_y;
+    double tile_width, tile_height; /* 0 if the map came without them */
+    uint64_t reserved[4];
+} pathshm_frame;
+
+PATHSHM_API pathshm_status pathshm_get_frame(pathshm *cache, pathshm_frame *frame);
+
+#define PATHSHM_MAX_PROFILES 16
+#define PATHSHM_MAX_UNIT_SIZE 32
+/* Bytes that hold the name of a profile or a named view, with its NUL. Such a name has letters,
+ * digits, '_', '-' and '.', and does not start with '.' or '-'. */
+#define PATHSHM_LABEL_MAX 64
+
+/* A kind of unit. A node's value is its cost in the shared map, as built or edited. A unit stands
+ * at the top left cell of its square, which must be wholly open to it, and pays for the dearest
+ * cell there. Blocks and covers hold for every profile. */
+typedef struct pathshm_profile {
+    char name[PATHSHM_LABEL_MAX];
+    uint32_t unit_size; /* the side of its square, in cells; 1 on a graph or a mesh */
+    uint32_t flags;     /* none yet; 0 */
+    uint8_t costs[256]; /* its cost for each value; 0 is a wall. costs[0] is 0 */
+    uint64_t reserved[4];
+} pathshm_profile;
+
+/* `index` is below pathshm_info.profiles. */
+PATHSHM_API pathshm_status pathshm_get_profile(pathshm *cache, uint32_t index,
+                                               pathshm_profile *profile);
 
 /* Finds the node that `text` names: "x,y" on a grid, and on a graph the id or name in its file. */
 PATHSHM_API pathshm_status pathshm_node_parse(pathshm *cache, const char *text, pathshm_node *node);
@@ -153,23 +207,38 @@ typedef struct pathshm_node_state {
     uint32_t region; /* below pathshm_info.regions */
     uint32_t depth;  /* of that region; the root's is 0 */
     double x, y;     /* 0 on a graph without coordinates */
-    uint64_t reserved[4];
+    double z;        /* 0 without PATHSHM_MAP_HEIGHTS */
+    uint64_t reserved[3];
 } pathshm_node_state;
 
 /* Reads a node back, as `view` sees it if that is not NULL. */
 PATHSHM_API pathshm_status pathshm_get_node(pathshm *cache, const pathshm_view *view,
                                             pathshm_node node, pathshm_node_state *state);
 
+/* The same, in the view, named view and profile of `options`. With a profile, `open` and `cost` are
+ * those of a unit that stands there. */
+struct pathshm_options;
+PATHSHM_API pathshm_status pathshm_get_node_as(pathshm *cache,
+                                               const struct pathshm_options *options,
+                                               pathshm_node node, pathshm_node_state *state);
+
+/* The weight of an arc that an edit has closed. */
+#define PATHSHM_CLOSED (-1.0)
+
 typedef struct pathshm_arc {
     pathshm_node from, to;
     double weight;
 } pathshm_arc;
 
-/* The arcs that leave `node` in a graph, or its links in a grid, open or not. Of parallel arcs only
- * the cheapest is kept, and no loop. `*count` is how many there are, also with
+/* The arcs that leave `node` in a graph, or its links in a grid, with their weights now. Of
+ * parallel arcs only the cheapest is kept, and no loop. `*count` is how many there are, also with
  * PATHSHM_SHORT_BUFFER. */
 PATHSHM_API pathshm_status pathshm_get_arcs(pathshm *cache, pathshm_node node, pathshm_arc *arcs,
                                             size_t capacity, size_t *count);
+
+/* The neighbouring cells that a fence keeps a unit from stepping to from `node`: 8 at most. */
+PATHSHM_API pathshm_status pathshm_get_fences(pathshm *cache, pathshm_node node,
+                                              pathshm_node fenced[8], size_t *count);
 
 /* ---- Queries -------------------------------------------------------------------------------
  * A query honours every edit acknowledged before it began, whether or not repair has caught up. It
@@ -227,10 +296,15 @@ typedef struct pathshm_options {
      * which may then be blocked. Needs coordinates. */
     double range;
     pathshm_memory *memory; /* lets B* learn from earlier trips */
+    const char *profile;    /* the kind of unit; NULL is one cell wide, at the map's own costs */
+    const char *named_view; /* shared edits to honour under `view`; may be NULL */
 } pathshm_options;
 
 #define PATHSHM_OPTIONS_INIT \
-    { sizeof(pathshm_options), 0, 0, 0, NULL, NULL, 0, PATHSHM_NO_LIMIT, 0, 0.0, NULL }
+    { sizeof(pathshm_options), 0, 0, 0, NULL, NULL, 0, PATHSHM_NO_LIMIT, 0, 0.0, NULL, NULL, NULL }
+
+/* Like the macro, for languages that can't use it. `size` is that of the caller's struct. */
+PATHSHM_API void pathshm_options_init(pathshm_options *options, size_t size);
 
 typedef enum pathshm_source {
     PATHSHM_SOURCE_NONE = 0,
@@ -349,12 +423,65 @@ typedef struct pathshm_edit {
 PATHSHM_API pathshm_status pathshm_apply(pathshm *cache, const pathshm_edit *edits, size_t count,
                                          uint64_t *version);
 
-/* How long this handle waits for the editors' lock. The default is 2 seconds; 0 never waits. */
-PATHSHM_API void pathshm_set_patience(pathshm *cache, double seconds);
+enum { /* pathshm_arc_edit.action */
+    PATHSHM_ARC_CLOSE = 1,
+    PATHSHM_ARC_RESTORE = 2, /* as it was built */
+    PATHSHM_ARC_WEIGH = 3,   /* open, at `weight`; a step between cells has no weight of its own */
+    PATHSHM_ARC_OPEN = 4     /* like PATHSHM_ARC_RESTORE, but also lifts a fence that was built */
+};
+
+enum {                  /* pathshm_arc_edit.flags */
+    PATHSHM_ONE_WAY = 1 /* leave the way back alone; needs PATHSHM_MAP_DIRECTED */
+};
+
+/* Edits a graph's arc or a grid's link, or the step between two neighbouring cells, and the same
+ * the other way if there is one. */
+typedef struct pathshm_arc_edit {
+    uint16_t action;
+    uint16_t flags;
+    pathshm_node from, to;
+    uint32_t reserved; /* 0 */
+    double weight;
+} pathshm_arc_edit;
 
 #define PATHSHM_LATEST UINT64_MAX
 
-/* Waits until the matrices reflect `version`, or with PATHSHM_LATEST every edit so far. Fails with
+typedef struct pathshm_batch {
+    uint32_t size;  /* sizeof(pathshm_batch) */
+    uint32_t flags; /* none yet; 0 */
+    const pathshm_edit *edits;
+    size_t edit_count;
+    const pathshm_arc_edit *arc_edits;
+    size_t arc_edit_count;
+    const char *named_view; /* edit this view, which takes no arc edits, and not the shared map */
+    /* Node numbers mean other places on another map. Unless this is 0, the batch is refused with
+     * PATHSHM_GONE if it is not pathshm_info.generation. */
+    uint64_t generation;
+    /* Unless this is PATHSHM_LATEST, it is refused with PATHSHM_CONFLICT at any other version. */
+    uint64_t version;
+    /* Unless both are 0, they become pathshm_state.mark as the batch commits, even an empty one.
+     * A sender that may die can tell from that whether its request was applied. */
+    uint64_t mark[2];
+} pathshm_batch;
+
+#define PATHSHM_BATCH_INIT                                                     \
+    {                                                                          \
+        sizeof(pathshm_batch), 0, NULL, 0, NULL, 0, NULL, 0, PATHSHM_LATEST, { \
+            0, 0                                                               \
+        }                                                                      \
+    }
+
+PATHSHM_API void pathshm_batch_init(pathshm_batch *batch, size_t size);
+
+/* pathshm_apply(), with all that a batch can hold. */
+PATHSHM_API pathshm_status pathshm_apply_batch(pathshm *cache, const pathshm_batch *batch,
+                                               uint64_t *version);
+
+/* How long this handle waits for the editors' lock. The default is 2 seconds; 0 never waits. */
+PATHSHM_API void pathshm_set_patience(pathshm *cache, double seconds);
+
+/* Waits until the matrices reflect `version`, or with PATHSHM_LATEST every edit so far. A version
+ * that has not been made is PATHSHM_BAD_ARGUMENT. Fails with
  * PATHSHM_TIMEOUT, or with PATHSHM_NO_REPAIRER if work is left and there has been no repairer for
  * 2 seconds. Needs only read access. Queries are exact without it. */
 PATHSHM_API pathshm_status pathshm_sync(pathshm *cache, uint64_t version, double seconds);
@@ -374,6 +501,19 @@ PATHSHM_API pathshm_status pathshm_view_apply(pathshm *cache, pathshm_view *view
 /* The first forgets the view's edits, and the second frees it. Both allow NULL. */
 PATHSHM_API void pathshm_view_clear(pathshm_view *view);
 PATHSHM_API void pathshm_view_destroy(pathshm_view *view);
+
+/* A named view is the same in shared memory: every process sees it, pathshm_apply_batch() edits it,
+ * and the repairer keeps matrices for it. Making or dropping one is an edit. */
+#define PATHSHM_MAX_NAMED_VIEWS 4096
+
+/* PATHSHM_EXISTS if the name is taken. Elsewhere, an unknown name is PATHSHM_BAD_ARGUMENT. */
+PATHSHM_API pathshm_status pathshm_named_view_create(pathshm *cache, const char *name);
+PATHSHM_API pathshm_status pathshm_named_view_destroy(pathshm *cache, const char *name);
+
+/* Calls `visit` with each one's name, in alphabetical order. Needs only read access. */
+PATHSHM_API pathshm_status pathshm_named_view_list(pathshm *cache,
+                                                   void (*visit)(const char *name, void *context),
+                                                   void *context);
 
 /* ---- Repair -------------------------------------------------------------------------------- */
 
@@ -403,8 +543,15 @@ typedef struct pathshm_stats {
     uint32_t queue_size;
     uint32_t repairer_alive;
     uint32_t gone;      /* the cache was destroyed or unlinked, and this handle has its last map */
-    const char *kernel; /* "avx2" or "portable"; PATHSHM_KERNEL=portable at attach forces that */
-    uint64_t reserved[8];
+    const char *kernel; /* "avx2", "neon" or "portable", which PATHSHM_KERNEL at attach can force */
+    uint64_t state_hash;           /* see pathshm_state */
+    uint32_t regions_without_room; /* stale because shared memory is full */
+    uint32_t named_views;
+    /* Pairs of a named view and a profile, or none, that have matrices; and those that lack them,
+     * and so are slower, because of the cap on their memory or because shared memory is full. */
+    uint32_t view_layers, view_layers_without_room;
+    uint64_t view_bytes, view_bytes_cap;
+    uint64_t reserved[3];
 } pathshm_stats;
 
 PATHSHM_API pathshm_status pathshm_get_stats(pathshm *cache, pathshm_stats *stats);
@@ -426,8 +573,8 @@ typedef struct pathshm_check_report {
 PATHSHM_API pathshm_status pathshm_check(pathshm *cache, unsigned flags,
                                          pathshm_check_report *report);
 
-/* Writes the map, matrices and edits to `file`, atomically, while the cache is in use. Needs only
- * read access. pathshm_load() in pathshm_build.h reads it. */
+/* Writes the map, its regions and its edits to `file`, atomically, while the cache is in use. Needs
+ * only read access. pathshm_load() in pathshm_build.h reads it. */
 PATHSHM_API pathshm_status pathshm_save(pathshm *cache, const char *file);
 
 /* Calls `visit` with the name of each cache on this machine, in alphabetical order. */

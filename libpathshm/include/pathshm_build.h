@@ -6,7 +6,7 @@
 #ifndef PATHSHM_BUILD_H
 #define PATHSHM_BUILD_H
 
-#include "pathshm.h"
+#include "pathshm_read.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,8 +18,6 @@ extern "C" {
 #define PATHSHM_MAX_WEIGHT 4e9
 
 /* ---- Maps from arrays ---------------------------------------------------------------------- */
-
-typedef struct pathshm_map pathshm_map;
 
 /* `costs` has a byte for each cell, row by row: 0 for a wall, else the cell's cost. It is copied.
  * NULL makes every cost 1. */
@@ -48,6 +46,22 @@ PATHSHM_API pathshm_status pathshm_map_set_cost(pathshm_map *map, pathshm_node n
 PATHSHM_API pathshm_status pathshm_map_set_positions(pathshm_map *map, const double *xy,
                                                      pathshm_error *error);
 
+/* The same with x, y and z. */
+PATHSHM_API pathshm_status pathshm_map_set_positions_3d(pathshm_map *map, const double *xyz,
+                                                        pathshm_error *error);
+
+/* Makes a grid's cells hexagons, in a PATHSHM_HEX_ layout. Call it before closing any step. */
+PATHSHM_API pathshm_status pathshm_map_set_hex(pathshm_map *map, unsigned layout,
+                                               pathshm_error *error);
+
+/* Closes the step from a cell to a neighbour, that way only: a ledge, or with a second call a
+ * fence. On a graph or a link, the arc starts closed. */
+PATHSHM_API pathshm_status pathshm_map_close_step(pathshm_map *map, pathshm_node from,
+                                                  pathshm_node to, pathshm_error *error);
+
+PATHSHM_API pathshm_status pathshm_map_set_frame(pathshm_map *map, const pathshm_frame *frame,
+                                                 pathshm_error *error);
+
 /* Gives a graph's nodes distinct names of 1 to PATHSHM_NAME_MAX - 1 bytes. They are copied. */
 PATHSHM_API pathshm_status pathshm_map_set_names(pathshm_map *map, const char *const *names,
                                                  pathshm_error *error);
@@ -55,77 +69,31 @@ PATHSHM_API pathshm_status pathshm_map_set_names(pathshm_map *map, const char *c
 /* NULL is allowed. */
 PATHSHM_API void pathshm_map_destroy(pathshm_map *map);
 
-/* ---- Maps from files ----------------------------------------------------------------------- */
-
-enum {                      /* pathshm_read_options.flags */
-    PATHSHM_READ_COSTS = 1, /* a grid's numbers, or a picture's greys, are costs */
-    /* A text or CSV grid has only cells: nothing is skipped as a title, a label, a margin or
-     * spacing. Other formats ignore this. */
-    PATHSHM_READ_BARE = 2
-};
-
-/* Every string may be NULL, for the default. Lists are separated by commas, and "" is an empty
- * list. An option that does not apply to the file's format is an error. */
-typedef struct pathshm_read_options {
-    uint32_t size; /* sizeof(pathshm_read_options) */
-    uint32_t flags;
-    /* "movingai", "dimacs", "text", "csv", "png", "tmx", "tiled-json" or "edges". By default the
-     * content decides. */
-    const char *format;
-    /* The characters, numbers ("1", "3..9", "not:-1") or colours ("#ff0000", "dark", "transparent")
-     * that are walls in a text, CSV or PNG grid. All others are then floor. */
-    const char *walls;
-    const char *doors;         /* likewise, doors that start shut */
-    const char *wall_layers;   /* Tiled: layers whose tiles and objects are walls */
-    const char *door_layers;   /* Tiled: likewise, doors */
-    const char *wall_property; /* Tiled: the property that marks a wall: "name" or "name=value" */
-    const char *door_property; /* Tiled: likewise, a door */
-    const char *cost_property; /* Tiled: the property that holds a cost */
-    /* A file of a graph's coordinates: DIMACS .co, or CSV. By default a .co file is used if it lies
-     * beside a .gr file of the same name. */
-    const char *coordinates;
-    const char *links; /* a CSV edge list of links to add to a grid */
-    /* If not NULL, receives the file's x and y for the cell 0,0. They are 0 unless an infinite
-     * Tiled map reaches into negative coordinates. */
-    int32_t *origin;
-} pathshm_read_options;
-
-#define PATHSHM_READ_OPTIONS_INIT                                                              \
-    {                                                                                          \
-        sizeof(pathshm_read_options), 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, \
-            NULL, NULL                                                                         \
-    }
-
-/* Reads a map from a file or a pipe. An error names the file and the line. It is PATHSHM_BAD_FILE
- * if the file is missing, malformed or ambiguous, and PATHSHM_BAD_ARGUMENT if an option does not
- * fit it. */
-PATHSHM_API pathshm_status pathshm_map_read(const char *file, const pathshm_read_options *options,
-                                            pathshm_map **map, pathshm_error *error);
-
-/* The same from memory. `label` stands for the file in errors, and files that the map refers to are
- * looked for beside it. */
-PATHSHM_API pathshm_status pathshm_map_parse(const void *data, size_t bytes, const char *label,
-                                             const pathshm_read_options *options, pathshm_map **map,
-                                             pathshm_error *error);
-
-/* The format that the map was read as, or "arrays". */
-PATHSHM_API const char *pathshm_map_format(const pathshm_map *map);
-
 /* ---- Building ------------------------------------------------------------------------------ */
 
 enum { /* pathshm_build_options.flags */
     /* Take the name over if it is in use. Its users move to the new map; its edits are lost. */
     PATHSHM_BUILD_REPLACE = 1,
     /* Make every wall a door that starts shut, so that it can be unblocked. */
-    PATHSHM_BUILD_OPEN_WALLS = 2
+    PATHSHM_BUILD_OPEN_WALLS = 2,
+    /* Allow edits with PATHSHM_ONE_WAY, even if every arc has an equal one back for now. */
+    PATHSHM_BUILD_ONE_WAY = 4,
+    /* With PATHSHM_BUILD_REPLACE: carry the old map's edits and named views over, by coordinate or
+     * name. None that is acknowledged meanwhile is lost, and no query sees the map without them. */
+    PATHSHM_BUILD_KEEP_EDITS = 8
 };
+
+/* Reads "NAME" or "NAME:RULE,...", where a rule is size=N, VALUE=COST, VALUE=wall, *=COST or
+ * *=wall. A value that no rule names keeps its cost. */
+PATHSHM_API pathshm_status pathshm_profile_parse(const char *text, pathshm_profile *profile,
+                                                 pathshm_error *error);
 
 #define PATHSHM_DEFAULT 0xffffffffu
 
 typedef struct pathshm_build_options {
     uint32_t size; /* sizeof(pathshm_build_options) */
     uint32_t flags;
-    uint32_t moves; /* 4 or 8; 0 is 8 */
+    uint32_t moves; /* 4, 6 or 8; 0 is 8, or 6 on hexagons */
     /* Pieces of this many nodes are not cut further; 0 is the default. The size of the whole graph
      * gives a single matrix. */
     uint32_t region_size;
@@ -138,10 +106,27 @@ typedef struct pathshm_build_options {
     /* Called now and then on the calling thread, with a word for the stage and 0 to 1. */
     void (*progress)(const char *stage, double done, void *context);
     void *context;
+    uint32_t corners; /* a PATHSHM_CORNERS_ value */
+    uint32_t hex;     /* a PATHSHM_HEX_ value; 0 leaves the map's cells as they are */
+    double diagonal;  /* a diagonal step's length, 1 to 3; 0 is the root of 2 */
+    const pathshm_profile *profiles;
+    size_t profile_count;
+    /* The most shared memory for the matrices of named views. 0 is 256 MB, or 8 times the size of
+     * the map's own if that is more. */
+    uint64_t view_bytes_cap;
+    /* With PATHSHM_BUILD_KEEP_EDITS, called once the new map has the name, with a line on each edit
+     * that no longer fits. It gets `context`. */
+    void (*dropped)(const char *description, void *context);
 } pathshm_build_options;
 
-#define PATHSHM_BUILD_OPTIONS_INIT \
-    { sizeof(pathshm_build_options), 0, 0, 0, 0, 0, PATHSHM_DEFAULT, PATHSHM_DEFAULT, NULL, NULL }
+#define PATHSHM_BUILD_OPTIONS_INIT                                                            \
+    {                                                                                         \
+        sizeof(pathshm_build_options), 0, 0, 0, 0, 0, PATHSHM_DEFAULT, PATHSHM_DEFAULT, NULL, \
+            NULL, 0, 0, 0.0, NULL, 0, 0, NULL                                                 \
+    }
+
+/* Like the macro, for languages that can't use it. `size` is that of the caller's struct. */
+PATHSHM_API void pathshm_build_options_init(pathshm_build_options *options, size_t size);
 
 /* Builds the cache `name`. It appears whole or not at all, and a failure leaves an existing cache
  * as it was. The partitioning runs in forked children, which are reaped before this returns. */
