@@ -72,7 +72,7 @@ static uint32_t drop_parallel_arcs(uint32_t *first, stored_arc *arcs, uint32_t n
 
 static bool list_arcs(blueprint *plan, const pathshm_map *source, direction way, double scale) {
     graph *map = &plan->map;
-    uint32_t nodes = map->is.node_count;
+    uint32_t nodes = map->facts.node_count;
     uint32_t *first =
         blueprint_section(plan, SECTION_FIRST_ARC_OUT + way, nodes + 1, sizeof *first);
     stored_arc *arcs =
@@ -88,7 +88,7 @@ static bool list_arcs(blueprint *plan, const pathshm_map *source, direction way,
         if (arc->from != arc->to)
             arcs[first[graph_index(map, way == FORWARD ? arc->from : arc->to)]++] = (stored_arc){
                 way == FORWARD ? arc->to : arc->from, (uint32_t)round(arc->weight * scale)};
-    map->is.arc_count = drop_parallel_arcs(first, arcs, nodes);
+    map->facts.arc_count = drop_parallel_arcs(first, arcs, nodes);
     map->first_arc[way] = first;
     map->arcs[way] = arcs;
     return true;
@@ -99,7 +99,7 @@ static pathshm_status check_total_weight(const blueprint *plan) {
     const graph *map = &plan->map;
     const uint64_t most = (UINT64_C(1) << 63) / (2 * 255);
     uint64_t total = 0;
-    for (pathshm_node node = 0; node < map->is.node_count; node++) {
+    for (pathshm_node node = 0; node < map->facts.node_count; node++) {
         uint32_t heaviest = 0;
         for (arc_span span = graph_arcs(map, node, FORWARD); span.next != span.end; span.next++)
             heaviest = MAX(heaviest, span.next->weight);
@@ -110,44 +110,44 @@ static pathshm_status check_total_weight(const blueprint *plan) {
     return FAIL(
         plan->error, PATHSHM_TOO_LARGE,
         "the nodes' heaviest arcs add up to %.3g, and the limit is %.3g; scale the weights down",
-        (double)total * 2 / map->is.unit, (double)most * 2 / map->is.unit);
+        (double)total * 2 / map->facts.unit, (double)most * 2 / map->facts.unit);
 }
 
 static bool is_shortcut(const graph *map, pathshm_node from, stored_arc link) {
     return link.weight < grid_distance(map, grid_point(map, from), grid_point(map, link.node));
 }
 
-static void survey_arcs(graph *map) {
-    graph_facts *is = &map->is;
+static void measure_arcs(graph *map) {
+    graph_facts *facts = &map->facts;
     if (memcmp(map->first_arc[FORWARD], map->first_arc[BACKWARD],
-               is->node_count * sizeof(uint32_t)) != 0 ||
-        memcmp(map->arcs[FORWARD], map->arcs[BACKWARD], is->arc_count * sizeof(stored_arc)) != 0)
-        is->flags |= GRAPH_DIRECTED;
+               facts->node_count * sizeof(uint32_t)) != 0 ||
+        memcmp(map->arcs[FORWARD], map->arcs[BACKWARD], facts->arc_count * sizeof(stored_arc)) != 0)
+        facts->flags |= GRAPH_DIRECTED;
     double rate = INFINITY;
-    for (uint32_t node = 0; node < is->node_limit; node++) {
+    for (uint32_t node = 0; node < facts->node_limit; node++) {
         if (!graph_has(map, node))
             continue;
         for (arc_span span = graph_arcs(map, node, FORWARD); span.next != span.end; span.next++) {
             stored_arc arc = *span.next;
-            uint64_t dearest = (uint64_t)arc.weight * (is_grid(map) ? 1 : 2 * 255);
-            is->flags |=
-                (arc.weight ? 0 : GRAPH_ZERO_ARCS) | (dearest >= LARGE_COST ? GRAPH_HEAVY_ARCS : 0);
+            uint64_t costliest = (uint64_t)arc.weight * (is_grid(map) ? 1 : 2 * 255);
+            facts->flags |= (arc.weight ? 0 : GRAPH_ZERO_ARCS) |
+                            (costliest >= LARGE_COST ? GRAPH_HEAVY_ARCS : 0);
             if (is_grid(map) && is_shortcut(map, node, arc))
-                is->cheapest_shortcut = MIN(is->cheapest_shortcut, arc.weight);
+                facts->cheapest_shortcut = MIN(facts->cheapest_shortcut, arc.weight);
             double length = map->positions ? straight_distance(map->positions, node, arc.node) : 0;
             if (length > 0)
                 rate = fmin(rate, 2.0 * arc.weight / length);
         }
     }
     /* The margin covers rounding in the distances. */
-    is->cost_per_distance = isfinite(rate) ? rate * 0.999 : 0;
+    facts->cost_per_distance = isfinite(rate) ? rate * 0.999 : 0;
 }
 
 /* Two sweeps, each over the neighbours already swept, give every open-ground distance. */
 static void spread_gaps(const graph *map, uint32_t *gaps) {
     for (unsigned sweep = 0; sweep < 2; sweep++)
-        for (uint32_t i = 0; i < map->is.node_limit; i++) {
-            pathshm_node cell = sweep ? map->is.node_limit - 1 - i : i;
+        for (uint32_t i = 0; i < map->facts.node_limit; i++) {
+            pathshm_node cell = sweep ? map->facts.node_limit - 1 - i : i;
             point at = grid_point(map, cell);
             for (unsigned heading = sweep ? EAST : WEST, end = heading + 4; heading < end;
                  heading++) {
@@ -162,10 +162,10 @@ static void spread_gaps(const graph *map, uint32_t *gaps) {
 static bool measure_gaps(blueprint *plan, direction way) {
     const graph *map = &plan->map;
     uint32_t *gaps =
-        blueprint_section(plan, SECTION_GAP_TO_ENTRANCE + way, map->is.node_limit, sizeof *gaps);
+        blueprint_section(plan, SECTION_GAP_TO_ENTRANCE + way, map->facts.node_limit, sizeof *gaps);
     if (!gaps)
         return false;
-    for (uint32_t cell = 0; cell < map->is.node_limit; cell++) {
+    for (uint32_t cell = 0; cell < map->facts.node_limit; cell++) {
         gaps[cell] = UINT32_MAX;
         if (!graph_has(map, cell))
             continue;
@@ -180,7 +180,7 @@ static bool measure_gaps(blueprint *plan, direction way) {
 pathshm_status blueprint_arcs(blueprint *plan, const pathshm_map *source) {
     graph *map = &plan->map;
     double scale = is_grid(map) ? GRID_UNIT : weight_scale(source);
-    map->is.unit = is_grid(map) ? scale : 2 * scale;
+    map->facts.unit = is_grid(map) ? scale : 2 * scale;
     if (source->arcs.count == 0)
         return PATHSHM_OK;
     if (is_grid(map))
@@ -189,8 +189,8 @@ pathshm_status blueprint_arcs(blueprint *plan, const pathshm_map *source) {
         return FAIL_MEMORY(plan->error);
     if (!is_grid(map))
         TRY(check_total_weight(plan));
-    survey_arcs(map);
-    if (map->is.cheapest_shortcut != NO_SHORTCUT &&
+    measure_arcs(map);
+    if (map->facts.cheapest_shortcut != NO_SHORTCUT &&
         !(measure_gaps(plan, FORWARD) && measure_gaps(plan, BACKWARD)))
         return FAIL_MEMORY(plan->error);
     return PATHSHM_OK;

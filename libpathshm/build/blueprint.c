@@ -39,7 +39,7 @@ static pathshm_status rank_cells(blueprint *plan, const pathshm_map *source) {
         count += present;
     }
     map->ranks = ranks;
-    map->is.node_count = count;
+    map->facts.node_count = count;
     if (count == 0)
         return FAIL(plan->error, PATHSHM_BAD_ARGUMENT, "every cell of the map is a wall");
     if (count > PATHSHM_MAX_NODES)
@@ -51,15 +51,15 @@ static pathshm_status rank_cells(blueprint *plan, const pathshm_map *source) {
 static bool find_headings(blueprint *plan) {
     graph bare = plan->map;
     bare.first_arc[FORWARD] = NULL;
-    _Atomic uint8_t *ground = malloc(bare.is.node_limit);
-    plan->headings = calloc(bare.is.node_limit, 1);
+    _Atomic uint8_t *ground = malloc(bare.facts.node_limit);
+    plan->headings = calloc(bare.facts.node_limit, 1);
     if (ground && plan->headings) {
-        for (uint32_t cell = 0; cell < bare.is.node_limit; cell++)
+        for (uint32_t cell = 0; cell < bare.facts.node_limit; cell++)
             atomic_init(&ground[cell], graph_has(&bare, cell));
-        terrain land = {.map = &bare, .ground = ground};
-        for (uint32_t cell = 0; cell < bare.is.node_limit; cell++) {
+        map_terrain terrain = {.map = &bare, .ground = ground};
+        for (uint32_t cell = 0; cell < bare.facts.node_limit; cell++) {
             arc_walk walk;
-            arcs_begin(&walk, &land, cell, FORWARD);
+            arcs_begin(&walk, &terrain, cell, FORWARD);
             plan->headings[cell] = (uint8_t)walk.headings_left;
         }
     }
@@ -70,13 +70,14 @@ static bool find_headings(blueprint *plan) {
 
 static bool set_states(blueprint *plan, const pathshm_map *source) {
     graph *map = &plan->map;
-    uint32_t *states = blueprint_section(plan, SECTION_STATES, map->is.node_count, sizeof *states);
-    for (uint32_t node = 0, index = 0; states && node < map->is.node_limit; node++) {
+    uint32_t *states =
+        blueprint_section(plan, SECTION_STATES, map->facts.node_count, sizeof *states);
+    for (uint32_t node = 0, index = 0; states && node < map->facts.node_limit; node++) {
         if (!graph_has(map, node))
             continue;
         bool shut = source->doors[node] || !source->costs[node];
         states[index++] = state_as_built(MAX(source->costs[node], 1), shut);
-        map->is.open_nodes += !shut;
+        map->facts.open_nodes += !shut;
     }
     return states;
 }
@@ -85,7 +86,7 @@ static bool copy_labels(blueprint *plan, const pathshm_map *source) {
     graph *map = &plan->map;
     size_t count = source->node_limit;
     if (source->positions) {
-        map->is.flags |= GRAPH_POSITIONS;
+        map->facts.flags |= GRAPH_POSITIONS;
         map->positions =
             copy_section(plan, SECTION_POSITIONS, source->positions, 2 * count * sizeof(double));
         if (!map->positions)
@@ -93,8 +94,8 @@ static bool copy_labels(blueprint *plan, const pathshm_map *source) {
     }
     if (!source->names)
         return true;
-    map->is.name_bytes = source->name_offsets[count];
-    return copy_section(plan, SECTION_NAMES, source->names, map->is.name_bytes) &&
+    map->facts.name_bytes = source->name_offsets[count];
+    return copy_section(plan, SECTION_NAMES, source->names, map->facts.name_bytes) &&
            copy_section(plan, SECTION_NAME_OFFSETS, source->name_offsets,
                         count * sizeof(uint32_t)) &&
            copy_section(plan, SECTION_NAME_ORDER, source->name_order, count * sizeof(uint32_t));
@@ -102,13 +103,13 @@ static bool copy_labels(blueprint *plan, const pathshm_map *source) {
 
 static bool count_islands(blueprint *plan) {
     graph *map = &plan->map;
-    uint64_t *seen = calloc(bit_words(map->is.node_limit), sizeof *seen);
-    uint32_t *stack = malloc(map->is.node_count * sizeof *stack);
+    uint64_t *seen = calloc(bit_words(map->facts.node_limit), sizeof *seen);
+    uint32_t *stack = malloc(map->facts.node_count * sizeof *stack);
     bool counted = seen && stack;
-    for (uint32_t node = 0; counted && node < map->is.node_limit; node++) {
+    for (uint32_t node = 0; counted && node < map->facts.node_limit; node++) {
         if (!graph_has(map, node) || !bit_claim(seen, node))
             continue;
-        map->is.islands++;
+        map->facts.islands++;
         stack[0] = node;
         for (size_t count = 1; count;)
             for (neighbours walk = neighbours_of(plan, stack[--count]);
@@ -123,13 +124,13 @@ static bool count_islands(blueprint *plan) {
 
 pathshm_status blueprint_graph(blueprint *plan, const pathshm_map *source) {
     graph *map = &plan->map;
-    map->is = (graph_facts){.width = source->width,
-                            .height = source->height,
-                            .moves = source->width ? plan->options->moves : 0,
-                            .node_limit = source->node_limit,
-                            .node_count = source->node_limit,
-                            .first_id = source->first_id,
-                            .cheapest_shortcut = NO_SHORTCUT};
+    map->facts = (graph_facts){.width = source->width,
+                               .height = source->height,
+                               .moves = source->width ? plan->options->moves : 0,
+                               .node_limit = source->node_limit,
+                               .node_count = source->node_limit,
+                               .first_id = source->first_id,
+                               .cheapest_shortcut = NO_SHORTCUT};
     map->place_shift = place_shift_for(source->width);
     if (is_grid(map))
         TRY(rank_cells(plan, source));

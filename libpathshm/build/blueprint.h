@@ -11,7 +11,7 @@ typedef struct blueprint {
     const pathshm_build_options *options; /* with the defaults filled in */
     pathshm_error *error;
     graph map; /* points into the sections */
-    tree_facts parts;
+    tree_facts tree;
     void *sections[SECTION_COUNT]; /* each is owned, or NULL */
     uint8_t *headings;             /* by cell: a bit for each step, with every door open */
 } blueprint;

@@ -1,9 +1,9 @@
-#include "build/parallel.h"
 #include "base/status.h"
-#include "build/partition/dissection.h"
+#include "build/draft.h"
 #include "build/fill_all.h"
 #include "build/options.h"
-#include "build/draft.h"
+#include "build/parallel.h"
+#include "build/partition/dissection.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ enum {
 
 static pathshm_status draw_up(blueprint *plan, const pathshm_map *map) {
     TRY(blueprint_graph(plan, map));
-    uint64_t least = (uint64_t)plan->map.is.node_count * LEAST_BYTES_PER_NODE;
+    uint64_t least = (uint64_t)plan->map.facts.node_count * LEAST_BYTES_PER_NODE;
     if (least > draft_room())
         return draft_refuse(plan->name, least, true, plan->error);
     dissection cuts;
@@ -32,7 +32,7 @@ static pathshm_status draw_up(blueprint *plan, const pathshm_map *map) {
 
 static pathshm_status construct(const blueprint *plan) {
     segment_header header = {
-        .queue_size = plan->options->queue_size, .graph = plan->map.is, .tree = plan->parts};
+        .queue_size = plan->options->queue_size, .graph = plan->map.facts, .tree = plan->tree};
     draft made;
     TRY(draft_create(plan->name, &header, plan->options->threads, &made, plan->error));
     for (section which = 0; which < SECTION_COUNT; which++)

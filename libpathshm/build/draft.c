@@ -1,10 +1,10 @@
 #include "build/draft.h"
 
-#include "build/parallel.h"
 #include "base/status.h"
+#include "build/memory.h"
+#include "build/parallel.h"
 #include "map/grid/lanes.h"
 #include "map/state.h"
-#include "build/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -140,7 +140,7 @@ pathshm_status draft_create(const cache_name *name, const segment_header *header
 
 void draft_derive_ground(const draft *made) {
     const segment *shared = made->shared;
-    for (uint32_t node = 0, index = 0; node < shared->map.is.node_limit; node++)
+    for (uint32_t node = 0, index = 0; node < shared->map.facts.node_limit; node++)
         if (graph_has(&shared->map, node))
             atomic_init(&shared->ground[node], state_ground(shared->states[index++]));
     lanes_fill(shared->lanes, &shared->live);

@@ -9,12 +9,12 @@ typedef struct batch {
     table states; /* by node, as the edits so far leave them */
 } batch;
 
-pathshm_status editors_enter(pathshm *cache, double patience, int *lock) {
+pathshm_status editors_enter(pathshm *cache, double timeout, int *lock) {
     TRY(handle_enter(cache, true));
     TRY(handle_check_writable(cache));
     for (;;) {
         struct stat info;
-        pathshm_status status = lock_editors(&cache->name, patience, lock, &info, &cache->error);
+        pathshm_status status = lock_editors(&cache->name, timeout, lock, &info, &cache->error);
         if (status == PATHSHM_OK) {
             bool ours = segment_is_file(cache->shared, &info);
             if (ours)
@@ -56,7 +56,7 @@ static size_t stage(const segment *shared, const table *states) {
 pathshm_status pathshm_apply(pathshm *cache, const pathshm_edit *edits, size_t count,
                              uint64_t *version) {
     int lock;
-    TRY(editors_enter(cache, cache ? cache->patience : 0, &lock));
+    TRY(editors_enter(cache, cache ? cache->timeout : 0, &lock));
     batch job = {.cache = cache};
     pathshm_status status =
         visit_edits(&cache->shared->map, edits, count, edit_node, &job, &cache->error);

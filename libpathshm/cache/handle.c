@@ -16,7 +16,7 @@ static void leave_segment(pathshm *cache) {
 
 /* Takes over the caller's hold on `shared`. On failure the handle stays where it was. */
 static pathshm_status move_to(pathshm *cache, segment *shared, pathshm_error *error) {
-    workspace *work = workspace_create(&shared->parts);
+    workspace *work = workspace_create(&shared->tree);
     if (!work) {
         segment_release(shared);
         return FAIL_MEMORY(error);
@@ -75,7 +75,7 @@ pathshm_status pathshm_attach(const char *name, unsigned access, pathshm **cache
     if (!*cache)
         return FAIL_MEMORY(error);
     (*cache)->writable = access == PATHSHM_WRITE;
-    (*cache)->patience = DEFAULT_PATIENCE;
+    (*cache)->timeout = DEFAULT_TIMEOUT;
     pathshm_status status = cache_name_from(name, &(*cache)->name, error);
     if (status == PATHSHM_OK)
         status = follow_name(*cache, error);
@@ -92,7 +92,7 @@ pathshm_status pathshm_clone(pathshm *cache, pathshm **clone) {
     if (!*clone)
         return FAIL_MEMORY(&cache->error);
     **clone =
-        (pathshm){.writable = cache->writable, .patience = cache->patience, .name = cache->name};
+        (pathshm){.writable = cache->writable, .timeout = cache->timeout, .name = cache->name};
     pathshm_status status = move_to(*clone, segment_retain(cache->shared), &cache->error);
     if (status != PATHSHM_OK) {
         free(*clone);
@@ -114,5 +114,5 @@ const char *pathshm_last_error(const pathshm *cache) {
 
 void pathshm_set_patience(pathshm *cache, double seconds) {
     if (cache)
-        cache->patience = seconds;
+        cache->timeout = seconds;
 }

@@ -9,7 +9,7 @@ struct pathshm {
     segment *shared;
     struct workspace *work;
     bool writable;
-    double patience;
+    double timeout;
     struct repairer *repairer;      /* NULL unless it has taken the role */
     void (*resign)(pathshm *cache); /* set with `repairer`, and releases it */
     cache_name name;

@@ -1,7 +1,7 @@
 /* Reading a cache's map, nodes and figures. */
-#include "map/state.h"
 #include "cache/handle.h"
 #include "cache/view.h"
+#include "map/state.h"
 #include "segment/lock.h"
 
 #include <string.h>
@@ -15,15 +15,15 @@ pathshm_status pathshm_get_info(pathshm *cache, pathshm_info *info) {
                  (is_directed(map) ? PATHSHM_MAP_DIRECTED : 0) |
                  (is_grid(map) || map->positions ? PATHSHM_MAP_POSITIONS : 0) |
                  (map->names ? PATHSHM_MAP_NAMES : 0),
-        .width = map->is.width,
-        .height = map->is.height,
-        .moves = map->is.moves,
-        .node_limit = map->is.node_limit,
-        .nodes = map->is.node_count,
-        .arcs = map->is.arc_count,
-        .regions = shared->parts.is.regions,
-        .islands = map->is.islands,
-        .open_nodes = map->is.open_nodes,
+        .width = map->facts.width,
+        .height = map->facts.height,
+        .moves = map->facts.moves,
+        .node_limit = map->facts.node_limit,
+        .nodes = map->facts.node_count,
+        .arcs = map->facts.arc_count,
+        .regions = shared->tree.facts.regions,
+        .islands = map->facts.islands,
+        .open_nodes = map->facts.open_nodes,
         .bytes = shared->plan.total,
         .generation = shared->header.generation,
     };
@@ -70,8 +70,8 @@ pathshm_status pathshm_get_node(pathshm *cache, const pathshm_view *view, pathsh
     state->cost = (uint8_t)bits;
     state->built_cost = state_built_cost(bits);
     state->covers = (uint16_t)state_covers(bits);
-    state->region = home_region(&shared->parts, node);
-    state->depth = shared->parts.regions[state->region].depth;
+    state->region = home_region(&shared->tree, node);
+    state->depth = shared->tree.regions[state->region].depth;
     state->stale = matrix_is_stale(shared, state->region);
     return PATHSHM_OK;
 }
@@ -82,7 +82,7 @@ pathshm_status pathshm_get_arcs(pathshm *cache, pathshm_node node, pathshm_arc *
     const graph *map = &cache->shared->map;
     TRY(graph_check_node(map, node, &cache->error));
     arc_span span = graph_has(map, node) ? graph_arcs(map, node, FORWARD) : (arc_span){NULL, NULL};
-    double unit = is_grid(map) ? map->is.unit : map->is.unit / 2;
+    double unit = is_grid(map) ? map->facts.unit : map->facts.unit / 2;
     for (*count = 0; span.next != span.end; span.next++, ++*count)
         if (*count < capacity)
             arcs[*count] = (pathshm_arc){node, span.next->node, span.next->weight / unit};
@@ -108,9 +108,9 @@ pathshm_status pathshm_get_stats(pathshm *cache, pathshm_stats *stats) {
         .queue_size = shared->header.queue_size,
         .repairer_alive = role_is_taken(&cache->name),
         .gone = named == PATHSHM_GONE,
-        .kernel = shared->parts.math->name,
+        .kernel = shared->tree.kernel->name,
     };
-    for (uint32_t id = 0; id < shared->parts.is.regions; id++)
+    for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
         stats->stale_regions += matrix_is_stale(shared, id);
     return PATHSHM_OK;
 }

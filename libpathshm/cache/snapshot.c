@@ -20,9 +20,9 @@ enum {
 
 static void mark_unstamped(void *context, pathshm_node node) {
     snapshot *copy = context;
-    const tree *parts = &copy->shared->parts;
-    for (uint32_t id = home_region(parts, node); id != NO_REGION && bit_claim(copy->unstamped, id);)
-        id = parts->regions[id].parent;
+    const region_tree *tree = &copy->shared->tree;
+    for (uint32_t id = home_region(tree, node); id != NO_REGION && bit_claim(copy->unstamped, id);)
+        id = tree->regions[id].parent;
 }
 
 static void replay(snapshot *copy, const _Atomic uint64_t *word, bool applied) {
@@ -58,7 +58,7 @@ static bool follow_queue(snapshot *copy) {
 static bool follow_stage(snapshot *copy, uint64_t committed) {
     const segment *shared = copy->shared;
     uint64_t count = committed - copy->version;
-    if (count > shared->map.is.node_count)
+    if (count > shared->map.facts.node_count)
         return false;
     for (uint64_t i = 0; i < count; i++)
         replay(copy, &shared->stage[i], false);
@@ -71,8 +71,8 @@ static bool follow_stage(snapshot *copy, uint64_t committed) {
 
 static bool copy_states(snapshot *copy) {
     const segment *shared = copy->shared;
-    uint32_t count = shared->map.is.node_count;
-    memset(copy->unstamped, 0, bit_words(shared->parts.is.regions) * sizeof *copy->unstamped);
+    uint32_t count = shared->map.facts.node_count;
+    memset(copy->unstamped, 0, bit_words(shared->tree.facts.regions) * sizeof *copy->unstamped);
     copy->version = atomic_load_explicit(&shared->control->applied, memory_order_acquire);
     for (uint32_t index = 0; index < count;) {
         if (!follow_queue(copy))
@@ -101,7 +101,8 @@ static pathshm_status settle_states(pathshm *cache, snapshot *copy) {
     double deadline = clock_seconds() + GIVE_UP_SECONDS;
     for (unsigned tries = 1; !copy_states(copy); tries++) {
         uint64_t applied = versions->applied, committed = versions->committed;
-        if (committed - applied > copy->shared->map.is.node_count && versions->applied == applied)
+        if (committed - applied > copy->shared->map.facts.node_count &&
+            versions->applied == applied)
             return FAIL(&cache->error, PATHSHM_DAMAGED,
                         "the cache \"%s\" is damaged: its versions disagree", cache->name.text);
         if (tries % TRIES_BEFORE_LOCKING == 0 && copy_states_locked(copy, &cache->name))
@@ -119,14 +120,14 @@ pathshm_status snapshot_take(pathshm *cache, snapshot *copy) {
     const segment *shared = cache->shared;
     const graph *map = &shared->map;
     *copy = (snapshot){.shared = shared,
-                       .states = calloc(map->is.node_count, sizeof *copy->states),
-                       .ground = calloc(map->is.node_limit, 1),
+                       .states = calloc(map->facts.node_count, sizeof *copy->states),
+                       .ground = calloc(map->facts.node_limit, 1),
                        .unstamped =
-                           calloc(bit_words(shared->parts.is.regions), sizeof *copy->unstamped)};
+                           calloc(bit_words(shared->tree.facts.regions), sizeof *copy->unstamped)};
     if (!copy->states || !copy->ground || !copy->unstamped)
         return FAIL_MEMORY(&cache->error);
     TRY(settle_states(cache, copy));
-    for (uint32_t node = 0, index = 0; node < map->is.node_limit; node++)
+    for (uint32_t node = 0, index = 0; node < map->facts.node_limit; node++)
         if (graph_has(map, node))
             atomic_init(&copy->ground[node], state_ground(copy->states[index++]));
     return PATHSHM_OK;

@@ -22,8 +22,8 @@ typedef struct snapshot {
 pathshm_status snapshot_take(pathshm *cache, snapshot *copy);
 void snapshot_free(snapshot *copy);
 
-static inline terrain snapshot_terrain(const snapshot *copy) {
-    return (terrain){.map = &copy->shared->map, .ground = copy->ground};
+static inline map_terrain snapshot_terrain(const snapshot *copy) {
+    return (map_terrain){.map = &copy->shared->map, .ground = copy->ground};
 }
 
 /* Call after reading, from shared memory, the ground of a region's nodes or its exact matrix. True

@@ -1,8 +1,8 @@
 #include "cache/view.h"
 
 #include "base/checksum.h"
-#include "map/state.h"
 #include "cache/handle.h"
+#include "map/state.h"
 
 #include <stdlib.h>
 
@@ -32,10 +32,10 @@ typedef struct patching {
 
 static void spoil_regions(void *context, pathshm_node node) {
     patching *job = context;
-    const tree *parts = &job->cache->shared->parts;
-    for (uint32_t id = home_region(parts, node);
+    const region_tree *tree = &job->cache->shared->tree;
+    for (uint32_t id = home_region(tree, node);
          id != NO_REGION && table_get(&job->regions, id, MATRIX_EXACT) < job->spoils;
-         id = parts->regions[id].parent)
+         id = tree->regions[id].parent)
         job->out_of_memory |= !table_put(&job->regions, id, job->spoils);
 }
 

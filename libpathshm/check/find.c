@@ -3,11 +3,11 @@
  * from the leaves, that is a comparison with a rebuild. A difference counts only if no edit or
  * repair can explain it. */
 #include "base/bits.h"
+#include "cache/snapshot.h"
+#include "check/damage.h"
 #include "map/grid/lanes.h"
 #include "map/state.h"
 #include "matrix/fill.h"
-#include "check/damage.h"
-#include "cache/snapshot.h"
 #include "segment/stamps.h"
 
 #include <stdio.h>
@@ -31,20 +31,20 @@ static void note_node(checking *job, pathshm_node node, const char *fault) {
     const graph *map = &job->shared->map;
     damage *found = job->found;
     bit_set(found->nodes, node);
-    if (note_region(found, graph_has(map, node) ? home_region(&job->shared->parts, node) : 0))
+    if (note_region(found, graph_has(map, node) ? home_region(&job->shared->tree, node) : 0))
         snprintf(found->first, sizeof found->first, "node %s %s", graph_node_text(map, node).text,
                  fault);
 }
 
 static bool is_unedited(const checking *job, pathshm_node node) {
     return !graph_has(&job->shared->map, node) ||
-           snapshot_holds_for(&job->copy, home_region(&job->shared->parts, node));
+           snapshot_holds_for(&job->copy, home_region(&job->shared->tree, node));
 }
 
 static void check_ground(checking *job) {
     const segment *shared = job->shared;
-    terrain derived = snapshot_terrain(&job->copy);
-    for (uint32_t node = 0, index = 0; node < shared->map.is.node_limit; node++) {
+    map_terrain derived = snapshot_terrain(&job->copy);
+    for (uint32_t node = 0, index = 0; node < shared->map.facts.node_limit; node++) {
         if (graph_has(&shared->map, node) && !state_is_possible(job->copy.states[index++]))
             note_node(job, node, "has no cost");
         if (ground_at(&shared->live, node) != ground_at(&derived, node) && is_unedited(job, node)) {
@@ -77,11 +77,11 @@ static bool check_lanes(checking *job) {
     _Atomic uint64_t *derived = calloc(words, sizeof *derived);
     if (!derived)
         return false;
-    terrain land = snapshot_terrain(&job->copy);
-    lanes_fill(derived, &land);
+    map_terrain terrain = snapshot_terrain(&job->copy);
+    lanes_fill(derived, &terrain);
     while (same < words && derived[same] == job->shared->lanes[same])
         same++;
-    for (uint32_t cell = 0; same < words && cell < map->is.node_limit; cell++)
+    for (uint32_t cell = 0; same < words && cell < map->facts.node_limit; cell++)
         for (unsigned heading = 0; heading < LANE_PLANES; heading++)
             check_step(job, derived, grid_point(map, cell), heading);
     free(derived);
@@ -98,15 +98,15 @@ static bool stamps_are_possible(const segment *shared, uint32_t id) {
 /* False if memory ran out. */
 static bool check_matrix(checking *job, uint32_t id, bool *judged) {
     const segment *shared = job->shared;
-    const region *part = &shared->parts.regions[id];
-    size_t count = matrix_entries(&shared->parts, part), at = 0;
+    const tree_region *region = &shared->tree.regions[id];
+    size_t count = matrix_entries(&shared->tree, region), at = 0;
     uint64_t writes, changed = shared->stamps[id].changed_at;
     if (matrix_validity(shared, id, &writes) != MATRIX_EXACT)
         return true;
     if (!ARRAY_RESERVE(job->matrix, count + VECTOR) ||
-        !fill_matrix(&shared->parts, &shared->live, id, job->matrix.items, &job->scratch))
+        !fill_matrix(&shared->tree, &shared->live, id, job->matrix.items, &job->scratch))
         return false;
-    const uint32_t *matrix = region_matrix(&shared->parts, part), *fresh = job->matrix.items;
+    const uint32_t *matrix = region_matrix(&shared->tree, region), *fresh = job->matrix.items;
     uint32_t entry = 0;
     while (at < count && (entry = entry_load(matrix + at)) == fresh[at])
         at++;
@@ -120,7 +120,7 @@ static bool check_matrix(checking *job, uint32_t id, bool *judged) {
 
 static bool check_regions(checking *job) {
     damage *found = job->found;
-    for (uint32_t id = job->shared->parts.is.regions; id--;) {
+    for (uint32_t id = job->shared->tree.facts.regions; id--;) {
         if (!stamps_are_possible(job->shared, id) && note_region(found, id))
             snprintf(found->first, sizeof found->first,
                      "region %u is stamped with a version that has not been made", id);
@@ -136,8 +136,8 @@ static bool check_regions(checking *job) {
 
 pathshm_status damage_find(pathshm *cache, damage *found) {
     const segment *shared = cache->shared;
-    *found = (damage){.regions = calloc(bit_words(shared->parts.is.regions), sizeof(uint64_t)),
-                      .nodes = calloc(bit_words(shared->map.is.node_limit), sizeof(uint64_t))};
+    *found = (damage){.regions = calloc(bit_words(shared->tree.facts.regions), sizeof(uint64_t)),
+                      .nodes = calloc(bit_words(shared->map.facts.node_limit), sizeof(uint64_t))};
     if (!found->regions || !found->nodes)
         return FAIL_MEMORY(&cache->error);
     checking job = {.shared = shared, .found = found};

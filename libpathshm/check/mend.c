@@ -5,9 +5,9 @@
 #include "base/bits.h"
 #include "base/clock.h"
 #include "cache/editors.h"
+#include "check/damage.h"
 #include "map/grid/lanes.h"
 #include "map/state.h"
-#include "check/damage.h"
 #include "segment/editing.h"
 #include "segment/lock.h"
 
@@ -15,10 +15,10 @@
 #define TAKE_OVER_SECONDS 0.25
 
 /* A region between islands has no node of its own; stamps reach it from below. */
-static pathshm_node node_within(const tree *parts, uint32_t id) {
-    while (parts->regions[id].own == 0)
-        id = parts->regions[id].first_child;
-    return region_node(parts, &parts->regions[id], 0);
+static pathshm_node node_within(const region_tree *tree, uint32_t id) {
+    while (tree->regions[id].own == 0)
+        id = tree->regions[id].first_child;
+    return region_node(tree, &tree->regions[id], 0);
 }
 
 static uint32_t made_possible(uint32_t state) {
@@ -30,14 +30,14 @@ static uint32_t made_possible(uint32_t state) {
 /* Under the editors' lock. */
 static uint64_t commit_restatement(const segment *shared, damage *found) {
     const graph *map = &shared->map;
-    FOR_EACH_BIT(id, found->regions, bit_words(shared->parts.is.regions)) {
-        bit_set(found->nodes, node_within(&shared->parts, (uint32_t)id));
+    FOR_EACH_BIT(id, found->regions, bit_words(shared->tree.facts.regions)) {
+        bit_set(found->nodes, node_within(&shared->tree, (uint32_t)id));
         /* Lowering it is safe whatever the repairer does. */
         if (shared->stamps[id].built_at > shared->control->committed)
             SHARED_STORE(&shared->stamps[id].built_at, 0, memory_order_relaxed);
     }
     size_t count = 0;
-    FOR_EACH_BIT(at, found->nodes, bit_words(map->is.node_limit)) {
+    FOR_EACH_BIT(at, found->nodes, bit_words(map->facts.node_limit)) {
         pathshm_node node = (pathshm_node)at;
         if (graph_has(map, node)) {
             uint32_t state = made_possible(shared->states[graph_index(map, node)]);
@@ -77,7 +77,7 @@ static pathshm_status see_repaired(pathshm *cache, uint64_t version) {
 pathshm_status damage_mend(pathshm *cache, damage *found) {
     uint64_t generation = cache->shared->header.generation;
     int lock;
-    TRY(editors_enter(cache, cache->patience, &lock));
+    TRY(editors_enter(cache, cache->timeout, &lock));
     bool same_map = cache->shared->header.generation == generation;
     uint64_t version = same_map ? commit_restatement(cache->shared, found) : 0;
     unlock_editors(lock);

@@ -79,7 +79,7 @@ typedef struct graph_facts {
 } graph_facts;
 
 typedef struct graph {
-    graph_facts is;
+    graph_facts facts;
     uint32_t place_shift;   /* see graph_place() */
     const rank_word *ranks; /* grids only */
     /* By direction, then by index; the two are the same unless the graph is directed. They hold no
@@ -95,11 +95,11 @@ typedef struct graph {
 } graph;
 
 static inline bool is_grid(const graph *map) {
-    return map->is.width != 0;
+    return map->facts.width != 0;
 }
 
 static inline bool is_directed(const graph *map) {
-    return map->is.flags & GRAPH_DIRECTED;
+    return map->facts.flags & GRAPH_DIRECTED;
 }
 
 /* Without the POPCNT instruction, which baseline x86-64 lacks, the builtin is a function call. */
@@ -123,15 +123,15 @@ static inline uint32_t graph_index(const graph *map, pathshm_node node) {
 }
 
 static inline point grid_point(const graph *map, pathshm_node node) {
-    return (point){(int32_t)(node % map->is.width), (int32_t)(node / map->is.width)};
+    return (point){(int32_t)(node % map->facts.width), (int32_t)(node / map->facts.width)};
 }
 
 static inline pathshm_node grid_node(const graph *map, point at) {
-    return (uint32_t)at.y * map->is.width + (uint32_t)at.x;
+    return (uint32_t)at.y * map->facts.width + (uint32_t)at.x;
 }
 
 static inline bool grid_holds(const graph *map, point at) {
-    return (uint32_t)at.x < map->is.width && (uint32_t)at.y < map->is.height;
+    return (uint32_t)at.x < map->facts.width && (uint32_t)at.y < map->facts.height;
 }
 
 static inline point point_moved(point at, unsigned heading, uint32_t steps) {
@@ -141,7 +141,7 @@ static inline point point_moved(point at, unsigned heading, uint32_t steps) {
 
 /* What one step adds to a node's number, modulo 2^32. */
 static inline uint32_t grid_stride(const graph *map, unsigned heading) {
-    return (uint32_t)HEADING_Y[heading] * map->is.width + (uint32_t)HEADING_X[heading];
+    return (uint32_t)HEADING_Y[heading] * map->facts.width + (uint32_t)HEADING_X[heading];
 }
 
 /* The heading of the signs of dx and dy, which are not both 0. */

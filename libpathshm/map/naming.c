@@ -6,10 +6,10 @@
 #include <string.h>
 
 pathshm_status graph_check_node(const graph *map, pathshm_node node, pathshm_error *error) {
-    if (node < map->is.node_limit)
+    if (node < map->facts.node_limit)
         return PATHSHM_OK;
     return FAIL(error, PATHSHM_BAD_NODE, "node %u is off the map, whose nodes are 0 to %u", node,
-                map->is.node_limit - 1);
+                map->facts.node_limit - 1);
 }
 
 /* Reads a whole number and the spaces round it; one too large for any map stops growing. */
@@ -31,9 +31,9 @@ static pathshm_status parse_cell(const graph *map, const char *text, pathshm_nod
     int64_t x, y;
     if (!read_number(&at, &x) || *at++ != ',' || !read_number(&at, &y) || *at)
         return FAIL(error, PATHSHM_BAD_NODE, "\"%.100s\" is not a cell; write x,y", text);
-    if (x < 0 || y < 0 || x >= map->is.width || y >= map->is.height)
+    if (x < 0 || y < 0 || x >= map->facts.width || y >= map->facts.height)
         return FAIL(error, PATHSHM_BAD_NODE, "%.100s is off the map, whose cells are 0,0 to %u,%u",
-                    text, map->is.width - 1, map->is.height - 1);
+                    text, map->facts.width - 1, map->facts.height - 1);
     *node = grid_node(map, (point){(int32_t)x, (int32_t)y});
     return PATHSHM_OK;
 }
@@ -41,7 +41,7 @@ static pathshm_status parse_cell(const graph *map, const char *text, pathshm_nod
 static pathshm_status parse_id(const graph *map, const char *text, pathshm_node *node,
                                pathshm_error *error) {
     const char *at = text;
-    int64_t id, first = map->is.first_id, last = first + map->is.node_limit - 1;
+    int64_t id, first = map->facts.first_id, last = first + map->facts.node_limit - 1;
     if (!read_number(&at, &id) || *at || id < first || id > last)
         return FAIL(error, PATHSHM_BAD_NODE,
                     "there is no node \"%.100s\"; the ids are %lld to %lld", text, (long long)first,
@@ -52,7 +52,7 @@ static pathshm_status parse_id(const graph *map, const char *text, pathshm_node 
 
 static pathshm_status parse_name(const graph *map, const char *text, pathshm_node *node,
                                  pathshm_error *error) {
-    for (uint32_t low = 0, high = map->is.node_limit; low < high;) {
+    for (uint32_t low = 0, high = map->facts.node_limit; low < high;) {
         uint32_t middle = low + (high - low) / 2;
         int order = strcmp(text, map->names + map->name_offsets[map->name_order[middle]]);
         if (order == 0) {
@@ -75,10 +75,11 @@ pathshm_status graph_parse_node(const graph *map, const char *text, pathshm_node
 node_text graph_node_text(const graph *map, pathshm_node node) {
     node_text out;
     if (is_grid(map))
-        snprintf(out.text, sizeof out.text, "%u,%u", node % map->is.width, node / map->is.width);
+        snprintf(out.text, sizeof out.text, "%u,%u", node % map->facts.width,
+                 node / map->facts.width);
     else if (map->names)
         snprintf(out.text, sizeof out.text, "%s", map->names + map->name_offsets[node]);
     else
-        snprintf(out.text, sizeof out.text, "%llu", (unsigned long long)node + map->is.first_id);
+        snprintf(out.text, sizeof out.text, "%llu", (unsigned long long)node + map->facts.first_id);
     return out;
 }

@@ -37,9 +37,10 @@ static pathshm_status check_rectangle(const graph *map, const pathshm_edit *edit
         return FAIL(error, PATHSHM_BAD_ARGUMENT, "a %ux%u rectangle has no cells", edit->width,
                     edit->height);
     point corner = grid_point(map, edit->node);
-    if (edit->width > map->is.width - corner.x || edit->height > map->is.height - corner.y)
+    if (edit->width > map->facts.width - corner.x || edit->height > map->facts.height - corner.y)
         return FAIL(error, PATHSHM_BAD_NODE, "the %ux%u rectangle at %d,%d runs off the %ux%u map",
-                    edit->width, edit->height, corner.x, corner.y, map->is.width, map->is.height);
+                    edit->width, edit->height, corner.x, corner.y, map->facts.width,
+                    map->facts.height);
     return PATHSHM_OK;
 }
 
@@ -70,7 +71,7 @@ pathshm_status visit_edits(const graph *map, const pathshm_edit *edits, size_t c
         TRY(check_edit(map, edit, error));
         for (uint32_t y = 0; y < MAX(edit->height, 1); y++)
             for (uint32_t x = 0; x < MAX(edit->width, 1); x++) {
-                pathshm_node node = edit->node + y * map->is.width + x;
+                pathshm_node node = edit->node + y * map->facts.width + x;
                 if (graph_has(map, node))
                     TRY(visit(context, node, edit));
             }

@@ -15,39 +15,41 @@ typedef struct overlay {
     pathshm_node opened;            /* open whatever its state, or PATHSHM_NO_NODE */
 } overlay;
 
-typedef struct terrain {
+typedef struct map_terrain {
     const graph *map;
     /* By node. Relaxed loads suffice: each value is one that the node had during the query. */
     const _Atomic uint8_t *ground;
     const _Atomic uint64_t *lanes; /* see lanes.h; may be NULL, and is ignored under an overlay */
     const overlay *private;        /* may be NULL */
-} terrain;
+} map_terrain;
 
-uint8_t overlay_ground(const terrain *land, pathshm_node node);
+uint8_t overlay_ground(const map_terrain *terrain, pathshm_node node);
 
 /* 0 if the node is closed, else its cost. */
-static inline uint8_t ground_at(const terrain *land, pathshm_node node) {
-    if (__builtin_expect(land->private != NULL, 0))
-        return overlay_ground(land, node);
-    return atomic_load_explicit(&land->ground[node], memory_order_relaxed);
+static inline uint8_t ground_at(const map_terrain *terrain, pathshm_node node) {
+    if (__builtin_expect(terrain->private != NULL, 0))
+        return overlay_ground(terrain, node);
+    return atomic_load_explicit(&terrain->ground[node], memory_order_relaxed);
 }
 
 /* The one diagonal rule: a step from `node` needs both cells beside it open. The step must stay on
  * the map. `across` and `down` are what its two parts add to a node's number. */
-static inline bool corners_are_open(const terrain *land, pathshm_node node, uint32_t across,
+static inline bool corners_are_open(const map_terrain *terrain, pathshm_node node, uint32_t across,
                                     uint32_t down) {
-    uint8_t one = ground_at(land, node + across), other = ground_at(land, node + down);
+    uint8_t one = ground_at(terrain, node + across), other = ground_at(terrain, node + down);
     return (one != 0) & (other != 0);
 }
 
-static inline bool step_clears_corners(const terrain *land, pathshm_node node, unsigned heading) {
-    return !(heading & 1) || corners_are_open(land, node, (uint32_t)HEADING_X[heading],
-                                              (uint32_t)HEADING_Y[heading] * land->map->is.width);
+static inline bool step_clears_corners(const map_terrain *terrain, pathshm_node node,
+                                       unsigned heading) {
+    return !(heading & 1) ||
+           corners_are_open(terrain, node, (uint32_t)HEADING_X[heading],
+                            (uint32_t)HEADING_Y[heading] * terrain->map->facts.width);
 }
 
 /* Whether `steps` steps from `from` are legal, and join only cells whose cost is `ground`. The
  * line must stay on the map. */
-bool line_is_even(const terrain *land, point from, unsigned heading, uint32_t steps,
+bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint32_t steps,
                   uint8_t ground);
 
 /* What a stored arc costs between open nodes with these grounds. */
@@ -70,17 +72,17 @@ typedef struct arc_walk {
     unsigned heading;
     uint64_t cost;
 
-    const terrain *land;
+    const map_terrain *terrain;
     pathshm_node origin;
     uint8_t ground, around[HEADINGS];
     unsigned headings_left;
     arc_span stored;
 } arc_walk;
 
-void arcs_begin(arc_walk *walk, const terrain *land, pathshm_node node, direction way);
+void arcs_begin(arc_walk *walk, const map_terrain *terrain, pathshm_node node, direction way);
 
 static inline bool arcs_next(arc_walk *walk) {
-    const graph *map = walk->land->map;
+    const graph *map = walk->terrain->map;
     if (walk->headings_left) {
         unsigned heading = walk->heading = (unsigned)__builtin_ctz(walk->headings_left);
         walk->headings_left &= walk->headings_left - 1;
@@ -90,7 +92,7 @@ static inline bool arcs_next(arc_walk *walk) {
     }
     while (walk->stored.next != walk->stored.end) {
         stored_arc arc = *walk->stored.next++;
-        uint8_t ground = ground_at(walk->land, arc.node);
+        uint8_t ground = ground_at(walk->terrain, arc.node);
         if (ground) {
             walk->node = arc.node;
             walk->heading = JUMP;

@@ -1,11 +1,11 @@
 /* The matrix-expanding search with many goals at once, and so with no heuristic.
  *
  * The costs from one source to the own nodes are a shortest-path problem over the region's steps.
- * A dearer step makes suspect each entry that it accounted for exactly. Suspects are judged in
+ * A costlier step makes suspect each entry that it accounted for exactly. Suspects are judged in
  * order of cost: one that a cheaper valid entry plus a step still explains stands, and the others
  * are lost and make suspects of the entries beyond them. The lost entries, and those that a cheaper
  * step improves, are then searched again from the valid ones. Since that search relaxes every step
- * from each entry that it changes, one pass serves a batch of dearer and cheaper steps together.
+ * from each entry that it changes, one pass serves a batch of costlier and cheaper steps together.
  *
  * An entry of the block is a direct step, or the sum of two costs to an own node. It is recomputed
  * only if a cost that accounted for it rose, or one that fell beats it. */
@@ -32,18 +32,18 @@ typedef struct side {
 } side;
 
 typedef struct mender {
-    const tree *parts;
-    const terrain *land;
-    const kernel *math;
+    const region_tree *tree;
+    const map_terrain *terrain;
+    const kernel_ops *kernel;
     uint32_t id;
-    const region *part;
+    const tree_region *region;
     size_t own, width, stride, own_words, width_words;
     bool directed;
     side sides[2];
     uint64_t *suspects_by_own, *offers_by_own; /* for each own node, a set of sources */
     uint64_t *judged, *pending, *marks, *rechecked;
     uint32_t *old_costs, *first_steps, *line;
-    int64_t patience, marked;
+    int64_t budget, marked;
     mending *result;
 } mender;
 
@@ -52,14 +52,15 @@ static side *side_of(mender *job, direction way) {
 }
 
 static void spend(mender *job, size_t entries) {
-    job->patience -= (int64_t)(16 + entries / 6);
+    job->budget -= (int64_t)(16 + entries / 6);
 }
 
 static void find_steps(mender *job, size_t at, direction way, uint32_t *steps) {
     fill_unreached(steps, job->own);
-    add_child_steps(job->parts, job->part, (uint32_t)at, way, steps, job->line);
-    add_arc_steps(job->parts, job->land, job->id, (uint32_t)at, way, steps, 1, (uint32_t)job->own);
-    job->patience -= (int64_t)(100 + 2 * job->own);
+    add_child_steps(job->tree, job->region, (uint32_t)at, way, steps, job->line);
+    add_arc_steps(job->tree, job->terrain, job->id, (uint32_t)at, way, steps, 1,
+                  (uint32_t)job->own);
+    job->budget -= (int64_t)(100 + 2 * job->own);
 }
 
 static const uint32_t *steps_of(mender *job, size_t own, direction way) {
@@ -77,13 +78,13 @@ static uint32_t *costs_of(mender *job, size_t source, direction way) {
         return costs;
     size_t own = job->own, width = job->width;
     if (source < own) {
-        memcpy(costs, own_rows(job->parts, job->part, way) + source * width, own * sizeof *costs);
+        memcpy(costs, own_rows(job->tree, job->region, way) + source * width, own * sizeof *costs);
     } else {
-        const uint32_t *column = own_rows(job->parts, job->part, reversed(way)) + source;
+        const uint32_t *column = own_rows(job->tree, job->region, reversed(way)) + source;
         for (size_t row = 0; row < own; row++)
             costs[row] = column[row * width];
     }
-    job->patience -= (int64_t)own;
+    job->budget -= (int64_t)own;
     return costs;
 }
 
@@ -91,7 +92,7 @@ static uint32_t *mended_row(mender *job, size_t own, direction way) {
     side *half = side_of(job, way);
     uint32_t *row = half->rows + own * job->width;
     if (bit_claim(half->have_row, own))
-        memcpy(row, own_rows(job->parts, job->part, way) + own * job->width,
+        memcpy(row, own_rows(job->tree, job->region, way) + own * job->width,
                job->width * sizeof *row);
     return row;
 }
@@ -102,24 +103,24 @@ static void mark_step(mender *job, direction way, size_t from, size_t to,
                       const step_change *change) {
     if (to >= job->own)
         return;
-    const uint32_t *rows = own_rows(job->parts, job->part, reversed(way));
+    const uint32_t *rows = own_rows(job->tree, job->region, reversed(way));
     const uint32_t *to_costs = rows + to * job->width;
-    bool dearer = change->after > change->before;
-    if (dearer ? change->before != to_costs[from] : change->after >= to_costs[from])
+    bool costlier = change->after > change->before;
+    if (costlier ? change->before != to_costs[from] : change->after >= to_costs[from])
         return;
     uint64_t *sources =
-        (dearer ? job->suspects_by_own : job->offers_by_own) + to * job->width_words;
+        (costlier ? job->suspects_by_own : job->offers_by_own) + to * job->width_words;
     if (from >= job->own) {
         bit_set(sources, from);
         return;
     }
     spend(job, job->width);
-    if (dearer)
-        job->math->mark_equal(sources, rows + from * job->width, change->before, to_costs,
-                              job->width);
+    if (costlier)
+        job->kernel->mark_equal(sources, rows + from * job->width, change->before, to_costs,
+                                job->width);
     else
-        job->math->mark_less(sources, rows + from * job->width, change->after, to_costs,
-                             job->width);
+        job->kernel->mark_less(sources, rows + from * job->width, change->after, to_costs,
+                               job->width);
 }
 
 static void regroup_by_source(mender *job, uint64_t *by_own, uint64_t *by_source,
@@ -138,7 +139,7 @@ static void regroup_by_source(mender *job, uint64_t *by_own, uint64_t *by_source
 }
 
 static void mark_changes(mender *job, direction way, const change_list *changes) {
-    for (size_t i = 0; i < changes->count && job->patience > 0; i++) {
+    for (size_t i = 0; i < changes->count && job->budget > 0; i++) {
         const step_change *change = &changes->items[i];
         if (way == FORWARD)
             mark_step(job, way, change->from, change->to, change);
@@ -158,7 +159,7 @@ static size_t take_cheapest(mender *job, uint64_t *set, const uint32_t *costs) {
         least = MIN(least, (uint64_t)costs[own] << 16 | own);
         members++;
     }
-    job->patience -= 2 * members;
+    job->budget -= 2 * members;
     if (members)
         bit_clear(set, (uint16_t)least);
     return (uint16_t)least;
@@ -184,18 +185,19 @@ static uint32_t first_step(mender *job, search *from, size_t own) {
 /* Adds the lost entries to job->pending. Only a step of positive cost can explain an entry, or two
  * nodes joined at no cost would vouch for each other. */
 static void judge_suspects(mender *job, search *from, uint64_t *suspects) {
-    const uint32_t *closed = own_rows(job->parts, job->part, from->way), *old = job->old_costs;
+    const uint32_t *closed = own_rows(job->tree, job->region, from->way), *old = job->old_costs;
     memset(job->judged, 0, job->own_words * sizeof *job->judged);
     for (size_t own; (own = take_cheapest(job, suspects, old)) != NO_SLOT;) {
         bit_set(job->judged, own);
         spend(job, job->own);
         const uint32_t *steps_in = steps_of(job, own, reversed(from->way));
-        if (own == from->source || job->math->explains(from->costs, steps_in, job->own, old[own]) ||
+        if (own == from->source ||
+            job->kernel->explains(from->costs, steps_in, job->own, old[own]) ||
             first_step(job, from, own) <= old[own])
             continue;
         from->costs[own] = UNREACHED;
         bit_set(job->pending, own);
-        job->math->mark_equal(suspects, closed + own * job->width, old[own], old, job->own);
+        job->kernel->mark_equal(suspects, closed + own * job->width, old[own], old, job->own);
         for (size_t word = 0; word < job->own_words; word++)
             suspects[word] &= ~job->judged[word];
     }
@@ -205,9 +207,9 @@ static bool record_entry(mender *job, const search *from, size_t own) {
     uint32_t before = job->old_costs[own], after = from->costs[own];
     direction rows = reversed(from->way);
     mended_row(job, own, rows)[from->source] = after;
-    size_t at = rows_offset(job->parts, job->part, rows) + own * job->width + from->source;
-    size_t copy = neighbours_offset(job->parts, job->part, rows) + own;
-    if (job->part->children && from->source == own + 1 && from->source < job->own &&
+    size_t at = rows_offset(job->tree, job->region, rows) + own * job->width + from->source;
+    size_t copy = neighbours_offset(job->tree, job->region, rows) + own;
+    if (job->region->children && from->source == own + 1 && from->source < job->own &&
         !ARRAY_PUSH(job->result->writes, (entry_write){copy, after}))
         return false;
     moved_entry moved = {(uint16_t)(from->source - job->own), (uint16_t)own, before, after,
@@ -220,7 +222,7 @@ static bool search_pending(mender *job, search *from) {
     uint32_t *costs = from->costs;
     FOR_EACH_BIT(own, job->pending, job->own_words) {
         const uint32_t *steps_in = steps_of(job, own, reversed(from->way));
-        uint32_t through = job->math->least_sum(costs, steps_in, job->own);
+        uint32_t through = job->kernel->least_sum(costs, steps_in, job->own);
         uint32_t direct = first_step(job, from, own);
         costs[own] = MIN(costs[own], MIN(through, direct));
     }
@@ -230,20 +232,20 @@ static bool search_pending(mender *job, search *from) {
             return false;
         seed here = {0, costs[own]};
         const uint32_t *steps = steps_of(job, own, from->way);
-        job->math->mark_less(job->pending, steps, here.cost, costs, job->own);
-        job->math->relax(costs, job->own, steps, 0, &here, 1);
-        job->patience -= (int64_t)(60 + job->own / 2);
+        job->kernel->mark_less(job->pending, steps, here.cost, costs, job->own);
+        job->kernel->relax(costs, job->own, steps, 0, &here, 1);
+        job->budget -= (int64_t)(60 + job->own / 2);
     }
     return true;
 }
 
 static bool mend_side(mender *job, direction way, const change_list *changes) {
     mark_changes(job, way, changes);
-    if (job->marked * EFFORT_PER_MARK > job->patience)
+    if (job->marked * EFFORT_PER_MARK > job->budget)
         return false;
     side *half = side_of(job, way);
     FOR_EACH_BIT(source, half->sources, job->width_words) {
-        if (job->patience <= 0)
+        if (job->budget <= 0)
             return false;
         search from = {source, way, costs_of(job, source, way), NULL};
         memcpy(job->old_costs, from.costs, job->own * sizeof *from.costs);
@@ -253,25 +255,25 @@ static bool mend_side(mender *job, direction way, const change_list *changes) {
         if (!search_pending(job, &from))
             return false;
     }
-    return job->patience > 0;
+    return job->budget > 0;
 }
 
 /* ---- The block */
 
 static bool recheck_pair(mender *job, size_t a, size_t b) {
     size_t from = job->directed ? a : MAX(a, b), to = job->directed ? b : MIN(a, b), own = job->own;
-    if (from == to || !bit_claim(job->rechecked, from * job->part->boundary + to))
+    if (from == to || !bit_claim(job->rechecked, from * job->region->boundary + to))
         return true;
     job->result->searched++;
-    job->patience -= (int64_t)(40 + own / 6);
-    uint32_t through = job->math->least_sum(costs_of(job, own + from, FORWARD),
-                                            costs_of(job, own + to, BACKWARD), own);
-    size_t at = block_entry_offset(job->parts, job->part, from, to);
-    uint32_t before = region_matrix(job->parts, job->part)[at];
+    job->budget -= (int64_t)(40 + own / 6);
+    uint32_t through = job->kernel->least_sum(costs_of(job, own + from, FORWARD),
+                                              costs_of(job, own + to, BACKWARD), own);
+    size_t at = block_entry_offset(job->tree, job->region, from, to);
+    uint32_t before = region_matrix(job->tree, job->region)[at];
     uint32_t direct =
-        boundary_step(job->parts, job->part, (uint32_t)(own + from), (uint32_t)(own + to));
+        boundary_step(job->tree, job->region, (uint32_t)(own + from), (uint32_t)(own + to));
     uint32_t after = MIN(through, direct);
-    const uint16_t *slots = slots_in_parent(job->parts, job->part);
+    const uint16_t *slots = slots_in_parent(job->tree, job->region);
     return after == before ||
            (ARRAY_PUSH(job->result->writes, (entry_write){at, after}) &&
             ARRAY_PUSH(job->result->upward, (step_change){slots[from], slots[to], before, after}));
@@ -279,26 +281,27 @@ static bool recheck_pair(mender *job, size_t a, size_t b) {
 
 /* Marks the boundary positions whose entry with moved->position may have changed. */
 static void mark_moved(mender *job, const moved_entry *moved, const uint32_t *line) {
-    size_t boundary = job->part->boundary;
+    size_t boundary = job->region->boundary;
     spend(job, boundary);
     if (moved->after > moved->before) {
-        const uint32_t *old = own_rows(job->parts, job->part, moved->way) + moved->own * job->width;
-        job->math->mark_equal(job->marks, old + job->own, moved->before, line, boundary);
+        const uint32_t *old =
+            own_rows(job->tree, job->region, moved->way) + moved->own * job->width;
+        job->kernel->mark_equal(job->marks, old + job->own, moved->before, line, boundary);
     } else {
         const uint32_t *mended = mended_row(job, moved->own, moved->way);
-        job->math->mark_less(job->marks, mended + job->own, moved->after, line, boundary);
+        job->kernel->mark_less(job->marks, mended + job->own, moved->after, line, boundary);
     }
 }
 
 static bool mend_block_by_moves(mender *job) {
-    size_t boundary = job->part->boundary, words = bit_words(boundary);
+    size_t boundary = job->region->boundary, words = bit_words(boundary);
     const moved_entry *moved = job->result->moved.items;
     for (size_t next = 0, count = job->result->moved.count; next < count;) {
         size_t position = moved[next].position;
         direction way = moved[next].way;
         const uint32_t *line =
-            block_line(job->parts, job->part, position, way, boundary, job->line);
-        job->patience -= (int64_t)boundary;
+            block_line(job->tree, job->region, position, way, boundary, job->line);
+        job->budget -= (int64_t)boundary;
         memset(job->marks, 0, words * sizeof *job->marks);
         for (; next < count && moved[next].position == position && moved[next].way == way; next++)
             mark_moved(job, &moved[next], line);
@@ -307,7 +310,7 @@ static bool mend_block_by_moves(mender *job) {
                                  : recheck_pair(job, other, position)))
                 return false;
         }
-        if (job->patience <= 0)
+        if (job->budget <= 0)
             return false;
     }
     return true;
@@ -319,7 +322,7 @@ static bool mend_block_by_steps(mender *job, const change_list *changes) {
         if (change->from < job->own || change->to < job->own)
             continue;
         size_t from = change->from - job->own, to = change->to - job->own;
-        uint32_t entry = block_entry(job->parts, job->part, from, to, FORWARD);
+        uint32_t entry = block_entry(job->tree, job->region, from, to, FORWARD);
         if ((change->before == entry || change->after < entry) && !recheck_pair(job, from, to))
             return false;
     }
@@ -357,27 +360,27 @@ static size_t carve(mender *job, arena *scratch) {
     return set_bytes;
 }
 
-uint64_t fill_effort(const tree *parts, const region *part) {
-    uint64_t own = part->own, boundary = part->boundary, sides = is_directed(parts->map) ? 2 : 1;
+uint64_t fill_effort(const region_tree *tree, const tree_region *region) {
+    uint64_t own = region->own, boundary = region->boundary, sides = is_directed(tree->map) ? 2 : 1;
     uint64_t products = own * own * own + sides * own * boundary * (2 * own + boundary) / 6;
-    return products / 16 + 2 * matrix_entries(parts, part) + 150 * own * sides + 50 * boundary;
+    return products / 16 + 2 * matrix_entries(tree, region) + 150 * own * sides + 50 * boundary;
 }
 
-bool mend_matrix(const tree *parts, const terrain *land, uint32_t id, const change_list *changes,
-                 uint64_t patience, mending *result) {
-    const region *part = &parts->regions[id];
-    mender job = {.parts = parts,
-                  .land = land,
-                  .math = parts->math,
+bool mend_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t id,
+                 const change_list *changes, uint64_t budget, mending *result) {
+    const tree_region *region = &tree->regions[id];
+    mender job = {.tree = tree,
+                  .terrain = terrain,
+                  .kernel = tree->kernel,
                   .id = id,
-                  .part = part,
-                  .own = part->own,
-                  .width = region_width(part),
-                  .stride = padded(part->own),
-                  .own_words = bit_words(part->own),
-                  .width_words = bit_words(region_width(part)),
-                  .directed = is_directed(parts->map),
-                  .patience = (int64_t)MIN(patience, INT64_MAX),
+                  .region = region,
+                  .own = region->own,
+                  .width = region_width(region),
+                  .stride = padded(region->own),
+                  .own_words = bit_words(region->own),
+                  .width_words = bit_words(region_width(region)),
+                  .directed = is_directed(tree->map),
+                  .budget = (int64_t)MIN(budget, INT64_MAX),
                   .result = result};
     result->writes.count = result->upward.count = result->moved.count = result->searched = 0;
     size_t set_bytes;

@@ -34,13 +34,13 @@ typedef struct mending {
     arena scratch;
 } mending;
 
-/* What fill_matrix() takes, in the units of `patience`: about a nanosecond each. */
-uint64_t fill_effort(const tree *parts, const region *part);
+/* What fill_matrix() takes, in the units of `budget`: about a nanosecond each. */
+uint64_t fill_effort(const region_tree *tree, const tree_region *region);
 
-/* Reads the old matrix of region `id`, and the new `land` and children's matrices. False if that
- * would take more effort than `patience`, or memory ran out. */
-bool mend_matrix(const tree *parts, const terrain *land, uint32_t id, const change_list *changes,
-                 uint64_t patience, mending *result);
+/* Reads the old matrix of region `id`, and the new `terrain` and children's matrices. False if that
+ * would take more effort than `budget`, or memory ran out. */
+bool mend_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t id,
+                 const change_list *changes, uint64_t budget, mending *result);
 
 void mending_free(mending *result);
 

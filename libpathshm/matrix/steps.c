@@ -1,13 +1,13 @@
 #include "matrix/steps.h"
 
-const uint32_t *block_line(const tree *parts, const region *part, size_t i, direction way,
-                           size_t count, uint32_t *scratch) {
-    const uint32_t *block = region_matrix(parts, part) + block_offset(parts, part);
-    if (is_directed(parts->map)) {
+const uint32_t *block_line(const region_tree *tree, const tree_region *region, size_t i,
+                           direction way, size_t count, uint32_t *scratch) {
+    const uint32_t *block = region_matrix(tree, region) + block_offset(tree, region);
+    if (is_directed(tree->map)) {
         if (way == FORWARD)
-            return block + i * part->boundary;
+            return block + i * region->boundary;
         for (size_t j = 0; j < count; j++)
-            scratch[j] = entry_load(block + j * part->boundary + i);
+            scratch[j] = entry_load(block + j * region->boundary + i);
         return scratch;
     }
     const uint32_t *row = block + triangle(i);
@@ -21,15 +21,15 @@ const uint32_t *block_line(const tree *parts, const region *part, size_t i, dire
     return scratch;
 }
 
-void add_child_steps(const tree *parts, const region *part, uint32_t at, direction way,
+void add_child_steps(const region_tree *tree, const tree_region *region, uint32_t at, direction way,
                      uint32_t *costs, uint32_t *scratch) {
-    for (uint32_t c = 0; c < part->children; c++) {
-        uint32_t position = positions_in_child(parts, part, c)[at];
+    for (uint32_t c = 0; c < region->children; c++) {
+        uint32_t position = positions_in_child(tree, region, c)[at];
         if (position == NO_SLOT)
             continue;
-        const region *child = &parts->regions[part->first_child + c];
-        const uint32_t *line = block_line(parts, child, position, way, child->gates, scratch);
-        const uint16_t *slots = slots_in_parent(parts, child);
+        const tree_region *child = &tree->regions[region->first_child + c];
+        const uint32_t *line = block_line(tree, child, position, way, child->gates, scratch);
+        const uint16_t *slots = slots_in_parent(tree, child);
         for (uint32_t j = 0, gates = child->gates; j < gates; j++)
             lower_to_entry(&costs[slots[j]], line + j);
     }
@@ -37,17 +37,20 @@ void add_child_steps(const tree *parts, const region *part, uint32_t at, directi
 
 /* Looking through the region's places beats looking each neighbour's slot up, which misses the
  * cache. */
-static void add_grid_steps(const tree *parts, const terrain *land, const uint32_t *places,
-                           uint32_t at, uint32_t *costs, size_t stride, uint32_t count) {
-    const graph *map = parts->map;
-    const terrain shared = {.map = map, .ground = land->ground}; /* matrices know no overlay */
-    const uint32_t shift = map->place_shift, x_mask = (1u << shift) - 1, width = map->is.width;
-    const bool diagonals = map->is.moves == 8;
+static void add_grid_steps(const region_tree *tree, const map_terrain *terrain,
+                           const uint32_t *places, uint32_t at, uint32_t *costs, size_t stride,
+                           uint32_t count) {
+    const graph *map = tree->map;
+    const map_terrain shared = {.map = map,
+                                .ground = terrain->ground}; /* matrices know no overlay */
+    const uint32_t shift = map->place_shift, x_mask = (1u << shift) - 1, width = map->facts.width;
+    const bool diagonals = map->facts.moves == 8;
     const uint32_t here = places[at];
     const pathshm_node node = place_node(map, here);
     const uint8_t one = ground_at(&shared, node);
     for (uint32_t first = 0; one && first < count; first += 64) {
-        uint64_t near = parts->math->find_near(places + first, MIN(count - first, 64), here, shift);
+        uint64_t near =
+            tree->kernel->find_near(places + first, MIN(count - first, 64), here, shift);
         near &= at - first < 64 ? ~(UINT64_C(1) << (at - first)) : UINT64_MAX;
         for (; near; near &= near - 1) {
             uint32_t slot = first + (uint32_t)__builtin_ctzll(near);
@@ -64,57 +67,60 @@ static void add_grid_steps(const tree *parts, const terrain *land, const uint32_
     }
 }
 
-void add_arc_steps(const tree *parts, const terrain *land, uint32_t id, uint32_t at, direction way,
-                   uint32_t *costs, size_t stride, uint32_t count) {
-    const graph *map = parts->map;
-    const region *part = &parts->regions[id];
+void add_arc_steps(const region_tree *tree, const map_terrain *terrain, uint32_t id, uint32_t at,
+                   direction way, uint32_t *costs, size_t stride, uint32_t count) {
+    const graph *map = tree->map;
+    const tree_region *region = &tree->regions[id];
     if (is_grid(map))
-        add_grid_steps(parts, land, region_places(parts, part), at, costs, stride, count);
-    if (!map->is.arc_count)
+        add_grid_steps(tree, terrain, region_places(tree, region), at, costs, stride, count);
+    if (!map->facts.arc_count)
         return;
-    pathshm_node node = region_node(parts, part, at);
-    uint8_t one = ground_at(land, node);
+    pathshm_node node = region_node(tree, region, at);
+    uint8_t one = ground_at(terrain, node);
     for (arc_span span = graph_arcs(map, node, way); one && span.next != span.end; span.next++) {
-        uint8_t other = ground_at(land, span.next->node);
-        uint32_t slot = (count > part->own ? region_slot : own_slot)(parts, id, span.next->node);
+        uint8_t other = ground_at(terrain, span.next->node);
+        uint32_t slot = (count > region->own ? region_slot : own_slot)(tree, id, span.next->node);
         if (other && slot != NO_SLOT)
             costs[slot * stride] =
                 (uint32_t)MIN(costs[slot * stride], stored_arc_cost(map, *span.next, one, other));
     }
 }
 
-uint32_t boundary_step(const tree *parts, const region *part, uint32_t from, uint32_t to) {
+uint32_t boundary_step(const region_tree *tree, const tree_region *region, uint32_t from,
+                       uint32_t to) {
     uint32_t least = UNREACHED;
-    for (uint32_t c = 0; c < part->children; c++) {
-        const uint16_t *positions = positions_in_child(parts, part, c);
+    for (uint32_t c = 0; c < region->children; c++) {
+        const uint16_t *positions = positions_in_child(tree, region, c);
         if (positions[from] == NO_SLOT || positions[to] == NO_SLOT)
             continue;
-        uint32_t cost = block_entry(parts, &parts->regions[part->first_child + c], positions[from],
+        uint32_t cost = block_entry(tree, &tree->regions[region->first_child + c], positions[from],
                                     positions[to], FORWARD);
         least = MIN(least, cost);
     }
     return least;
 }
 
-static bool has_large_arc(const tree *parts, const terrain *land, uint32_t id) {
-    const region *part = &parts->regions[id];
-    for (uint32_t slot = 0; slot < part->own; slot++)
-        for (unsigned way = FORWARD; way <= is_directed(parts->map); way++) {
+static bool has_large_arc(const region_tree *tree, const map_terrain *terrain, uint32_t id) {
+    const tree_region *region = &tree->regions[id];
+    for (uint32_t slot = 0; slot < region->own; slot++)
+        for (unsigned way = FORWARD; way <= is_directed(tree->map); way++) {
             arc_walk walk;
-            for (arcs_begin(&walk, land, region_node(parts, part, slot), way); arcs_next(&walk);)
-                if (walk.cost >= LARGE_COST && home_region(parts, walk.node) <= id)
+            for (arcs_begin(&walk, terrain, region_node(tree, region, slot), way);
+                 arcs_next(&walk);)
+                if (walk.cost >= LARGE_COST && home_region(tree, walk.node) <= id)
                     return true;
         }
     return false;
 }
 
-bool matrix_is_large(const tree *parts, const terrain *land, uint32_t id, const uint32_t *matrix) {
-    const region *part = &parts->regions[id];
-    for (uint32_t c = 0; c < part->children; c++)
-        if (region_is_large(parts, &parts->regions[part->first_child + c]))
+bool matrix_is_large(const region_tree *tree, const map_terrain *terrain, uint32_t id,
+                     const uint32_t *matrix) {
+    const tree_region *region = &tree->regions[id];
+    for (uint32_t c = 0; c < region->children; c++)
+        if (region_is_large(tree, &tree->regions[region->first_child + c]))
             return true;
     uint32_t large = 0;
-    for (size_t i = LARGE_FLAG + 1, count = matrix_entries(parts, part); i < count; i++)
+    for (size_t i = LARGE_FLAG + 1, count = matrix_entries(tree, region); i < count; i++)
         large |= entry_is_large(matrix[i]);
-    return large || (parts->map->is.flags & GRAPH_HEAVY_ARCS && has_large_arc(parts, land, id));
+    return large || (tree->map->facts.flags & GRAPH_HEAVY_ARCS && has_large_arc(tree, terrain, id));
 }

@@ -8,45 +8,45 @@ enum {
     GUIDED_FROM_DETOUR = 1 /* per cent */
 };
 
-static pathshm_status by_line(query *asked, pathshm_node from, pathshm_node to) {
-    const graph *map = asked->land.map;
-    route *path = &asked->work->route;
+static pathshm_status by_line(query_context *query, pathshm_node from, pathshm_node to) {
+    const graph *map = query->terrain.map;
+    route *path = &query->work->route;
     uint64_t least = lower_bound(map, from, to);
-    asked->source = PATHSHM_SOURCE_LINE;
+    query->source = PATHSHM_SOURCE_LINE;
     route_begin(path, node_point(map, from));
     if (from == to)
         return PATHSHM_OK;
-    if (least > asked->limit)
+    if (least > query->limit)
         return PATHSHM_OVER_LIMIT;
-    return is_grid(map) && route_add_line(path, &asked->land, grid_point(map, to), least)
+    return is_grid(map) && route_add_line(path, &query->terrain, grid_point(map, to), least)
                ? PATHSHM_OK
                : UNDECIDED;
 }
 
 /* If it finds a cost that the live map does not bear out, that is left in `*least`. */
-static pathshm_status by_matrices(query *asked, pathshm_node from, pathshm_node to, bool want_route,
-                                  uint64_t *least) {
-    const tree *parts = &asked->shared->parts;
-    workspace *work = asked->work;
+static pathshm_status by_matrices(query_context *query, pathshm_node from, pathshm_node to,
+                                  bool want_route, uint64_t *least) {
+    const region_tree *tree = &query->shared->tree;
+    workspace *work = query->work;
     meeting met;
     climb_result result = CLIMB_TORN;
     for (int attempt = 0; attempt < ATTEMPTS && result == CLIMB_TORN; attempt++)
-        result = climb(asked, from, to, &met);
-    asked->source = PATHSHM_SOURCE_MATRIX;
+        result = climb(query, from, to, &met);
+    query->source = PATHSHM_SOURCE_MATRIX;
     if (result != CLIMB_MET)
         return result == CLIMB_NO_WAY ? PATHSHM_UNREACHABLE : UNDECIDED;
-    if (met.cost > asked->limit)
+    if (met.cost > query->limit)
         return PATHSHM_OVER_LIMIT;
     if (met.exact && !want_route) {
         work->route.cost = met.cost;
         return PATHSHM_OK;
     }
-    /* Ground that is even, but dearer than 1, has direct routes too. */
-    if (is_grid(parts->map) &&
-        route_add_line(&work->route, &asked->land, grid_point(parts->map, to), met.cost))
+    /* Ground that is even, but costlier than 1, has direct routes too. */
+    if (is_grid(tree->map) &&
+        route_add_line(&work->route, &query->terrain, grid_point(tree->map, to), met.cost))
         return PATHSHM_OK;
-    bool unpacked = climb_trace(parts, &met, &work->unpacker) &&
-                    unpack(&work->unpacker, parts, &asked->land, &work->route);
+    bool unpacked = climb_trace(tree, &met, &work->unpacker) &&
+                    unpack(&work->unpacker, tree, &query->terrain, &work->route);
     *least = met.cost;
     return unpacked && work->route.cost == met.cost ? PATHSHM_OK : UNDECIDED;
 }
@@ -61,15 +61,15 @@ static bool is_worth_a_guide(const graph *map, pathshm_node from, pathshm_node t
 }
 
 /* `least` is what stale matrices say that the way costs, or 0. */
-static pathshm_status by_search(query *asked, pathshm_node from, pathshm_node to, bool want_route,
-                                bool with_matrices, uint64_t least) {
+static pathshm_status by_search(query_context *query, pathshm_node from, pathshm_node to,
+                                bool want_route, bool with_matrices, uint64_t least) {
     searcher *search;
-    pathshm_status status = search_begin(asked, FORWARD, with_matrices, &search);
+    pathshm_status status = search_begin(query, FORWARD, with_matrices, &search);
     if (status != PATHSHM_OK)
         return status;
-    asked->source = PATHSHM_SOURCE_SEARCH;
+    query->source = PATHSHM_SOURCE_SEARCH;
     search_include(search, to);
-    if (is_worth_a_guide(asked->land.map, from, to, least))
+    if (is_worth_a_guide(query->terrain.map, from, to, least))
         search_guide(search, to, 2 * least);
     search_start(search, from, to, 0);
     for (pathshm_node settled = from; status == PATHSHM_OK && settled != to;)
@@ -78,21 +78,22 @@ static pathshm_status by_search(query *asked, pathshm_node from, pathshm_node to
         return UNDECIDED;
     if (status != PATHSHM_OK)
         return status;
-    asked->work->route.cost = search->labels[to].cost;
+    query->work->route.cost = search->labels[to].cost;
     return want_route ? search_route(search, to) : PATHSHM_OK;
 }
 
-pathshm_status exact_route(query *asked, pathshm_node from, pathshm_node to, bool want_route) {
-    if (!ground_at(&asked->land, from))
+pathshm_status exact_route(query_context *query, pathshm_node from, pathshm_node to,
+                           bool want_route) {
+    if (!ground_at(&query->terrain, from))
         return PATHSHM_START_BLOCKED;
-    if (!ground_at(&asked->land, to))
+    if (!ground_at(&query->terrain, to))
         return PATHSHM_GOAL_BLOCKED;
-    pathshm_status status = by_line(asked, from, to);
+    pathshm_status status = by_line(query, from, to);
     uint64_t least = 0;
     if (status == UNDECIDED)
-        status = by_matrices(asked, from, to, want_route, &least);
+        status = by_matrices(query, from, to, want_route, &least);
     /* The last attempt reads no matrix, so nothing can spoil it. */
     for (int attempt = 0; attempt <= ATTEMPTS && status == UNDECIDED; attempt++)
-        status = by_search(asked, from, to, want_route, attempt < ATTEMPTS, attempt ? 0 : least);
+        status = by_search(query, from, to, want_route, attempt < ATTEMPTS, attempt ? 0 : least);
     return status;
 }

@@ -6,6 +6,7 @@
 
 /* Judges the ends, then finds the cost and, with `want_route`, the path. Both are left in the
  * workspace's route. `to` is on the map. */
-pathshm_status exact_route(query *asked, pathshm_node from, pathshm_node to, bool want_route);
+pathshm_status exact_route(query_context *query, pathshm_node from, pathshm_node to,
+                           bool want_route);
 
 #endif

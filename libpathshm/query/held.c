@@ -1,28 +1,28 @@
 /* Checking a way that the caller already has: a held path, or a line of sight. */
 #include "base/status.h"
-#include "map/grid/lines.h"
 #include "cache/handle.h"
+#include "map/grid/lines.h"
 #include "query/stamp.h"
 
-static bool is_walkable(const query *asked, point from, point to) {
-    const terrain *land = &asked->land;
+static bool is_walkable(const query_context *query, point from, point to) {
+    const map_terrain *terrain = &query->terrain;
     sighting seen;
-    if (asked->options.shape == PATHSHM_ANY_ANGLE)
-        return line_of_sight(land, from, to, &seen);
+    if (query->options.shape == PATHSHM_ANY_ANGLE)
+        return line_of_sight(terrain, from, to, &seen);
     grid_line along = line_between(from, to);
     return same_point(point_moved(from, along.heading, along.steps), to) &&
-           (along.steps <= 1 || asked->options.shape == PATHSHM_TURNS) &&
-           (land->map->is.moves == 8 || !(along.heading & 1)) &&
-           line_open_steps(land, from, along) == along.steps;
+           (along.steps <= 1 || query->options.shape == PATHSHM_TURNS) &&
+           (terrain->map->facts.moves == 8 || !(along.heading & 1)) &&
+           line_open_steps(terrain, from, along) == along.steps;
 }
 
 /* `from` was seen open. */
-static bool can_enter(const query *asked, pathshm_node from, pathshm_node to) {
-    const graph *map = asked->land.map;
-    if (!ground_at(&asked->land, to))
+static bool can_enter(const query_context *query, pathshm_node from, pathshm_node to) {
+    const graph *map = query->terrain.map;
+    if (!ground_at(&query->terrain, to))
         return false;
     if (from == to ||
-        (is_grid(map) && is_walkable(asked, grid_point(map, from), grid_point(map, to))))
+        (is_grid(map) && is_walkable(query, grid_point(map, from), grid_point(map, to))))
         return true;
     for (arc_span span = graph_arcs(map, from, FORWARD); span.next != span.end; span.next++)
         if (span.next->node == to)
@@ -30,11 +30,11 @@ static bool can_enter(const query *asked, pathshm_node from, pathshm_node to) {
     return false;
 }
 
-static pathshm_status walk_path(const query *asked, const pathshm_node *path, size_t length,
+static pathshm_status walk_path(const query_context *query, const pathshm_node *path, size_t length,
                                 size_t *at) {
     for (*at = 0; *at < length; ++*at) {
-        TRY(graph_check_node(asked->land.map, path[*at], asked->error));
-        if (!can_enter(asked, path[*at ? *at - 1 : 0], path[*at]))
+        TRY(graph_check_node(query->terrain.map, path[*at], query->error));
+        if (!can_enter(query, path[*at ? *at - 1 : 0], path[*at]))
             return PATHSHM_CUT;
     }
     return PATHSHM_OK;
@@ -42,10 +42,10 @@ static pathshm_status walk_path(const query *asked, const pathshm_node *path, si
 
 pathshm_status pathshm_check_path(pathshm *cache, const pathshm_node *path, size_t length,
                                   const pathshm_options *options, uint64_t *stamp, size_t *cut) {
-    query asked;
+    query_context query;
     bool complete = cut && (path || !length);
     pathshm_status status =
-        query_begin(&asked, cache, complete, path && length ? path[0] : 0, options);
+        query_begin(&query, cache, complete, path && length ? path[0] : 0, options);
     if (!cache || !complete)
         return status;
     *cut = 0;
@@ -53,32 +53,32 @@ pathshm_status pathshm_check_path(pathshm *cache, const pathshm_node *path, size
     if (stamp && *stamp && (*stamp & ~STAMP_GROUND) != stamp_of_map(cache->shared))
         return PATHSHM_CUT;
     TRY(status);
-    if (stamp && *stamp & 1 && *stamp == query_stamp(&asked)) {
+    if (stamp && *stamp & 1 && *stamp == query_stamp(&query)) {
         *cut = length;
         return PATHSHM_OK;
     }
     do
-        status = walk_path(&asked, path, length, cut);
-    while (length && query_reopens_start(&asked, path[0]));
+        status = walk_path(&query, path, length, cut);
+    while (length && query_reopens_start(&query, path[0]));
     TRY(status);
     if (stamp)
-        *stamp = query_stamp(&asked);
+        *stamp = query_stamp(&query);
     return PATHSHM_OK;
 }
 
 pathshm_status pathshm_line_of_sight(pathshm *cache, pathshm_node from, pathshm_node to,
                                      const pathshm_options *options) {
-    query asked;
-    TRY(query_begin(&asked, cache, true, from, options));
-    const graph *map = asked.land.map;
+    query_context query;
+    TRY(query_begin(&query, cache, true, from, options));
+    const graph *map = query.terrain.map;
     if (!is_grid(map))
-        return FAIL(asked.error, PATHSHM_BAD_ARGUMENT,
+        return FAIL(query.error, PATHSHM_BAD_ARGUMENT,
                     "a line of sight needs a grid, and this is a graph");
-    TRY(graph_check_node(map, to, asked.error));
+    TRY(graph_check_node(map, to, query.error));
     sighting seen;
     bool clear;
     do
-        clear = line_of_sight(&asked.land, grid_point(map, from), grid_point(map, to), &seen);
-    while (query_reopens_start(&asked, from));
+        clear = line_of_sight(&query.terrain, grid_point(map, from), grid_point(map, to), &seen);
+    while (query_reopens_start(&query, from));
     return clear ? PATHSHM_OK : PATHSHM_CUT;
 }

@@ -1,7 +1,7 @@
 /* The queries that find one path. */
 #include "base/status.h"
-#include "query/goals/approach.h"
 #include "query/exact.h"
+#include "query/goals/approach.h"
 #include "query/goals/many.h"
 #include "query/route/shape.h"
 #include "query/stamp.h"
@@ -12,89 +12,89 @@ static inline bool is_found(pathshm_status status) {
 }
 
 /* `*end` starts as the goal. */
-static inline pathshm_status find(query *asked, const pathshm_options *given, pathshm_node from,
-                                  pathshm_node *end, bool want_route) {
-    TRY(graph_check_node(asked->land.map, *end, asked->error));
+static inline pathshm_status find(query_context *query, const pathshm_options *given,
+                                  pathshm_node from, pathshm_node *end, bool want_route) {
+    TRY(graph_check_node(query->terrain.map, *end, query->error));
     pathshm_node goal = *end;
     if (!given)
-        return exact_route(asked, from, goal, want_route);
+        return exact_route(query, from, goal, want_route);
     pathshm_status status;
     do
-        status = approach_route(asked, from, goal, want_route, end);
-    while (query_reopens_start(asked, from));
+        status = approach_route(query, from, goal, want_route, end);
+    while (query_reopens_start(query, from));
     return status;
 }
 
 static inline __attribute__((always_inline)) pathshm_status
-deliver(const query *asked, pathshm_status status, pathshm_node end, pathshm_node *path,
+deliver(const query_context *query, pathshm_status status, pathshm_node end, pathshm_node *path,
         size_t capacity, pathshm_result *result) {
-    result->source = asked->source;
-    result->expanded = asked->expanded;
+    result->source = query->source;
+    result->expanded = query->expanded;
     if (!is_found(status))
         return status;
-    const route *found = &asked->work->route;
-    result->cost = query_map_units(asked, found->cost);
+    const route *found = &query->work->route;
+    result->cost = query_map_units(query, found->cost);
     result->end = end;
-    if (asked->options.shape != PATHSHM_EVERY_NODE && is_grid(asked->land.map))
-        result->length = write_waypoints(asked, found, path, capacity);
+    if (query->options.shape != PATHSHM_EVERY_NODE && is_grid(query->terrain.map))
+        result->length = write_waypoints(query, found, path, capacity);
     else if ((result->length = route_length(found)) <= capacity)
-        route_write(found, asked->land.map, path);
-    result->stamp = query_stamp(asked);
+        route_write(found, query->terrain.map, path);
+    result->stamp = query_stamp(query);
     return result->length > capacity ? PATHSHM_SHORT_BUFFER : status;
 }
 
 pathshm_status pathshm_path(pathshm *cache, pathshm_node from, pathshm_node to,
                             const pathshm_options *options, pathshm_node *path, size_t capacity,
                             pathshm_result *result) {
-    query asked;
+    query_context query;
     if (result)
         *result = (pathshm_result){.end = PATHSHM_NO_NODE};
-    TRY(query_begin(&asked, cache, result && (path || !capacity), from, options));
-    pathshm_status status = find(&asked, options, from, &to, true);
-    return deliver(&asked, status, to, path, capacity, result);
+    TRY(query_begin(&query, cache, result && (path || !capacity), from, options));
+    pathshm_status status = find(&query, options, from, &to, true);
+    return deliver(&query, status, to, path, capacity, result);
 }
 
 pathshm_status pathshm_nearest(pathshm *cache, pathshm_node from, const pathshm_node *targets,
                                size_t count, const pathshm_options *options, pathshm_node *path,
                                size_t capacity, pathshm_result *result) {
-    query asked;
+    query_context query;
     if (result)
         *result = (pathshm_result){.end = PATHSHM_NO_NODE};
     bool complete = result && (path || !capacity) && (targets || !count);
-    TRY(query_begin(&asked, cache, complete, from, options));
+    TRY(query_begin(&query, cache, complete, from, options));
     node_set goals = {targets, count};
-    TRY(check_targets(&asked, goals));
+    TRY(check_targets(&query, goals));
     size_t index;
     pathshm_status status;
     do
-        status = cheapest_route(&asked, from, goals, count ? targets[0] : from, true, &index);
-    while (query_reopens_start(&asked, from));
+        status = cheapest_route(&query, from, goals, count ? targets[0] : from, true, &index);
+    while (query_reopens_start(&query, from));
     if (status != PATHSHM_OK || !count)
-        return deliver(&asked, status, PATHSHM_NO_NODE, path, capacity, result);
+        return deliver(&query, status, PATHSHM_NO_NODE, path, capacity, result);
     result->target = index;
-    return deliver(&asked, status, targets[index], path, capacity, result);
+    return deliver(&query, status, targets[index], path, capacity, result);
 }
 
 pathshm_status pathshm_distance(pathshm *cache, pathshm_node from, pathshm_node to,
                                 const pathshm_options *options, double *cost) {
-    query asked;
-    TRY(query_begin(&asked, cache, cost != NULL, from, options));
-    pathshm_status status = find(&asked, options, from, &to, false);
+    query_context query;
+    TRY(query_begin(&query, cache, cost != NULL, from, options));
+    pathshm_status status = find(&query, options, from, &to, false);
     if (is_found(status))
-        *cost = query_map_units(&asked, asked.work->route.cost);
+        *cost = query_map_units(&query, query.work->route.cost);
     return status;
 }
 
 pathshm_status pathshm_next_step(pathshm *cache, pathshm_node from, pathshm_node to,
                                  const pathshm_options *options, pathshm_node *next) {
-    query asked;
-    TRY(query_begin(&asked, cache, next != NULL, from, options));
-    pathshm_status status = find(&asked, options, from, &to, true);
+    query_context query;
+    TRY(query_begin(&query, cache, next != NULL, from, options));
+    pathshm_status status = find(&query, options, from, &to, true);
     if (!is_found(status))
         return status;
-    pathshm_node step = route_next_step(&asked.work->route, asked.land.map);
-    if (asked.land.map->is.flags & GRAPH_ZERO_ARCS && asked.source != PATHSHM_SOURCE_BSTAR)
-        TRY(choose_free_step(&asked, from, to, &step));
+    pathshm_node step = route_next_step(&query.work->route, query.terrain.map);
+    if (query.terrain.map->facts.flags & GRAPH_ZERO_ARCS && query.source != PATHSHM_SOURCE_BSTAR)
+        TRY(choose_free_step(&query, from, to, &step));
     *next = step;
     return status;
 }

@@ -27,72 +27,72 @@ static pathshm_status check_options(const pathshm_options *options, pathshm_erro
 /* The slack lets a caller pass a cost that was reported, or one worked out with the true root of 2.
  */
 static uint64_t fixed_limit(const graph *map, double max_cost) {
-    double limit = max_cost * map->is.unit * (is_grid(map) ? 1 + 2e-6 : 1 + 1e-14);
+    double limit = max_cost * map->facts.unit * (is_grid(map) ? 1 + 2e-6 : 1 + 1e-14);
     return limit < 0x1p63 ? (uint64_t)limit : NO_PATH;
 }
 
-static pathshm_status note_avoided(query *asked, pathshm_node from) {
-    const graph *map = &asked->shared->map;
-    table *avoided = &asked->work->avoided;
+static pathshm_status note_avoided(query_context *query, pathshm_node from) {
+    const graph *map = &query->shared->map;
+    table *avoided = &query->work->avoided;
     table_clear(avoided);
-    for (size_t i = 0; i < asked->options.avoid_count; i++) {
-        pathshm_node node = asked->options.avoid[i];
-        TRY(graph_check_node(map, node, asked->error));
+    for (size_t i = 0; i < query->options.avoid_count; i++) {
+        pathshm_node node = query->options.avoid[i];
+        TRY(graph_check_node(map, node, query->error));
         if (node != from && graph_has(map, node) && !table_put(avoided, node, 1))
-            return FAIL_MEMORY(asked->error);
+            return FAIL_MEMORY(query->error);
     }
-    asked->private.avoided = avoided->count ? avoided : NULL;
+    query->private.avoided = avoided->count ? avoided : NULL;
     return PATHSHM_OK;
 }
 
-static pathshm_status lay_overlay(query *asked, pathshm_node from) {
-    overlay *seen = &asked->private;
-    TRY(view_for_map(asked->options.view, asked->shared, &asked->options.view, asked->error));
-    seen->patches = asked->options.view ? &asked->options.view->patches : NULL;
-    TRY(note_avoided(asked, from));
-    asked->land.private = seen;
-    if (asked->options.flags & PATHSHM_LEAVE_BLOCKED_START && graph_has(asked->land.map, from) &&
-        !ground_at(&asked->land, from))
+static pathshm_status lay_overlay(query_context *query, pathshm_node from) {
+    overlay *seen = &query->private;
+    TRY(view_for_map(query->options.view, query->shared, &query->options.view, query->error));
+    seen->patches = query->options.view ? &query->options.view->patches : NULL;
+    TRY(note_avoided(query, from));
+    query->terrain.private = seen;
+    if (query->options.flags & PATHSHM_LEAVE_BLOCKED_START && graph_has(query->terrain.map, from) &&
+        !ground_at(&query->terrain, from))
         seen->opened = from;
     if (!seen->patches && !seen->avoided && seen->opened == PATHSHM_NO_NODE)
-        asked->land.private = NULL;
+        query->terrain.private = NULL;
     return PATHSHM_OK;
 }
 
 /* The stamp tells, where the ground would miss a block that was undone again. */
-bool query_reopens_start(query *asked, pathshm_node from) {
-    const segment *shared = asked->shared;
-    if (!(asked->options.flags & PATHSHM_LEAVE_BLOCKED_START) ||
-        asked->private.opened != PATHSHM_NO_NODE || !graph_has(&shared->map, from) ||
-        query_is_undisturbed(asked))
+bool query_reopens_start(query_context *query, pathshm_node from) {
+    const segment *shared = query->shared;
+    if (!(query->options.flags & PATHSHM_LEAVE_BLOCKED_START) ||
+        query->private.opened != PATHSHM_NO_NODE || !graph_has(&shared->map, from) ||
+        query_is_undisturbed(query))
         return false;
-    const stamps *home = &shared->stamps[home_region(&shared->parts, from)];
-    if (atomic_load_explicit(&home->changed_at, memory_order_relaxed) <= asked->version)
+    const stamps *home = &shared->stamps[home_region(&shared->tree, from)];
+    if (atomic_load_explicit(&home->changed_at, memory_order_relaxed) <= query->version)
         return false;
-    asked->private.opened = from;
-    asked->land.private = &asked->private;
+    query->private.opened = from;
+    query->terrain.private = &query->private;
     return true;
 }
 
-pathshm_status query_set_up(query *asked, pathshm *cache, pathshm_node from,
+pathshm_status query_set_up(query_context *query, pathshm *cache, pathshm_node from,
                             const pathshm_options *options) {
     const segment *shared = cache->shared;
-    *asked = (query){
+    *query = (query_context){
         .shared = shared,
         .work = cache->work,
         .error = &cache->error,
         .options = PATHSHM_OPTIONS_INIT,
         .private = {.states = shared->states, .opened = PATHSHM_NO_NODE},
-        .land = shared->live,
+        .terrain = shared->live,
         .limit = NO_PATH,
         /* Acquire, with finish_batch(): all that an acknowledged batch wrote is visible. */
         .version = atomic_load_explicit(&shared->control->applied, memory_order_acquire),
     };
-    TRY(graph_check_node(&shared->map, from, asked->error));
+    TRY(graph_check_node(&shared->map, from, query->error));
     if (!options)
         return PATHSHM_OK;
-    TRY(adopt_options(&asked->options, sizeof *options, FIRST_OPTIONS_SIZE, options, asked->error));
-    TRY(check_options(&asked->options, asked->error));
-    asked->limit = fixed_limit(&shared->map, asked->options.max_cost);
-    return lay_overlay(asked, from);
+    TRY(adopt_options(&query->options, sizeof *options, FIRST_OPTIONS_SIZE, options, query->error));
+    TRY(check_options(&query->options, query->error));
+    query->limit = fixed_limit(&shared->map, query->options.max_cost);
+    return lay_overlay(query, from);
 }

@@ -5,44 +5,44 @@
 #include "cache/handle.h"
 #include "cache/view.h"
 
-typedef struct query {
+typedef struct query_context {
     const segment *shared;
     struct workspace *work;
     pathshm_error *error;
     pathshm_options options; /* checked; `view` is NULL unless it has edits */
     overlay private;
-    terrain land;
+    map_terrain terrain;
     uint64_t limit;   /* max_cost in fixed point, or NO_PATH */
     uint64_t version; /* every batch up to this one was wholly live when the query began */
     uint64_t expanded;
     pathshm_source source;
-} query;
+} query_context;
 
-pathshm_status query_set_up(query *asked, pathshm *cache, pathshm_node from,
+pathshm_status query_set_up(query_context *query, pathshm *cache, pathshm_node from,
                             const pathshm_options *options);
 
 /* Follows a replaced map, and checks `from` and the options. `complete` is false if a pointer that
  * the call needs is NULL. The query points into itself, so it must not be copied. */
-static inline pathshm_status query_begin(query *asked, pathshm *cache, bool complete,
+static inline pathshm_status query_begin(query_context *query, pathshm *cache, bool complete,
                                          pathshm_node from, const pathshm_options *options) {
     TRY(handle_enter(cache, complete));
-    return query_set_up(asked, cache, from, options);
+    return query_set_up(query, cache, from, options);
 }
 
 /* True, once at most, if an edit may have closed the start under a query that is to treat it as
  * open. The start is then held open, and the query must be run again. */
-bool query_reopens_start(query *asked, pathshm_node from);
+bool query_reopens_start(query_context *query, pathshm_node from);
 
 /* Uses one unit of the budget, unless none is left. */
-static inline bool query_spend(query *asked) {
-    if (asked->options.budget && asked->expanded >= asked->options.budget)
+static inline bool query_spend(query_context *query) {
+    if (query->options.budget && query->expanded >= query->options.budget)
         return false;
-    asked->expanded++;
+    query->expanded++;
     return true;
 }
 
-static inline double query_map_units(const query *asked, uint64_t cost) {
-    return (double)cost / asked->shared->map.is.unit;
+static inline double query_map_units(const query_context *query, uint64_t cost) {
+    return (double)cost / query->shared->map.facts.unit;
 }
 
 #endif

@@ -18,22 +18,22 @@ static inline uint64_t stamp_of_map(const segment *shared) {
 }
 
 /* Whether the shared ground has stood still since the query began. */
-static inline bool query_is_undisturbed(const query *asked) {
+static inline bool query_is_undisturbed(const query_context *query) {
     /* Acquire, with finish_batch(): whoever read a batch's ground sees that it was committed. */
     atomic_thread_fence(memory_order_acquire);
-    return atomic_load_explicit(&asked->shared->control->committed, memory_order_relaxed) ==
-           asked->version;
+    return atomic_load_explicit(&query->shared->control->committed, memory_order_relaxed) ==
+           query->version;
 }
 
 /* Of the view, the nodes avoided, the opened start and the shape. */
-uint64_t private_hash(const query *asked);
+uint64_t private_hash(const query_context *query);
 
 /* For what the query has read so far. */
-static inline uint64_t query_stamp(const query *asked) {
-    uint64_t hash = asked->land.private || asked->options.shape ? private_hash(asked) : 0;
-    hash += asked->shared->header.generation;
-    uint64_t ground = query_is_undisturbed(asked) ? (asked->version + hash) << 1 | 1 : 0;
-    return stamp_of_map(asked->shared) | (ground & STAMP_GROUND);
+static inline uint64_t query_stamp(const query_context *query) {
+    uint64_t hash = query->terrain.private || query->options.shape ? private_hash(query) : 0;
+    hash += query->shared->header.generation;
+    uint64_t ground = query_is_undisturbed(query) ? (query->version + hash) << 1 | 1 : 0;
+    return stamp_of_map(query->shared) | (ground & STAMP_GROUND);
 }
 
 #endif

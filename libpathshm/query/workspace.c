@@ -6,11 +6,11 @@ enum {
     AVOIDED_WITHOUT_ALLOCATION = 64
 };
 
-workspace *workspace_create(const tree *parts) {
+workspace *workspace_create(const region_tree *tree) {
     workspace *work = calloc(1, sizeof *work);
-    if (work && route_allocate(&work->route, parts->map) &&
-        unpacker_allocate(&work->unpacker, parts) && climber_allocate(&work->climber, parts) &&
-        free_walk_allocate(&work->free_walk, parts->map) &&
+    if (work && route_allocate(&work->route, tree->map) &&
+        unpacker_allocate(&work->unpacker, tree) && climber_allocate(&work->climber, tree) &&
+        free_walk_allocate(&work->free_walk, tree->map) &&
         table_reserve(&work->avoided, AVOIDED_WITHOUT_ALLOCATION))
         return work;
     workspace_destroy(work);
@@ -27,9 +27,9 @@ void workspace_destroy(workspace *work) {
     table_release(&work->avoided);
     walker_free(&work->walker);
     free_walk_free(&work->free_walk);
-    surveyor_free(&work->surveyor);
+    spread_free(&work->spread);
     free(work->notes.bounds.items);
     table_release(&work->notes.indexes);
-    free(work->lookout.found.items);
+    free(work->nearby.found.items);
     free(work);
 }

@@ -3,12 +3,12 @@
 #define PATHSHM_QUERY_WORKSPACE_H
 
 #include "query/bstar/bstar.h"
-#include "query/lookup/climb.h"
-#include "query/route/free_steps.h"
 #include "query/goals/nearby.h"
-#include "query/search/search.h"
-#include "query/lookup/spread.h"
 #include "query/goals/targets.h"
+#include "query/lookup/climb.h"
+#include "query/lookup/spread.h"
+#include "query/route/free_steps.h"
+#include "query/search/search.h"
 
 typedef struct workspace {
     route route; /* the last query's path */
@@ -20,13 +20,13 @@ typedef struct workspace {
 
     /* These grow on first use. */
     walker walker;
-    surveyor surveyor;
+    spread_search spread;
     target_notes notes;
-    lookout lookout;
+    nearby_nodes nearby;
 } workspace;
 
 /* NULL if memory ran out. */
-workspace *workspace_create(const tree *parts);
+workspace *workspace_create(const region_tree *tree);
 void workspace_destroy(workspace *work);
 
 #endif

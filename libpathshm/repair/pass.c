@@ -12,15 +12,15 @@ enum {
 };
 
 bool repair_state_create(repair_state *state, const segment *shared) {
-    size_t cells = shared->map.is.node_limit;
+    size_t cells = shared->map.facts.node_limit;
     *state = (repair_state){.shared = shared,
                             .starting = true,
                             .before = calloc(cells, 1),
                             .after = calloc(cells, 1),
                             .touched = calloc(bit_words(cells), sizeof *state->touched),
-                            .tasks = calloc(shared->parts.is.regions, sizeof *state->tasks)};
+                            .tasks = calloc(shared->tree.facts.regions, sizeof *state->tasks)};
     return state->before && state->after && state->touched && state->tasks &&
-           ARRAY_RESERVE(state->listed_regions, shared->parts.is.regions);
+           ARRAY_RESERVE(state->listed_regions, shared->tree.facts.regions);
 }
 
 void repair_state_free(repair_state *state) {
@@ -58,7 +58,7 @@ static bool set_ground(repair_state *state, pathshm_node node, uint8_t ground) {
 
 static bool read_live_ground(repair_state *state) {
     const segment *shared = state->shared;
-    for (uint32_t node = 0; node < shared->map.is.node_limit; node++)
+    for (uint32_t node = 0; node < shared->map.facts.node_limit; node++)
         if (graph_has(&shared->map, node) && !set_ground(state, node, get(&shared->ground[node])))
             return false;
     /* Acquire, with finish_batch(): the stamps of every edit that was seen here are visible. */
@@ -100,7 +100,7 @@ static bool read_changes(repair_state *state, uint64_t version) {
 
 static void list_region(repair_state *state, uint32_t id) {
     for (; id != NO_REGION && !state->tasks[id].listed;
-         id = state->shared->parts.regions[id].parent) {
+         id = state->shared->tree.regions[id].parent) {
         state->tasks[id].listed = true;
         state->listed_regions.items[state->listed_regions.count++] = id;
     }
@@ -110,7 +110,7 @@ static void touch(void *context, pathshm_node node) {
     repair_state *state = context;
     if (!bit_claim(state->touched, node))
         return;
-    uint32_t id = home_region(&state->shared->parts, node);
+    uint32_t id = home_region(&state->shared->tree, node);
     state->tasks[id].arcs_touched = true;
     list_region(state, id);
 }
@@ -124,14 +124,14 @@ static void list_stale_below(repair_state *state, uint32_t id) {
     if (!matrix_is_stale(state->shared, id))
         return;
     list_region(state, id);
-    const region *part = &state->shared->parts.regions[id];
-    for (uint32_t c = 0; c < part->children; c++)
-        list_stale_below(state, part->first_child + c);
+    const tree_region *region = &state->shared->tree.regions[id];
+    for (uint32_t c = 0; c < region->children; c++)
+        list_stale_below(state, region->first_child + c);
 }
 
 /* Nothing says what a predecessor left in a stale matrix. */
 static void list_stale_for_refill(repair_state *state) {
-    for (uint32_t id = 0; id < state->shared->parts.is.regions; id++)
+    for (uint32_t id = 0; id < state->shared->tree.facts.regions; id++)
         if (matrix_is_stale(state->shared, id)) {
             list_region(state, id);
             state->tasks[id].refill = true;
@@ -142,7 +142,7 @@ static void list_stale_for_refill(repair_state *state) {
  * first would only add to it. */
 static bool batch_is_large(const repair_state *state) {
     return state->method == REPAIR_QUICKEST && state->changed_nodes.count >= LEAST_LARGE_BATCH &&
-           state->changed_nodes.count >= state->shared->parts.is.regions / REGIONS_PER_CHANGE;
+           state->changed_nodes.count >= state->shared->tree.facts.regions / REGIONS_PER_CHANGE;
 }
 
 static void adopt_ground(repair_state *state) {

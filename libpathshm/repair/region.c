@@ -17,31 +17,31 @@ enum {
     CHUNK = CACHE_LINE / sizeof(uint32_t)
 };
 
-static terrain ground_after(const repair_state *state) {
-    return (terrain){.map = &state->shared->map, .ground = state->after};
+static map_terrain ground_after(const repair_state *state) {
+    return (map_terrain){.map = &state->shared->map, .ground = state->after};
 }
 
 /* How many changed steps are worth searching from. */
 static size_t change_allowance(const repair_state *state, uint32_t id) {
-    const tree *parts = &state->shared->parts;
+    const region_tree *tree = &state->shared->tree;
     if (state->method != REPAIR_QUICKEST)
         return state->method == REPAIR_BY_SEARCH ? SIZE_MAX : 0;
-    uint64_t effort = fill_effort(parts, &parts->regions[id]);
+    uint64_t effort = fill_effort(tree, &tree->regions[id]);
     return (effort - MIN(effort, SEARCH_OVERHEAD)) / EFFORT_PER_CHANGE;
 }
 
 /* Each arc is listed once: from its tail, or from its own end, or from its lower slot. */
 static bool list_arcs_of(repair_state *state, uint32_t id, uint32_t slot, direction way,
                          uint32_t *costs[2]) {
-    const tree *parts = &state->shared->parts;
-    const region *part = &parts->regions[id];
-    uint32_t width = region_width(part);
-    terrain lands[2] = {{.map = parts->map, .ground = state->before}, ground_after(state)};
+    const region_tree *tree = &state->shared->tree;
+    const tree_region *region = &tree->regions[id];
+    uint32_t width = region_width(region);
+    map_terrain terrains[2] = {{.map = tree->map, .ground = state->before}, ground_after(state)};
     for (size_t when = 0; when < 2; when++) {
         fill_unreached(costs[when], width);
-        add_arc_steps(parts, &lands[when], id, slot, way, costs[when], 1, width);
+        add_arc_steps(tree, &terrains[when], id, slot, way, costs[when], 1, width);
     }
-    uint32_t first = !is_directed(parts->map) ? slot + 1 : way == FORWARD ? 0 : part->own;
+    uint32_t first = !is_directed(tree->map) ? slot + 1 : way == FORWARD ? 0 : region->own;
     for (uint32_t other = first; other < width; other++) {
         if (costs[0][other] == costs[1][other])
             continue;
@@ -54,19 +54,19 @@ static bool list_arcs_of(repair_state *state, uint32_t id, uint32_t slot, direct
 }
 
 static bool list_changed_arcs(repair_state *state, uint32_t id, size_t allowance) {
-    const tree *parts = &state->shared->parts;
-    const region *part = &parts->regions[id];
+    const region_tree *tree = &state->shared->tree;
+    const tree_region *region = &tree->regions[id];
     uint32_t *costs[2];
     do {
-        ARENA_TAKE(&state->scratch, costs[0], padded(region_width(part)));
-        ARENA_TAKE(&state->scratch, costs[1], padded(region_width(part)));
+        ARENA_TAKE(&state->scratch, costs[0], padded(region_width(region)));
+        ARENA_TAKE(&state->scratch, costs[1], padded(region_width(region)));
     } while (arena_grew(&state->scratch));
     if (state->scratch.failed)
         return false;
-    for (uint32_t slot = 0; slot < part->own && state->steps.count <= allowance; slot++) {
-        if (!bit_test(state->touched, region_node(parts, part, slot)))
+    for (uint32_t slot = 0; slot < region->own && state->steps.count <= allowance; slot++) {
+        if (!bit_test(state->touched, region_node(tree, region, slot)))
             continue;
-        for (unsigned way = FORWARD; way <= is_directed(parts->map); way++)
+        for (unsigned way = FORWARD; way <= is_directed(tree->map); way++)
             if (!list_arcs_of(state, id, slot, way, costs))
                 return false;
     }
@@ -75,11 +75,11 @@ static bool list_changed_arcs(repair_state *state, uint32_t id, size_t allowance
 
 /* False if they are too many to be worth listing, or memory ran out. */
 static bool list_changed_steps(repair_state *state, uint32_t id) {
-    const region *part = &state->shared->parts.regions[id];
+    const tree_region *region = &state->shared->tree.regions[id];
     size_t allowance = change_allowance(state, id);
     state->steps.count = 0;
-    for (uint32_t c = 0; c < part->children; c++) {
-        const region_task *child = &state->tasks[part->first_child + c];
+    for (uint32_t c = 0; c < region->children; c++) {
+        const region_task *child = &state->tasks[region->first_child + c];
         size_t count = state->steps.count + child->change_count;
         if (child->block_changed_widely || count > allowance || !ARRAY_RESERVE(state->steps, count))
             return false;
@@ -98,30 +98,30 @@ static void hand_up(repair_state *state, region_task *task, step_change change) 
 
 /* Whether the region's flag may have to change, which only a look at the whole matrix can settle.
  */
-static bool may_be_large(const repair_state *state, const region *part) {
-    const tree *parts = &state->shared->parts;
-    bool large = region_is_large(parts, part) || parts->map->is.flags & GRAPH_HEAVY_ARCS;
-    for (uint32_t c = 0; c < part->children; c++)
-        large |= region_is_large(parts, &parts->regions[part->first_child + c]);
+static bool may_be_large(const repair_state *state, const tree_region *region) {
+    const region_tree *tree = &state->shared->tree;
+    bool large = region_is_large(tree, region) || tree->map->facts.flags & GRAPH_HEAVY_ARCS;
+    for (uint32_t c = 0; c < region->children; c++)
+        large |= region_is_large(tree, &tree->regions[region->first_child + c]);
     for (size_t i = 0; i < state->mended.writes.count; i++)
         large |= entry_is_large(state->mended.writes.items[i].cost);
     return large;
 }
 
 static bool mend_flag(repair_state *state, uint32_t id) {
-    const tree *parts = &state->shared->parts;
-    const region *part = &parts->regions[id];
-    if (!may_be_large(state, part))
+    const region_tree *tree = &state->shared->tree;
+    const tree_region *region = &tree->regions[id];
+    if (!may_be_large(state, region))
         return true;
-    size_t count = matrix_entries(parts, part);
+    size_t count = matrix_entries(tree, region);
     if (!ARRAY_RESERVE(state->matrix, count))
         return false;
     uint32_t *matrix =
-        memcpy(state->matrix.items, region_matrix(parts, part), count * sizeof *matrix);
+        memcpy(state->matrix.items, region_matrix(tree, region), count * sizeof *matrix);
     for (size_t i = 0; i < state->mended.writes.count; i++)
         matrix[state->mended.writes.items[i].at] = state->mended.writes.items[i].cost;
-    terrain land = ground_after(state);
-    uint32_t flag = matrix_is_large(parts, &land, id, matrix);
+    map_terrain terrain = ground_after(state);
+    uint32_t flag = matrix_is_large(tree, &terrain, id, matrix);
     return flag == matrix[LARGE_FLAG] ||
            ARRAY_PUSH(state->mended.writes, (entry_write){LARGE_FLAG, flag});
 }
@@ -129,21 +129,21 @@ static bool mend_flag(repair_state *state, uint32_t id) {
 /* False if it gave up, having published nothing. */
 static bool repair_by_search(repair_state *state, uint32_t id) {
     const segment *shared = state->shared;
-    const region *part = &shared->parts.regions[id];
+    const tree_region *region = &shared->tree.regions[id];
     mending *mended = &state->mended;
-    terrain land = ground_after(state);
-    uint64_t patience =
-        state->method == REPAIR_BY_SEARCH ? UINT64_MAX : fill_effort(&shared->parts, part);
+    map_terrain terrain = ground_after(state);
+    uint64_t budget =
+        state->method == REPAIR_BY_SEARCH ? UINT64_MAX : fill_effort(&shared->tree, region);
     mended->writes.count = mended->upward.count = mended->searched = 0;
     if (!list_changed_steps(state, id) ||
         (state->steps.count &&
-         !mend_matrix(&shared->parts, &land, id, &state->steps, patience, mended)) ||
+         !mend_matrix(&shared->tree, &terrain, id, &state->steps, budget, mended)) ||
         !mend_flag(state, id))
         return false;
     SHARED_COUNT(&shared->control->entries_searched, mended->searched);
     if (mended->writes.count == 0)
         return true;
-    uint32_t *matrix = region_matrix(&shared->parts, part);
+    uint32_t *matrix = region_matrix(&shared->tree, region);
     matrix_begin_write(shared, id);
     for (size_t i = 0; i < mended->writes.count; i++)
         entry_store(matrix + mended->writes.items[i].at, mended->writes.items[i].cost);
@@ -155,13 +155,13 @@ static bool repair_by_search(repair_state *state, uint32_t id) {
 
 static void hand_up_differences(repair_state *state, uint32_t id, const uint32_t *old,
                                 const uint32_t *fresh) {
-    const tree *parts = &state->shared->parts;
-    const region *part = &parts->regions[id];
+    const region_tree *tree = &state->shared->tree;
+    const tree_region *region = &tree->regions[id];
     region_task *task = &state->tasks[id];
-    const uint16_t *slots = slots_in_parent(parts, part);
-    size_t allowance = part->boundary ? change_allowance(state, part->parent) : 0;
-    for (size_t i = 0; i < part->boundary && !task->block_changed_widely; i++) {
-        size_t at = block_row_offset(parts, part, i), length = block_row_length(parts, part, i);
+    const uint16_t *slots = slots_in_parent(tree, region);
+    size_t allowance = region->boundary ? change_allowance(state, region->parent) : 0;
+    for (size_t i = 0; i < region->boundary && !task->block_changed_widely; i++) {
+        size_t at = block_row_offset(tree, region, i), length = block_row_length(tree, region, i);
         if (memcmp(old + at, fresh + at, length * sizeof *old) == 0)
             continue;
         for (size_t j = 0; j < length; j++, at++)
@@ -173,13 +173,13 @@ static void hand_up_differences(repair_state *state, uint32_t id, const uint32_t
 
 static bool repair_by_fill(repair_state *state, uint32_t id) {
     const segment *shared = state->shared;
-    const region *part = &shared->parts.regions[id];
-    size_t count = matrix_entries(&shared->parts, part);
-    terrain land = ground_after(state);
+    const tree_region *region = &shared->tree.regions[id];
+    size_t count = matrix_entries(&shared->tree, region);
+    map_terrain terrain = ground_after(state);
     if (!ARRAY_RESERVE(state->matrix, count + VECTOR) ||
-        !fill_matrix(&shared->parts, &land, id, state->matrix.items, &state->scratch))
+        !fill_matrix(&shared->tree, &terrain, id, state->matrix.items, &state->scratch))
         return false;
-    uint32_t *matrix = region_matrix(&shared->parts, part);
+    uint32_t *matrix = region_matrix(&shared->tree, region);
     const uint32_t *fresh = state->matrix.items;
     /* What a distrusted block held says nothing of what its parent was computed from. */
     state->tasks[id].block_changed_widely = state->tasks[id].refill;

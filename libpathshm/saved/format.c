@@ -2,7 +2,7 @@
 
 #include "base/checksum.h"
 
-_Static_assert(sizeof(saved_header) == 120 && sizeof(region) == 32,
+_Static_assert(sizeof(saved_header) == 120 && sizeof(tree_region) == 32,
                "these are part of the saved format");
 
 static bool is_saved(section part) {

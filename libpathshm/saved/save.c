@@ -2,8 +2,8 @@
  * those that were stale, or were edited or repaired meanwhile, are then filled aside for the
  * snapshot and written again. So the file depends only on the map and the states. */
 #include "base/file.h"
-#include "matrix/fill.h"
 #include "cache/snapshot.h"
+#include "matrix/fill.h"
 #include "saved/format.h"
 #include "segment/stamps.h"
 
@@ -21,7 +21,7 @@ typedef struct saving {
     new_file file;
     uint64_t *writes; /* by region: its count before it was copied, or DISTRUSTED */
     /* The tree, over private entries of which only those that a fill needs take any memory. */
-    tree aside;
+    region_tree aside;
     arena scratch;
 } saving;
 
@@ -29,44 +29,46 @@ typedef struct saving {
 
 static int write_sections(const saving *job) {
     int cause = 0;
-    for (section part = 0; part < SECTION_COUNT && !cause; part++) {
+    for (section region = 0; region < SECTION_COUNT && !cause; region++) {
         const void *data =
-            part == SECTION_STATES ? job->copy.states : segment_section(job->shared, part);
-        cause = write_at(job->file.descriptor, data, job->plan.bytes[part], job->plan.offset[part]);
+            region == SECTION_STATES ? job->copy.states : segment_section(job->shared, region);
+        cause =
+            write_at(job->file.descriptor, data, job->plan.bytes[region], job->plan.offset[region]);
     }
     return cause;
 }
 
 static int write_as_it_stands(saving *job) {
     const segment *shared = job->shared;
-    for (uint32_t id = 0; id < shared->parts.is.regions; id++)
+    for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
         if (matrix_validity(shared, id, &job->writes[id]) != MATRIX_EXACT)
             job->writes[id] = DISTRUSTED;
     int cause = write_sections(job);
-    for (uint32_t id = 0; id < shared->parts.is.regions; id++)
+    for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
         if (!matrix_unchanged(shared, id, job->writes[id]) || !snapshot_holds_for(&job->copy, id))
             job->writes[id] = DISTRUSTED;
     return cause;
 }
 
 static int move_matrix(const saving *job, uint32_t id, bool to_file) {
-    const region *part = &job->aside.regions[id];
-    uint32_t *matrix = region_matrix(&job->aside, part);
-    size_t bytes = matrix_entries(&job->aside, part) * sizeof *matrix;
-    uint64_t offset = job->plan.offset[SECTION_ENTRIES] + part->matrix_at * sizeof *matrix;
+    const tree_region *region = &job->aside.regions[id];
+    uint32_t *matrix = region_matrix(&job->aside, region);
+    size_t bytes = matrix_entries(&job->aside, region) * sizeof *matrix;
+    uint64_t offset = job->plan.offset[SECTION_ENTRIES] + region->matrix_at * sizeof *matrix;
     return to_file ? write_at(job->file.descriptor, matrix, bytes, offset)
                    : read_at(job->file.descriptor, matrix, bytes, offset);
 }
 
 static int refill(saving *job, uint32_t id) {
-    const region *part = &job->aside.regions[id];
-    for (uint32_t child = part->first_child; child < part->first_child + part->children; child++) {
+    const tree_region *region = &job->aside.regions[id];
+    for (uint32_t child = region->first_child; child < region->first_child + region->children;
+         child++) {
         int cause = job->writes[child] == DISTRUSTED ? 0 : move_matrix(job, child, false);
         if (cause)
             return cause;
     }
-    terrain land = snapshot_terrain(&job->copy);
-    if (!fill_matrix(&job->aside, &land, id, region_matrix(&job->aside, part), &job->scratch))
+    map_terrain terrain = snapshot_terrain(&job->copy);
+    if (!fill_matrix(&job->aside, &terrain, id, region_matrix(&job->aside, region), &job->scratch))
         return ENOMEM;
     return move_matrix(job, id, true);
 }
@@ -74,7 +76,7 @@ static int refill(saving *job, uint32_t id) {
 static int refill_distrusted(saving *job) {
     size_t bytes = job->shared->plan.bytes[SECTION_ENTRIES];
     int cause = 0;
-    for (uint32_t id = job->aside.is.regions; id-- && !cause;) {
+    for (uint32_t id = job->aside.facts.regions; id-- && !cause;) {
         if (job->writes[id] != DISTRUSTED)
             continue;
         if (!job->aside.entries) {
@@ -121,11 +123,11 @@ static pathshm_status refuse_damage(pathshm *cache, const char *fault) {
 }
 
 static pathshm_status write_file(pathshm *cache, saving *job) {
-    job->writes = calloc(job->aside.is.regions, sizeof *job->writes);
+    job->writes = calloc(job->aside.facts.regions, sizeof *job->writes);
     if (!job->writes)
         return FAIL_MEMORY(&cache->error);
     TRY(snapshot_take(cache, &job->copy));
-    for (uint32_t index = 0; index < job->shared->map.is.node_count; index++)
+    for (uint32_t index = 0; index < job->shared->map.facts.node_count; index++)
         if (!state_is_possible(job->copy.states[index]))
             return refuse_damage(cache, "a node has no cost");
     int cause = write_as_it_stands(job);
@@ -147,7 +149,7 @@ pathshm_status pathshm_save(pathshm *cache, const char *file) {
     struct stat info;
     if (stat(file, &info) == 0 && segment_is_file(shared, &info))
         return FAIL(&cache->error, PATHSHM_BAD_ARGUMENT, "%.700s is the cache itself", file);
-    saving job = {.shared = shared, .plan = saved_plan(&shared->header), .aside = shared->parts};
+    saving job = {.shared = shared, .plan = saved_plan(&shared->header), .aside = shared->tree};
     job.aside.entries = NULL;
     TRY(new_file_open(&job.file, file, job.plan.total, &cache->error));
     pathshm_status status = write_file(cache, &job);

@@ -20,7 +20,7 @@ void stamp_chain(const segment *shared, uint32_t id, uint64_t version, bool drop
         (!drop || atomic_load_explicit(&marks->dropped_at, memory_order_relaxed) == version))
         return;
     if (id != 0)
-        stamp_chain(shared, shared->parts.regions[id].parent, version, drop);
+        stamp_chain(shared, shared->tree.regions[id].parent, version, drop);
     /* Both release, with matrix_validity(), and so stay behind the commit and the ancestors. */
     if (drop)
         SHARED_STORE(&marks->dropped_at, version, memory_order_release);
@@ -35,7 +35,7 @@ typedef struct stamping {
 
 static void stamp_home(void *context, pathshm_node node) {
     const stamping *job = context;
-    stamp_chain(job->shared, home_region(&job->shared->parts, node), job->version, job->drop);
+    stamp_chain(job->shared, home_region(&job->shared->tree, node), job->version, job->drop);
 }
 
 static void make_live(const segment *shared, pathshm_node node, uint64_t change) {
@@ -83,7 +83,7 @@ pathshm_status editing_recover(const segment *shared, const cache_name *name,
      */
     uint64_t committed = atomic_load_explicit(&versions->committed, memory_order_acquire);
     uint64_t applied = atomic_load_explicit(&versions->applied, memory_order_acquire);
-    if (committed - applied > shared->map.is.node_count)
+    if (committed - applied > shared->map.facts.node_count)
         return FAIL(error, PATHSHM_DAMAGED, "the cache \"%s\" is damaged: its versions disagree",
                     name->text);
     if (committed == applied)

@@ -29,7 +29,7 @@ static inline uint32_t change_state(uint64_t change) {
 /* PATHSHM_NO_NODE if the word was damaged. */
 static inline pathshm_node change_node(const graph *map, uint64_t change) {
     pathshm_node node = change & CHANGE_NODE;
-    return node < map->is.node_limit && graph_has(map, node) ? node : PATHSHM_NO_NODE;
+    return node < map->facts.node_limit && graph_has(map, node) ? node : PATHSHM_NO_NODE;
 }
 
 /* The first thing to do with the editors' lock: finishes the batch of an editor that died, and

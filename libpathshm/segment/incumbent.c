@@ -16,7 +16,7 @@ static pathshm_status map_incumbent(const cache_name *name, incumbent *old, path
 }
 
 pathshm_status lock_incumbent(const cache_name *name, incumbent *old, pathshm_error *error) {
-    TRY(lock_editors(name, DEFAULT_PATIENCE, &old->lock, &old->info, error));
+    TRY(lock_editors(name, DEFAULT_TIMEOUT, &old->lock, &old->info, error));
     pathshm_status status = map_incumbent(name, old, error);
     if (status != PATHSHM_OK)
         unlock_editors(old->lock);

@@ -43,9 +43,9 @@ static pathshm_status wait_for_lock(const cache_name *name, int descriptor, doub
     return PATHSHM_OK;
 }
 
-pathshm_status lock_editors(const cache_name *name, double patience, int *lock, struct stat *info,
+pathshm_status lock_editors(const cache_name *name, double timeout, int *lock, struct stat *info,
                             pathshm_error *error) {
-    double deadline = clock_seconds() + patience;
+    double deadline = clock_seconds() + timeout;
     for (;;) {
         TRY(open_cache_file(name, O_RDWR, lock, info, error));
         pathshm_status status = wait_for_lock(name, *lock, deadline, error);

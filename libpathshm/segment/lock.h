@@ -10,11 +10,11 @@
 
 #include "segment/segment.h"
 
-#define DEFAULT_PATIENCE 2.0
+#define DEFAULT_TIMEOUT 2.0
 
 /* Opens `name` and takes the editors' lock of its file, which `info` describes and which still has
- * that name on return. PATHSHM_BUSY after `patience` seconds. */
-pathshm_status lock_editors(const cache_name *name, double patience, int *lock, struct stat *info,
+ * that name on return. PATHSHM_BUSY after `timeout` seconds. */
+pathshm_status lock_editors(const cache_name *name, double timeout, int *lock, struct stat *info,
                             pathshm_error *error);
 void unlock_editors(int lock);
 

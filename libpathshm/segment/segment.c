@@ -27,8 +27,8 @@ pathshm_status open_cache_file(const cache_name *name, int access, int *descript
 
 static void point_at_graph(segment *shared) {
     graph *map = &shared->map;
-    map->is = shared->header.graph;
-    map->place_shift = place_shift_for(map->is.width);
+    map->facts = shared->header.graph;
+    map->place_shift = place_shift_for(map->facts.width);
     map->ranks = segment_section(shared, SECTION_RANKS);
     for (unsigned way = FORWARD; way <= BACKWARD; way++) {
         unsigned stored = is_directed(map) ? way : FORWARD;
@@ -44,14 +44,14 @@ static void point_at_graph(segment *shared) {
 
 static void point_at_sections(segment *shared) {
     point_at_graph(shared);
-    shared->parts = (tree){.is = shared->header.tree,
-                           .map = &shared->map,
-                           .math = choose_kernel(),
-                           .regions = segment_section(shared, SECTION_REGIONS),
-                           .shapes = segment_section(shared, SECTION_SHAPES),
-                           .home_region = segment_section(shared, SECTION_HOME_REGION),
-                           .home_slot = segment_section(shared, SECTION_HOME_SLOT),
-                           .entries = segment_section(shared, SECTION_ENTRIES)};
+    shared->tree = (region_tree){.facts = shared->header.tree,
+                                 .map = &shared->map,
+                                 .kernel = choose_kernel(),
+                                 .regions = segment_section(shared, SECTION_REGIONS),
+                                 .shapes = segment_section(shared, SECTION_SHAPES),
+                                 .home_region = segment_section(shared, SECTION_HOME_REGION),
+                                 .home_slot = segment_section(shared, SECTION_HOME_SLOT),
+                                 .entries = segment_section(shared, SECTION_ENTRIES)};
     shared->control = segment_section(shared, SECTION_CONTROL);
     shared->states = segment_section(shared, SECTION_STATES);
     shared->ground = segment_section(shared, SECTION_GROUND);
@@ -59,7 +59,7 @@ static void point_at_sections(segment *shared) {
     shared->stamps = segment_section(shared, SECTION_STAMPS);
     shared->queue = segment_section(shared, SECTION_QUEUE);
     shared->stage = segment_section(shared, SECTION_STAGE);
-    shared->live = (terrain){&shared->map, shared->ground, shared->lanes, NULL};
+    shared->live = (map_terrain){&shared->map, shared->ground, shared->lanes, NULL};
 }
 
 /* Huge pages can be mapped only at an address that is a multiple of their size. */

@@ -14,8 +14,8 @@ enum {
 
 typedef struct segment {
     graph map;
-    tree parts;
-    terrain live;
+    region_tree tree;
+    map_terrain live;
     control *control;
     _Atomic uint32_t *states; /* by index */
     _Atomic uint8_t *ground;  /* by node; derived from the states, as the lanes are from it */

@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct trial {
-    const kernel *math;
+    const kernel_ops *kernel;
     size_t count;
     uint32_t storage[3][ROOM];
     const uint32_t *a, *b, *c; /* with noise on both sides, which must not matter */
@@ -27,7 +27,7 @@ static uint32_t random_entry(rng *random) {
 }
 
 static void begin(trial *run, int index) {
-    run->math = index % 2 && avx2_kernel() ? avx2_kernel() : &portable_kernel;
+    run->kernel = index % 2 && avx2_kernel() ? avx2_kernel() : &portable_kernel;
     run->random = rng_seeded(index);
     run->a = run->storage[0] + VECTOR;
     run->b = run->storage[1] + VECTOR;
@@ -52,9 +52,9 @@ START_TEST(sums_and_searches) {
             explained |= run.a[j] < cost && run.a[j] + run.b[j] <= cost;
             first = run.c[j] == wanted ? j : first;
         }
-        ck_assert_uint_eq(run.math->least_sum(run.a, run.b, run.count), least);
-        ck_assert_uint_eq(run.math->explains(run.a, run.b, run.count, cost), explained);
-        ck_assert_uint_eq(run.math->find(run.c, run.count, wanted), first);
+        ck_assert_uint_eq(run.kernel->least_sum(run.a, run.b, run.count), least);
+        ck_assert_uint_eq(run.kernel->explains(run.a, run.b, run.count, cost), explained);
+        ck_assert_uint_eq(run.kernel->find(run.c, run.count, wanted), first);
     }
 }
 
@@ -68,8 +68,8 @@ START_TEST(marks) {
                                     << j % 64;
             wanted_less[j / 64] |= (uint64_t)(run.a[j] + add < run.b[j]) << j % 64;
         }
-        run.math->mark_equal(equal, run.a, add, run.b, run.count);
-        run.math->mark_less(less, run.a, add, run.b, run.count);
+        run.kernel->mark_equal(equal, run.a, add, run.b, run.count);
+        run.kernel->mark_less(less, run.a, add, run.b, run.count);
         ck_assert_mem_eq(equal, wanted_equal, sizeof equal);
         ck_assert_mem_eq(less, wanted_less, sizeof less);
     }
@@ -88,7 +88,7 @@ START_TEST(thinning) {
             if (cost < UNREACHED && !behind && !ahead)
                 wanted[count++] = (seed){j, cost};
         }
-        ck_assert_uint_eq(run.math->thin(run.a, run.b, run.c, run.count, seeds), count);
+        ck_assert_uint_eq(run.kernel->thin(run.a, run.b, run.c, run.count, seeds), count);
         ck_assert_mem_eq(seeds, wanted, count * sizeof *seeds);
     }
 }
@@ -108,7 +108,7 @@ START_TEST(relaxing) {
             for (size_t j = 0; j < run.count; j++)
                 wanted[j] = MIN(wanted[j], seeds[k].cost + rows[seeds[k].row * stride + j]);
         }
-        run.math->relax(out, run.count, rows, stride, seeds, seed_count);
+        run.kernel->relax(out, run.count, rows, stride, seeds, seed_count);
         ck_assert_mem_eq(out, wanted, run.count * sizeof *out);
     }
 }
@@ -131,7 +131,7 @@ START_TEST(floyd_warshall) {
             for (size_t i = 0; i < run.count; i++)
                 for (size_t j = 0; j < run.count; j++)
                     wanted[i][j] = MIN(wanted[i][j], wanted[i][k] + wanted[k][j]);
-        run.math->close(square[0], run.count, SIDE);
+        run.kernel->close(square[0], run.count, SIDE);
         for (size_t i = 0; i < run.count; i++)
             ck_assert_mem_eq(square[i], wanted[i], run.count * sizeof(uint32_t));
     }
@@ -163,9 +163,9 @@ START_TEST(geometry) {
             if (j < MIN(run.count, 64) && dx <= 1 && dy <= 1)
                 near |= UINT64_C(1) << j;
         }
-        ck_assert_uint_eq(run.math->least_bound(run.a, places, run.count, &goal), least);
-        ck_assert_uint_eq(run.math->find_near(places, MIN(run.count, 64),
-                                              (uint32_t)(goal.y << SHIFT | goal.x), SHIFT),
+        ck_assert_uint_eq(run.kernel->least_bound(run.a, places, run.count, &goal), least);
+        ck_assert_uint_eq(run.kernel->find_near(places, MIN(run.count, 64),
+                                                (uint32_t)(goal.y << SHIFT | goal.x), SHIFT),
                           near);
     }
 }

@@ -126,7 +126,7 @@ START_TEST(a_matrix_that_a_dead_repairer_tore_is_filled_aside) {
     world model = world_grid(SIDE, SIDE, 8);
     pathshm *cache = world_cache(&model, 0);
     contents whole = saved_contents(cache);
-    const tree *parts = &cache->shared->parts;
+    const region_tree *parts = &cache->shared->tree;
     cache->shared->stamps[1].writes = 3;
     memset(region_matrix(parts, &parts->regions[1]), 0x15, 64);
     contents torn = saved_contents(cache);

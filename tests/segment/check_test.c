@@ -1,6 +1,6 @@
 /* Stray writes to the part of a segment that changes: check finds them, and mends them. */
-#include "map/grid/lanes.h"
 #include "cache/handle.h"
+#include "map/grid/lanes.h"
 #include "support/caches.h"
 
 #include <signal.h>
@@ -25,9 +25,9 @@ typedef enum repaired_by {
 } repaired_by;
 
 static void alter_entry(const segment *shared, rng *random, uint32_t id, uint32_t bits) {
-    const region *part = &shared->parts.regions[id];
-    uint32_t count = (uint32_t)matrix_entries(&shared->parts, part);
-    region_matrix(&shared->parts, part)[rng_below(random, count)] ^= bits;
+    const tree_region *part = &shared->tree.regions[id];
+    uint32_t count = (uint32_t)matrix_entries(&shared->tree, part);
+    region_matrix(&shared->tree, part)[rng_below(random, count)] ^= bits;
 }
 
 static pathshm_node find_cell(const world *model, rng *random, bool wall) {
@@ -41,14 +41,14 @@ static pathshm_node find_cell(const world *model, rng *random, bool wall) {
 
 /* Returns a word that the report should have. */
 static const char *inflict(harm kind, const segment *shared, world *model, rng *random) {
-    uint32_t id = rng_below(random, shared->parts.is.regions);
+    uint32_t id = rng_below(random, shared->tree.facts.regions);
     pathshm_node node = find_cell(model, random, kind == A_WALL);
     switch (kind) {
     case AN_ENTRY:
         alter_entry(shared, random, id, 1);
         return "entry";
     case WILD_ENTRIES:
-        for (id = 0; id < shared->parts.is.regions; id++)
+        for (id = 0; id < shared->tree.facts.regions; id++)
             alter_entry(shared, random, id, (UNREACHED + 1) | rng_below(random, UINT32_MAX));
         return "entry";
     case A_COST: {
@@ -121,8 +121,8 @@ END_TEST
 START_TEST(a_region_between_islands_is_mended) {
     world model = world_drawn("...#.../...#.../...#...", 8, NULL, NULL);
     pathshm *cache = world_cache(&model, 9);
-    ck_assert_uint_eq(cache->shared->parts.regions[0].own, 0);
-    cache->shared->parts.entries[LARGE_FLAG] = 1;
+    ck_assert_uint_eq(cache->shared->tree.regions[0].own, 0);
+    cache->shared->tree.entries[LARGE_FLAG] = 1;
     ASSERT_STATUS(pathshm_check(cache, 0, NULL), PATHSHM_DAMAGED);
     ASSERT_STATUS(pathshm_check(cache, PATHSHM_CHECK_FIX, NULL), PATHSHM_OK);
     pathshm_detach(cache);
@@ -134,7 +134,7 @@ END_TEST
 START_TEST(a_map_that_was_altered_after_attaching_is_neither_passed_nor_saved) {
     world model = world_grid(20, 20, 8);
     pathshm *cache = world_cache(&model, 0);
-    memset(segment_section(cache->shared, SECTION_REGIONS), 0x7f, sizeof(region));
+    memset(segment_section(cache->shared, SECTION_REGIONS), 0x7f, sizeof(tree_region));
     ASSERT_STATUS(pathshm_check(cache, PATHSHM_CHECK_FIX, NULL), PATHSHM_DAMAGED);
     ASSERT_CONTAINS(pathshm_last_error(cache), "checksum");
     ASSERT_STATUS(pathshm_save(cache, test_path("altered")), PATHSHM_DAMAGED);
@@ -154,7 +154,7 @@ START_TEST(a_sound_cache_is_left_alone) {
     ASSERT_STATUS(pathshm_check(cache, 2, NULL), PATHSHM_BAD_ARGUMENT);
     ASSERT_STATUS(pathshm_check(cache, PATHSHM_CHECK_FIX, &report), PATHSHM_OK);
     ASSERT_STATUS(pathshm_get_stats(cache, &stats), PATHSHM_OK);
-    ck_assert_uint_eq(report.regions_checked, cache->shared->parts.is.regions);
+    ck_assert_uint_eq(report.regions_checked, cache->shared->tree.facts.regions);
     ck_assert_uint_eq(report.regions_wrong + report.regions_fixed + stats.version, 0);
     pathshm_detach(reader);
     pathshm_detach(cache);

@@ -96,8 +96,8 @@ START_TEST(a_query_keeps_its_bounds_wherever_an_edit_lands) {
 static pathshm_status tear_every_matrix(void *context) {
     const overlap *race = context;
     const segment *shared = race->editor->shared;
-    uint32_t *entries = shared->parts.entries, count = (uint32_t)shared->parts.is.entries;
-    for (uint32_t id = 0; id < shared->parts.is.regions; id++)
+    uint32_t *entries = shared->tree.entries, count = (uint32_t)shared->tree.facts.entries;
+    for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
         matrix_begin_write(shared, id);
     for (uint32_t at = 0; at < count; at++) {
         uint32_t other = rng_below(&race->play->random, 2 * count);
@@ -114,13 +114,13 @@ START_TEST(a_query_is_exact_wherever_its_matrices_are_torn) {
         ASSERT_STATUS(flip(&race), PATHSHM_OK);
     size_t bytes = shared->plan.bytes[SECTION_ENTRIES];
     void *sound = malloc(bytes);
-    memcpy(sound, shared->parts.entries, bytes);
+    memcpy(sound, shared->tree.entries, bytes);
     for (unsigned round = 0; round < ROUNDS / 3; round++) {
         choose_query(&race);
         interrupt_anywhere(&race, query, tear_every_matrix);
         ASSERT_NO_FAULT(span_judge(&race.play->spans[race.now], &race.given));
-        memcpy(shared->parts.entries, sound, bytes);
-        for (uint32_t id = 0; id < shared->parts.is.regions; id++)
+        memcpy(shared->tree.entries, sound, bytes);
+        for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
             if (shared->stamps[id].writes % 2)
                 matrix_end_write(shared, id);
     }

@@ -85,9 +85,9 @@ static void kill_in_mid_write(scene *play, job *prepare, unsigned entries) {
     pid_t victim = victim_start(prepare, scene_repair, play, 0);
     char *seen = malloc(bytes);
     while (entries) {
-        memcpy(seen, shared->parts.entries, bytes);
+        memcpy(seen, shared->tree.entries, bytes);
         ck_assert(victim_step(victim));
-        entries -= memcmp(seen, shared->parts.entries, bytes) != 0;
+        entries -= memcmp(seen, shared->tree.entries, bytes) != 0;
     }
     free(seen);
     end_child(victim);
@@ -114,7 +114,7 @@ START_TEST(tied_routes_with_the_leaf_republished_and_the_root_not) {
     after.spots[dearer].cost = 9;
     scene *play = scene_between(before, after, 0);
     const segment *shared = play->reader->shared;
-    uint32_t home = home_region(&shared->parts, dearer);
+    uint32_t home = home_region(&shared->tree, dearer);
     bool seen = home == 0;
     pid_t victim = victim_start(take_role_then_edit, scene_repair, play, 0);
     do {

@@ -201,7 +201,7 @@ void scene_assert_answers(scene *play, side which) {
 unsigned scene_odd_counts(const scene *play) {
     const segment *shared = play->reader->shared;
     unsigned odd = 0;
-    for (uint32_t id = 0; id < shared->parts.is.regions; id++)
+    for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
         odd += shared->stamps[id].writes % 2;
     return odd;
 }

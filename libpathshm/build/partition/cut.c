@@ -79,7 +79,7 @@ static bool hold_contest(cutter *job, contest *cuts) {
         if (result == CUT_NO_MEMORY)
             return false;
         if (result == CUT_MADE)
-            judge(job, cuts, map->is.arc_count != 0);
+            judge(job, cuts, map->facts.arc_count != 0);
     }
     if (isfinite(cuts->score) && job->count < METIS_GRID_PIECE)
         return true;

@@ -77,7 +77,8 @@ static void price_columns(sewing *seam) {
 
 static void classify_cells(const sewing *seam) {
     const graph *map = &seam->job->plan->map;
-    uint32_t across = seam->vertical ? 1 : map->is.width, down = seam->vertical ? map->is.width : 1;
+    uint32_t across = seam->vertical ? 1 : map->facts.width,
+             down = seam->vertical ? map->facts.width : 1;
     for (size_t row = 0; row < seam->rows; row++) {
         pathshm_node node = (seam->corner.y + row) * down + (seam->corner.x + seam->first) * across;
         for (size_t column = 0; column < seam->band; column++, node += across)
@@ -104,7 +105,7 @@ static void sew_row(const sewing *seam, size_t row) {
     const uint8_t *kinds = seam->kinds + row * seam->band,
                   *kinds_above = row ? kinds - seam->band : kinds;
     uint8_t *came = seam->came + row * seam->band;
-    bool four = seam->job->plan->map.is.moves == 4;
+    bool four = seam->job->plan->map.facts.moves == 4;
     for (size_t column = 0; column < seam->band; column++) {
         float price = cell_price(seam, kinds, column);
         bool loose = four || kinds[column] == WALL;

@@ -4,8 +4,8 @@
 
 #include "base/clock.h"
 #include "base/status.h"
-#include "build/partition/cut.h"
 #include "build/draft.h"
+#include "build/partition/cut.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -45,7 +45,8 @@ typedef struct worker {
 } worker;
 
 static bool is_over(const dissection *cuts, const blueprint *plan) {
-    return cuts->board->outcome != RUNNING || cuts->board->nodes_placed == plan->map.is.node_count;
+    return cuts->board->outcome != RUNNING ||
+           cuts->board->nodes_placed == plan->map.facts.node_count;
 }
 
 static void offer(const dissection *cuts, uint32_t id) {
@@ -114,7 +115,7 @@ static _Noreturn void run_child(const blueprint *plan, const dissection *cuts, u
     dup2(nowhere, STDERR_FILENO);
     worker self = {cuts,
                    room,
-                   {.plan = plan, .local = calloc(plan->map.is.node_limit, sizeof(uint32_t))},
+                   {.plan = plan, .local = calloc(plan->map.facts.node_limit, sizeof(uint32_t))},
                    {0}};
     if (!self.knife.local)
         cuts->board->outcome = OUT_OF_MEMORY;
@@ -142,7 +143,7 @@ static void supervise(const blueprint *plan, const dissection *cuts, pid_t *chil
     for (unsigned polls = 0; !is_over(cuts, plan); polls++) {
         if (polls % 128 == 0)
             report_progress(plan, "partitioning",
-                            (double)cuts->board->nodes_placed / plan->map.is.node_count);
+                            (double)cuts->board->nodes_placed / plan->map.facts.node_count);
         clock_sleep(POLL_SECONDS);
         for (size_t i = 0; i < count; i++)
             if (children[i] && has_ended(children[i], WNOHANG)) {
@@ -161,7 +162,7 @@ static void supervise(const blueprint *plan, const dissection *cuts, pid_t *chil
 }
 
 static pathshm_status map_board(const blueprint *plan, dissection *cuts, size_t workers) {
-    size_t nodes = plan->map.is.node_count;
+    size_t nodes = plan->map.facts.node_count;
     size_t offers = (nodes / SHARED_PIECE + 1) * (MAX_DEPTH + 1) + workers;
     size_t board_bytes = sizeof(noticeboard) + offers * sizeof(uint32_t);
     cuts->bytes = board_bytes + nodes * sizeof *cuts->order + 2 * nodes * sizeof *cuts->pieces;
@@ -173,7 +174,7 @@ static pathshm_status map_board(const blueprint *plan, dissection *cuts, size_t 
     cuts->board = (noticeboard *)(void *)base;
     cuts->order = (pathshm_node *)(void *)(base + board_bytes);
     cuts->pieces = (dissected_piece *)(void *)(cuts->order + nodes);
-    for (uint32_t node = 0, index = 0; node < plan->map.is.node_limit; node++)
+    for (uint32_t node = 0, index = 0; node < plan->map.facts.node_limit; node++)
         if (graph_has(&plan->map, node))
             cuts->order[index++] = node;
     cuts->pieces[0] = (dissected_piece){.end = (uint32_t)nodes};
@@ -195,7 +196,7 @@ pathshm_status refuse_wide_region(const blueprint *plan, uint64_t width, uint64_
 
 pathshm_status dissect(const blueprint *plan, dissection *cuts) {
     pid_t children[64], parent = getpid();
-    size_t wanted = MIN(plan->options->threads, plan->map.is.node_count / SHARED_PIECE + 1),
+    size_t wanted = MIN(plan->options->threads, plan->map.facts.node_count / SHARED_PIECE + 1),
            count = 0;
     wanted = MIN(wanted, COUNT_OF(children));
     *cuts = (dissection){0};
@@ -214,7 +215,7 @@ pathshm_status dissect(const blueprint *plan, dissection *cuts) {
         return refuse_wide_region(plan, cuts->board->widest, cuts->board->least_bytes);
     case OUT_OF_MEMORY:
         return FAIL(plan->error, PATHSHM_NO_MEMORY, "out of memory while partitioning %u nodes",
-                    plan->map.is.node_count);
+                    plan->map.facts.node_count);
     default:
         return FAIL(plan->error, PATHSHM_SYSTEM,
                     "a process that was partitioning the map died, perhaps for lack of memory");

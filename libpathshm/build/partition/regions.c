@@ -21,7 +21,7 @@ typedef struct shaping {
     uint32_t *noted;    /* by position: scratch */
     span *boundaries;   /* by piece: positions, in `boundary_pool` */
     u32_array boundary_pool;
-    ARRAY(region) regions;
+    ARRAY(tree_region) regions;
     u32_array top_pieces; /* by region */
     ARRAY(span) slots;    /* by region: positions, in `slot_pool` */
     u32_array slot_pool;
@@ -126,7 +126,7 @@ static pathshm_status add_children(shaping *job, uint32_t id, const uint32_t *pi
         job->noted[job->slot_pool.items[slots.first + slot]] = (uint32_t)slot;
     for (size_t c = 0; c < count; c++) {
         TRY(order_boundary(job, pieces[c], slots));
-        region child = {.parent = id, .depth = (uint8_t)(job->regions.items[id].depth + 1)};
+        tree_region child = {.parent = id, .depth = (uint8_t)(job->regions.items[id].depth + 1)};
         if (!ARRAY_PUSH(job->regions, child) || !ARRAY_PUSH(job->top_pieces, pieces[c]))
             return FAIL_MEMORY(job->plan->error);
     }
@@ -144,71 +144,71 @@ static pathshm_status size_region(shaping *job, uint32_t id) {
     if (width > MAX_WIDTH)
         return refuse_wide_region(job->plan, width,
                                   (own * width + triangle(boundary.count)) * sizeof(uint32_t));
-    region *part = &job->regions.items[id];
+    tree_region *region = &job->regions.items[id];
     for (size_t i = 0; i < boundary.count; i++) {
         uint32_t slot = job->boundary_pool.items[boundary.first + i];
-        uint32_t position = job->slot_pool.items[job->slots.items[part->parent].first + slot];
+        uint32_t position = job->slot_pool.items[job->slots.items[region->parent].first + slot];
         job->slot_pool.items[job->slot_pool.count++] = position;
-        part->gates += slot < job->regions.items[part->parent].own;
+        region->gates += slot < job->regions.items[region->parent].own;
     }
-    part->own = (uint16_t)own;
-    part->boundary = (uint16_t)boundary.count;
-    part->children = (uint8_t)child_count;
-    part->first_child = (uint32_t)job->regions.count;
+    region->own = (uint16_t)own;
+    region->boundary = (uint16_t)boundary.count;
+    region->children = (uint8_t)child_count;
+    region->first_child = (uint32_t)job->regions.count;
     if (!ARRAY_PUSH(job->slots, (span){first, width}))
         return FAIL_MEMORY(job->plan->error);
     return add_children(job, id, children, child_count);
 }
 
-static void write_shape(const shaping *job, const tree *parts, uint32_t id) {
-    const region *part = &parts->regions[id];
-    uint32_t *places = (uint32_t *)region_places(parts, part);
-    for (uint32_t slot = 0; slot < region_width(part); slot++) {
+static void write_shape(const shaping *job, const region_tree *tree, uint32_t id) {
+    const tree_region *region = &tree->regions[id];
+    uint32_t *places = (uint32_t *)region_places(tree, region);
+    for (uint32_t slot = 0; slot < region_width(region); slot++) {
         pathshm_node node =
             job->cuts->order[job->slot_pool.items[job->slots.items[id].first + slot]];
-        places[slot] = graph_place(parts->map, node);
-        if (slot < part->own) {
-            ((uint32_t *)parts->home_region)[graph_index(parts->map, node)] = id;
-            ((uint16_t *)parts->home_slot)[graph_index(parts->map, node)] = (uint16_t)slot;
+        places[slot] = graph_place(tree->map, node);
+        if (slot < region->own) {
+            ((uint32_t *)tree->home_region)[graph_index(tree->map, node)] = id;
+            ((uint16_t *)tree->home_slot)[graph_index(tree->map, node)] = (uint16_t)slot;
         }
     }
-    memset((uint16_t *)positions_in_child(parts, part, 0), 0xff,
-           (size_t)part->children * region_width(part) * sizeof(uint16_t));
-    for (uint32_t i = 0; i < part->boundary; i++) {
-        const region *parent = &parts->regions[part->parent];
+    memset((uint16_t *)positions_in_child(tree, region, 0), 0xff,
+           (size_t)region->children * region_width(region) * sizeof(uint16_t));
+    for (uint32_t i = 0; i < region->boundary; i++) {
+        const tree_region *parent = &tree->regions[region->parent];
         uint32_t slot =
             job->boundary_pool.items[job->boundaries[job->top_pieces.items[id]].first + i];
-        ((uint16_t *)slots_in_parent(parts, part))[i] = (uint16_t)slot;
-        ((uint16_t *)positions_in_child(parts, parent, id - parent->first_child))[slot] =
+        ((uint16_t *)slots_in_parent(tree, region))[i] = (uint16_t)slot;
+        ((uint16_t *)positions_in_child(tree, parent, id - parent->first_child))[slot] =
             (uint16_t)i;
     }
 }
 
 static bool write_tree(shaping *job) {
     blueprint *plan = job->plan;
-    size_t nodes = plan->map.is.node_count;
-    tree parts = {.is.regions = (uint32_t)job->regions.count,
-                  .map = &plan->map,
-                  .regions = job->regions.items};
+    size_t nodes = plan->map.facts.node_count;
+    region_tree tree = {.facts.regions = (uint32_t)job->regions.count,
+                        .map = &plan->map,
+                        .regions = job->regions.items};
     uint32_t *chain_widths = job->noted;
-    for (uint32_t id = 0; id < parts.is.regions; id++) {
-        region *part = &job->regions.items[id];
-        part->shape_at = parts.is.shape_words;
-        part->matrix_at = parts.is.entries;
-        parts.is.shape_words += shape_words(part);
-        parts.is.entries += matrix_entries(&parts, part);
+    for (uint32_t id = 0; id < tree.facts.regions; id++) {
+        tree_region *region = &job->regions.items[id];
+        region->shape_at = tree.facts.shape_words;
+        region->matrix_at = tree.facts.entries;
+        tree.facts.shape_words += shape_words(region);
+        tree.facts.entries += matrix_entries(&tree, region);
         chain_widths[id] =
-            (uint32_t)padded(region_width(part)) + (id ? chain_widths[part->parent] : 0);
-        parts.is.chain_width = MAX(parts.is.chain_width, chain_widths[id]);
+            (uint32_t)padded(region_width(region)) + (id ? chain_widths[region->parent] : 0);
+        tree.facts.chain_width = MAX(tree.facts.chain_width, chain_widths[id]);
     }
-    parts.shapes = blueprint_section(plan, SECTION_SHAPES, parts.is.shape_words, sizeof(uint16_t));
-    parts.home_region = blueprint_section(plan, SECTION_HOME_REGION, nodes, sizeof(uint32_t));
-    parts.home_slot = blueprint_section(plan, SECTION_HOME_SLOT, nodes, sizeof(uint16_t));
-    if (!parts.shapes || !parts.home_region || !parts.home_slot)
+    tree.shapes = blueprint_section(plan, SECTION_SHAPES, tree.facts.shape_words, sizeof(uint16_t));
+    tree.home_region = blueprint_section(plan, SECTION_HOME_REGION, nodes, sizeof(uint32_t));
+    tree.home_slot = blueprint_section(plan, SECTION_HOME_SLOT, nodes, sizeof(uint16_t));
+    if (!tree.shapes || !tree.home_region || !tree.home_slot)
         return false;
-    for (uint32_t id = 0; id < parts.is.regions; id++)
-        write_shape(job, &parts, id);
-    plan->parts = parts.is;
+    for (uint32_t id = 0; id < tree.facts.regions; id++)
+        write_shape(job, &tree, id);
+    plan->tree = tree.facts;
     plan->sections[SECTION_REGIONS] = job->regions.items;
     job->regions.items = NULL;
     return true;
@@ -218,9 +218,9 @@ static pathshm_status shape(shaping *job) {
     const graph *map = &job->plan->map;
     if (!job->position || !job->noted || !job->boundaries ||
         !ARRAY_RESERVE(job->boundary_pool, 1) || !ARRAY_PUSH(job->top_pieces, 0) ||
-        !ARRAY_PUSH(job->regions, (region){.parent = NO_REGION}))
+        !ARRAY_PUSH(job->regions, (tree_region){.parent = NO_REGION}))
         return FAIL_MEMORY(job->plan->error);
-    for (uint32_t at = 0; at < map->is.node_count; at++)
+    for (uint32_t at = 0; at < map->facts.node_count; at++)
         job->position[graph_index(map, job->cuts->order[at])] = at;
     for (uint32_t id = job->cuts->piece_count; --id;)
         if (!find_boundary(job, id))
@@ -231,7 +231,7 @@ static pathshm_status shape(shaping *job) {
 }
 
 pathshm_status blueprint_regions(blueprint *plan, const dissection *cuts) {
-    size_t nodes = plan->map.is.node_count;
+    size_t nodes = plan->map.facts.node_count;
     shaping job = {.plan = plan,
                    .cuts = cuts,
                    .position = calloc(nodes, sizeof *job.position),

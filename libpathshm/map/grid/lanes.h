@@ -12,37 +12,37 @@ enum {
     LANE_PLANES = 4
 };
 
-static inline size_t lane_plane_words(const graph_facts *is) {
-    return is->width ? is->node_limit / 64 + 1 : 0;
+static inline size_t lane_plane_words(const graph_facts *facts) {
+    return facts->width ? facts->node_limit / 64 + 1 : 0;
 }
 
 /* The bit, counted through all planes, of the step from `at`. `heading` is below LANE_PLANES. */
 static inline size_t lane_bit(const graph *map, point at, unsigned heading) {
-    uint32_t width = map->is.width, x = (uint32_t)at.x, y = (uint32_t)at.y;
+    uint32_t width = map->facts.width, x = (uint32_t)at.x, y = (uint32_t)at.y;
     if (heading == EAST)
         return (size_t)y * width + x;
     uint32_t drift = y < width ? y : y % width;
     x += heading == SOUTH_EAST ? width - drift : heading == SOUTH_WEST ? drift : 0;
     x -= x >= width ? width : 0;
-    return heading * 64 * lane_plane_words(&map->is) + (size_t)x * map->is.height + y;
+    return heading * 64 * lane_plane_words(&map->facts) + (size_t)x * map->facts.height + y;
 }
 
 /* `steps` is at least 1, and the line stays on the map. */
-static inline bool lane_is_plain(const terrain *land, point from, unsigned heading,
+static inline bool lane_is_plain(const map_terrain *terrain, point from, unsigned heading,
                                  uint32_t steps) {
     from = point_moved(from, heading, heading >= LANE_PLANES ? steps : 0);
-    size_t bit = lane_bit(land->map, from, heading % LANE_PLANES), last = bit + steps - 1;
+    size_t bit = lane_bit(terrain->map, from, heading % LANE_PLANES), last = bit + steps - 1;
     uint64_t wanted = UINT64_MAX << bit % 64;
     for (size_t word = bit / 64; word < last / 64; word++, wanted = UINT64_MAX)
-        if (~atomic_load_explicit(&land->lanes[word], memory_order_relaxed) & wanted)
+        if (~atomic_load_explicit(&terrain->lanes[word], memory_order_relaxed) & wanted)
             return false;
     wanted &= UINT64_MAX >> (63 - last % 64);
-    return !(~atomic_load_explicit(&land->lanes[last / 64], memory_order_relaxed) & wanted);
+    return !(~atomic_load_explicit(&terrain->lanes[last / 64], memory_order_relaxed) & wanted);
 }
 
-/* Both derive `lanes` from the ground of `land`, and allow only one writer at a time: for the steps
- * that depend on `node`, or, from all zero, for the whole map. */
-void lanes_update(_Atomic uint64_t *lanes, const terrain *land, pathshm_node node);
-void lanes_fill(_Atomic uint64_t *lanes, const terrain *land);
+/* Both derive `lanes` from the ground of `terrain`, and allow only one writer at a time: for the
+ * steps that depend on `node`, or, from all zero, for the whole map. */
+void lanes_update(_Atomic uint64_t *lanes, const map_terrain *terrain, pathshm_node node);
+void lanes_fill(_Atomic uint64_t *lanes, const map_terrain *terrain);
 
 #endif

@@ -189,17 +189,17 @@ AVX2 static size_t find(const uint32_t *values, size_t count, uint32_t value) {
     return count;
 }
 
-const kernel *avx2_kernel(void) {
-    static const kernel functions = {"avx2",    relax,       thin,       close_square,
-                                     least_sum, least_bound, mark_equal, mark_less,
-                                     explains,  find_near,   find};
+const kernel_ops *avx2_kernel(void) {
+    static const kernel_ops functions = {"avx2",    relax,       thin,       close_square,
+                                         least_sum, least_bound, mark_equal, mark_less,
+                                         explains,  find_near,   find};
     __builtin_cpu_init();
     return __builtin_cpu_supports("avx2") ? &functions : NULL;
 }
 
 #else
 
-const kernel *avx2_kernel(void) {
+const kernel_ops *avx2_kernel(void) {
     return NULL;
 }
 

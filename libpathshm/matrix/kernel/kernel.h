@@ -58,7 +58,7 @@ static inline uint32_t aim_bound(const aim *goal, uint32_t place) {
     return MIN(walk, goal->most);
 }
 
-typedef struct kernel {
+typedef struct kernel_ops {
     const char *name;
 
     /* Lowers out[j] to seed.cost + rows[seed.row * stride + j], for each seed and j below `count`.
@@ -97,15 +97,15 @@ typedef struct kernel {
 
     /* The first j with values[j] == value, or `count`. */
     size_t (*find)(const uint32_t *values, size_t count, uint32_t value);
-} kernel;
+} kernel_ops;
 
-extern const kernel portable_kernel;
+extern const kernel_ops portable_kernel;
 
 /* NULL where the processor has no AVX2. */
-const kernel *avx2_kernel(void);
+const kernel_ops *avx2_kernel(void);
 
 /* AVX2 if it can be had, unless PATHSHM_KERNEL is "portable". */
-const kernel *choose_kernel(void);
+const kernel_ops *choose_kernel(void);
 
 /* `out` is padded. */
 static inline void fill_unreached(uint32_t *out, size_t count) {

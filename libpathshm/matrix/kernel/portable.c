@@ -134,12 +134,12 @@ static size_t find(const uint32_t *values, size_t count, uint32_t value) {
     return at;
 }
 
-const kernel portable_kernel = {"portable", relax,       thin,       close_square,
-                                least_sum,  least_bound, mark_equal, mark_less,
-                                explains,   find_near,   find};
+const kernel_ops portable_kernel = {"portable", relax,       thin,       close_square,
+                                    least_sum,  least_bound, mark_equal, mark_less,
+                                    explains,   find_near,   find};
 
-const kernel *choose_kernel(void) {
+const kernel_ops *choose_kernel(void) {
     const char *wanted = getenv("PATHSHM_KERNEL");
-    const kernel *vector = avx2_kernel();
+    const kernel_ops *vector = avx2_kernel();
     return vector && !(wanted && strcmp(wanted, "portable") == 0) ? vector : &portable_kernel;
 }

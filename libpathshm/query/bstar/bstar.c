@@ -2,8 +2,8 @@
 
 #include "base/status.h"
 #include "map/bounds.h"
-#include "query/exact.h"
 #include "query/bstar/memory.h"
+#include "query/exact.h"
 #include "query/stamp.h"
 #include "query/workspace.h"
 
@@ -16,7 +16,7 @@ static const struct lesson {
                {2, BACKWARD}, {8, BACKWARD}, {3, FORWARD},  {13, FORWARD}};
 
 typedef struct journey {
-    query *asked;
+    query_context *query;
     walker *work;
     point from, to;
     uint64_t cost; /* of work->best */
@@ -31,14 +31,14 @@ void walker_free(walker *work) {
 }
 
 /* Extends work->rough through the key points, and drops those that are closed or cut off. */
-static pathshm_status visit_keys(query *asked, key_points *keys) {
-    walker *work = &asked->work->walker;
+static pathshm_status visit_keys(query_context *query, key_points *keys) {
+    walker *work = &query->work->walker;
     key_points kept = {0};
     for (uint32_t i = 0; i < keys->count; i++) {
         size_t before = work->rough.count;
-        point key = grid_point(asked->land.map, keys->nodes[i]);
-        pathshm_status status = ground_at(&asked->land, keys->nodes[i])
-                                    ? crawl_to(asked, work->corners, &work->rough, key)
+        point key = grid_point(query->terrain.map, keys->nodes[i]);
+        pathshm_status status = ground_at(&query->terrain, keys->nodes[i])
+                                    ? crawl_to(query, work->corners, &work->rough, key)
                                     : PATHSHM_UNREACHABLE;
         if (status == PATHSHM_OK)
             kept.nodes[kept.count++] = keys->nodes[i];
@@ -52,24 +52,24 @@ static pathshm_status visit_keys(query *asked, key_points *keys) {
 }
 
 /* `keys` may be NULL. PATHSHM_CUT if an edit closed the way meanwhile. */
-static pathshm_status travel(query *asked, point from, key_points *keys, point to, trail *found,
-                             uint64_t *cost) {
-    walker *work = &asked->work->walker;
+static pathshm_status travel(query_context *query, point from, key_points *keys, point to,
+                             trail *found, uint64_t *cost) {
+    walker *work = &query->work->walker;
     trail_begin(&work->rough, from);
     if (keys)
-        TRY(visit_keys(asked, keys));
-    TRY(crawl_to(asked, work->corners, &work->rough, to));
-    if (!trail_tidy(&work->tidier, &asked->land, &work->rough, found))
-        return FAIL_MEMORY(asked->error);
-    *cost = trail_cost(&asked->land, found);
+        TRY(visit_keys(query, keys));
+    TRY(crawl_to(query, work->corners, &work->rough, to));
+    if (!trail_tidy(&work->tidier, &query->terrain, &work->rough, found))
+        return FAIL_MEMORY(query->error);
+    *cost = trail_cost(&query->terrain, found);
     return *cost == NO_PATH ? PATHSHM_CUT : PATHSHM_OK;
 }
 
-/* Key points are adopted only after being walked, so that the next trip is never dearer. */
+/* Key points are adopted only after being walked, so that the next trip is never costlier. */
 static void try_keys(journey *job, trip *known, key_points *keys) {
     trail *other = &job->work->other, best = job->work->best;
     uint64_t cost;
-    if (travel(job->asked, job->from, keys, job->to, other, &cost) != PATHSHM_OK ||
+    if (travel(job->query, job->from, keys, job->to, other, &cost) != PATHSHM_OK ||
         cost > job->cost)
         return;
     job->work->best = *other;
@@ -84,9 +84,9 @@ static void rework(journey *job, const trail *part, direction way) {
     point ends[2] = {part->items[0], trail_end(part)};
     uint64_t cost;
     bool cheaper = part->count > 2 &&
-                   travel(job->asked, ends[way], NULL, ends[reversed(way)], &work->other, &cost) ==
+                   travel(job->query, ends[way], NULL, ends[reversed(way)], &work->other, &cost) ==
                        PATHSHM_OK &&
-                   cost < trail_cost(&job->asked->land, part);
+                   cost < trail_cost(&job->query->terrain, part);
     trail_append(&work->spliced, cheaper ? &work->other : part, cheaper ? way : FORWARD);
 }
 
@@ -99,27 +99,27 @@ static void take_lesson(journey *job, trip *known, struct lesson lesson) {
                lesson.way);
         first = last;
     }
-    if (!trail_tidy(&work->tidier, &job->asked->land, &work->spliced, &work->other))
+    if (!trail_tidy(&work->tidier, &job->query->terrain, &work->spliced, &work->other))
         return;
     size_t turns = work->other.count - 2;
     key_points keys = {.count = (uint32_t)MIN(turns, MAX_KEY_POINTS)};
     for (size_t i = 0; i < keys.count; i++)
         keys.nodes[i] =
-            grid_node(job->asked->land.map, work->other.items[1 + i * turns / keys.count]);
+            grid_node(job->query->terrain.map, work->other.items[1 + i * turns / keys.count]);
     try_keys(job, known, &keys);
 }
 
 static pathshm_status travel_and_learn(journey *job, trip *known) {
-    query *asked = job->asked;
-    TRY(travel(asked, job->from, &known->keys, job->to, &job->work->best, &job->cost));
-    uint64_t stamp = query_stamp(asked);
+    query_context *query = job->query;
+    TRY(travel(query, job->from, &known->keys, job->to, &job->work->best, &job->cost));
+    uint64_t stamp = query_stamp(query);
     /* An edit may have made the remembered way a detour. */
-    if (known->keys.count && (stamp != known->stamp || !query_is_undisturbed(asked)))
+    if (known->keys.count && (stamp != known->stamp || !query_is_undisturbed(query)))
         try_keys(job, known, &(key_points){0});
     /* A trip over the limit gets the shortest path, and learning could only make that longer. */
     if (job->cost != known->cost)
         known->lessons = 0;
-    else if (known->lessons < COUNT_OF(LESSONS) && job->cost <= asked->limit)
+    else if (known->lessons < COUNT_OF(LESSONS) && job->cost <= query->limit)
         take_lesson(job, known, LESSONS[known->lessons++]);
     known->cost = job->cost;
     known->stamp = stamp;
@@ -127,32 +127,33 @@ static pathshm_status travel_and_learn(journey *job, trip *known) {
 }
 
 /* PATHSHM_CUT if walking settles nothing. */
-static pathshm_status by_walking(query *asked, pathshm_node from, pathshm_node to) {
-    const graph *map = asked->land.map;
-    route *path = &asked->work->route;
-    journey job = {asked, &asked->work->walker, grid_point(map, from), grid_point(map, to), 0};
+static pathshm_status by_walking(query_context *query, pathshm_node from, pathshm_node to) {
+    const graph *map = query->terrain.map;
+    route *path = &query->work->route;
+    journey job = {query, &query->work->walker, grid_point(map, from), grid_point(map, to), 0};
     uint64_t least = grid_distance(map, job.from, job.to);
-    if (least > asked->limit)
+    if (least > query->limit)
         return PATHSHM_CUT;
-    asked->source = PATHSHM_SOURCE_LINE;
+    query->source = PATHSHM_SOURCE_LINE;
     route_begin(path, job.from);
-    if (route_add_line(path, &asked->land, job.to, least))
+    if (route_add_line(path, &query->terrain, job.to, least))
         return PATHSHM_OK;
-    asked->source = PATHSHM_SOURCE_BSTAR;
-    pathshm_memory *memory = asked->options.memory;
+    query->source = PATHSHM_SOURCE_BSTAR;
+    pathshm_memory *memory = query->options.memory;
     pathshm_status status =
         memory ? travel_and_learn(&job,
-                                  memory_recall(memory, asked->shared->header.generation, from, to))
-               : travel(asked, job.from, NULL, job.to, &job.work->best, &job.cost);
-    if (status == PATHSHM_UNREACHABLE && (map->is.arc_count || !query_is_undisturbed(asked)))
+                                  memory_recall(memory, query->shared->header.generation, from, to))
+               : travel(query, job.from, NULL, job.to, &job.work->best, &job.cost);
+    if (status == PATHSHM_UNREACHABLE && (map->facts.arc_count || !query_is_undisturbed(query)))
         return PATHSHM_CUT;
     TRY(status);
     trail_to_route(&job.work->best, job.cost, path);
-    return job.cost <= asked->limit ? PATHSHM_OK : PATHSHM_CUT;
+    return job.cost <= query->limit ? PATHSHM_OK : PATHSHM_CUT;
 }
 
-pathshm_status bstar_route(query *asked, pathshm_node from, pathshm_node to, bool want_route) {
-    bool walks = from != to && ground_at(&asked->land, from) && ground_at(&asked->land, to);
-    pathshm_status status = walks ? by_walking(asked, from, to) : PATHSHM_CUT;
-    return status == PATHSHM_CUT ? exact_route(asked, from, to, want_route) : status;
+pathshm_status bstar_route(query_context *query, pathshm_node from, pathshm_node to,
+                           bool want_route) {
+    bool walks = from != to && ground_at(&query->terrain, from) && ground_at(&query->terrain, to);
+    pathshm_status status = walks ? by_walking(query, from, to) : PATHSHM_CUT;
+    return status == PATHSHM_CUT ? exact_route(query, from, to, want_route) : status;
 }

@@ -14,6 +14,7 @@ typedef struct walker {
 void walker_free(walker *work);
 
 /* Like exact_route(), which it calls wherever walking can't settle the matter. */
-pathshm_status bstar_route(query *asked, pathshm_node from, pathshm_node to, bool want_route);
+pathshm_status bstar_route(query_context *query, pathshm_node from, pathshm_node to,
+                           bool want_route);
 
 #endif

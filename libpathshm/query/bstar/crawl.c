@@ -29,7 +29,7 @@ static inline point turned(point step, int32_t hand) {
 }
 
 typedef struct outline {
-    const terrain *land;
+    const map_terrain *terrain;
     point goal;
     uint32_t hit; /* the hit point's distance from the goal */
     crawler bugs[2];
@@ -40,29 +40,30 @@ typedef struct outline {
  * has room for a point a move, and one more. `inland` says that it can't get to the map's edge. */
 static inline __attribute__((always_inline)) bool follow(outline *job, bool overlaid, bool inland,
                                                          bool second, uint64_t moves) {
-    const terrain *land = job->land;
-    const _Atomic uint8_t *ground = land->ground;
+    const map_terrain *terrain = job->terrain;
+    const _Atomic uint8_t *ground = terrain->ground;
     const int32_t hand = second ? -1 : 1;
     const crawler *other = &job->bugs[!second];
     crawler *bug = &job->bugs[second];
     point at = bug->at, toward = bug->toward;
-    pathshm_node node = grid_node(land->map, at), other_node = grid_node(land->map, other->at);
-    uint32_t aside = grid_node(land->map, toward);
-    uint32_t ahead = grid_node(land->map, turned(toward, hand));
+    pathshm_node node = grid_node(terrain->map, at),
+                 other_node = grid_node(terrain->map, other->at);
+    uint32_t aside = grid_node(terrain->map, toward);
+    uint32_t ahead = grid_node(terrain->map, turned(toward, hand));
     point *corner = job->corners[second].items + job->corners[second].count;
     uint64_t left = moves;
     bool met = false;
     do {
         point next = sum(at, turned(toward, hand));
         uint32_t was_aside = aside;
-        if (!(inland || grid_holds(land->map, next)) ||
-            !cell_is_open(land, ground, overlaid, node + ahead)) {
+        if (!(inland || grid_holds(terrain->map, next)) ||
+            !cell_is_open(terrain, ground, overlaid, node + ahead)) {
             *corner++ = at;
             toward = turned(toward, hand);
             aside = ahead;
             ahead = -was_aside;
-        } else if (!(inland || grid_holds(land->map, sum(next, toward))) ||
-                   !cell_is_open(land, ground, overlaid, node + ahead + aside)) {
+        } else if (!(inland || grid_holds(terrain->map, sum(next, toward))) ||
+                   !cell_is_open(terrain, ground, overlaid, node + ahead + aside)) {
             at = next;
             node += ahead;
         } else {
@@ -88,14 +89,14 @@ static inline __attribute__((always_inline)) bool follow(outline *job, bool over
 
 static inline uint32_t gap_to_edge(const graph *map, point at) {
     uint32_t x = (uint32_t)at.x, y = (uint32_t)at.y;
-    return MIN(MIN(x, map->is.width - 1 - x), MIN(y, map->is.height - 1 - y));
+    return MIN(MIN(x, map->facts.width - 1 - x), MIN(y, map->facts.height - 1 - y));
 }
 
 /* These loops are kept out of their caller, for the sake of their registers. */
 static __attribute__((noinline)) bool follow_anywhere(outline *job, bool second, uint64_t moves) {
-    return job->land->private ? follow(job, true, false, second, moves)
-           : second           ? follow(job, false, false, true, moves)
-                              : follow(job, false, false, false, moves);
+    return job->terrain->private ? follow(job, true, false, second, moves)
+           : second              ? follow(job, false, false, true, moves)
+                                 : follow(job, false, false, false, moves);
 }
 
 static __attribute__((noinline)) bool follow_inland(outline *job, bool second, uint64_t moves) {
@@ -103,60 +104,60 @@ static __attribute__((noinline)) bool follow_inland(outline *job, bool second, u
 }
 
 static inline bool take_turn(outline *job, bool second, uint64_t moves) {
-    uint32_t gap = gap_to_edge(job->land->map, job->bugs[second].at);
-    return gap >= LEAD && !job->land->private ? follow_inland(job, second, MIN(moves, gap))
-                                              : follow_anywhere(job, second, moves);
+    uint32_t gap = gap_to_edge(job->terrain->map, job->bugs[second].at);
+    return gap >= LEAD && !job->terrain->private ? follow_inland(job, second, MIN(moves, gap))
+                                                 : follow_anywhere(job, second, moves);
 }
 
 /* The cells that may still be visited. */
-static inline uint64_t allowance(const query *asked) {
-    return asked->options.budget ? asked->options.budget - asked->expanded : UINT64_MAX;
+static inline uint64_t allowance(const query_context *query) {
+    return query->options.budget ? query->options.budget - query->expanded : UINT64_MAX;
 }
 
-static inline pathshm_status spend(query *asked, uint64_t cells) {
-    uint64_t allowed = allowance(asked);
-    asked->expanded += MIN(cells, allowed);
+static inline pathshm_status spend(query_context *query, uint64_t cells) {
+    uint64_t allowed = allowance(query);
+    query->expanded += MIN(cells, allowed);
     return cells > allowed ? PATHSHM_OVER_BUDGET : PATHSHM_OK;
 }
 
 /* The two go in opposite directions, and only one moves at a time, so they can't pass each other.
  * Only an edit can keep them apart for longer than any outline is. */
-static pathshm_status go_round(query *asked, trail corners[2], trail *walk, point goal,
+static pathshm_status go_round(query_context *query, trail corners[2], trail *walk, point goal,
                                unsigned blocked) {
     crawler start = {trail_end(walk), point_moved((point){0, 0}, blocked, 1), 0, false};
-    outline job = {&asked->land, goal, manhattan(start.at, goal), {start, start}, corners};
+    outline job = {&query->terrain, goal, manhattan(start.at, goal), {start, start}, corners};
     trail_begin(&corners[0], start.at);
     trail_begin(&corners[1], start.at);
-    uint64_t moves = 0, allowed = allowance(asked);
-    uint64_t longest = 4 * (uint64_t)asked->land.map->is.node_count;
+    uint64_t moves = 0, allowed = allowance(query);
+    uint64_t longest = 4 * (uint64_t)query->terrain.map->facts.node_count;
     for (bool apart = true; apart && moves <= MIN(allowed, longest);) {
         bool second = job.bugs[1].moves < job.bugs[0].moves ||
                       (job.bugs[1].moves == job.bugs[0].moves && job.bugs[1].free);
         const crawler *bug = &job.bugs[second], *other = &job.bugs[!second];
         if (bug->free) {
             trail_append(walk, &corners[second], FORWARD);
-            return spend(asked, moves);
+            return spend(query, moves);
         }
         uint64_t until = other->moves + (other->free ? 0 : LEAD + other->moves / 4);
         if (!ARRAY_RESERVE(corners[second], until + 2) || corners[second].out_of_memory)
-            return FAIL_MEMORY(asked->error);
+            return FAIL_MEMORY(query->error);
         apart = take_turn(&job, second, until - bug->moves);
         moves = bug->moves + other->moves;
     }
-    TRY(spend(asked, moves));
+    TRY(spend(query, moves));
     return PATHSHM_UNREACHABLE;
 }
 
 /* Steps along an obstacle, at most to the first cell that is open on its side. */
 static inline __attribute__((always_inline)) uint32_t
-skirt(const terrain *land, bool overlaid, point from, grid_line along, unsigned side) {
-    const _Atomic uint8_t *ground = land->ground;
-    uint32_t stride = grid_stride(land->map, along.heading), steps = 0;
-    uint32_t aside = grid_stride(land->map, side);
-    pathshm_node node = grid_node(land->map, from);
-    while (steps < along.steps && cell_is_open(land, ground, overlaid, node += stride)) {
+skirt(const map_terrain *terrain, bool overlaid, point from, grid_line along, unsigned side) {
+    const _Atomic uint8_t *ground = terrain->ground;
+    uint32_t stride = grid_stride(terrain->map, along.heading), steps = 0;
+    uint32_t aside = grid_stride(terrain->map, side);
+    pathshm_node node = grid_node(terrain->map, from);
+    while (steps < along.steps && cell_is_open(terrain, ground, overlaid, node += stride)) {
         steps++;
-        if (cell_is_open(land, ground, overlaid, node + aside))
+        if (cell_is_open(terrain, ground, overlaid, node + aside))
             break;
     }
     return steps;
@@ -164,43 +165,43 @@ skirt(const terrain *land, bool overlaid, point from, grid_line along, unsigned 
 
 /* The next line that gets nearer the goal. If there is none it has no steps, and heads for what is
  * in the way. */
-static inline __attribute__((always_inline)) grid_line free_run(const terrain *land, bool overlaid,
-                                                                point at, point goal) {
+static inline __attribute__((always_inline)) grid_line
+free_run(const map_terrain *terrain, bool overlaid, point at, point goal) {
     int32_t dx = goal.x - at.x, dy = goal.y - at.y;
     grid_line across = {dx < 0 ? WEST : EAST, (uint32_t)abs(dx)};
     grid_line down = {dy < 0 ? NORTH : SOUTH, (uint32_t)abs(dy)};
     grid_line longer = across.steps < down.steps ? down : across;
     grid_line shorter = across.steps < down.steps ? across : down;
-    if (land->map->is.moves == 8 && shorter.steps) {
+    if (terrain->map->facts.moves == 8 && shorter.steps) {
         grid_line diagonal = {heading_of(dx, dy), shorter.steps};
-        diagonal.steps = line_open_steps(land, at, diagonal);
+        diagonal.steps = line_open_steps(terrain, at, diagonal);
         if (diagonal.steps)
             return diagonal;
         longer.steps = MAX(longer.steps - shorter.steps, 1);
     }
-    longer.steps = line_open_steps(land, at, longer);
+    longer.steps = line_open_steps(terrain, at, longer);
     if (longer.steps || !shorter.steps)
         return longer;
-    shorter.steps = skirt(land, overlaid, at, shorter, longer.heading);
+    shorter.steps = skirt(terrain, overlaid, at, shorter, longer.heading);
     return shorter.steps ? shorter : longer;
 }
 
 static inline __attribute__((always_inline)) pathshm_status
-crawl(query *asked, bool overlaid, trail corners[2], trail *walk, point goal) {
+crawl(query_context *query, bool overlaid, trail corners[2], trail *walk, point goal) {
     while (!walk->out_of_memory) {
         point at = trail_end(walk);
         if (same_point(at, goal))
             return PATHSHM_OK;
-        grid_line next = free_run(&asked->land, overlaid, at, goal);
+        grid_line next = free_run(&query->terrain, overlaid, at, goal);
         if (next.steps)
             trail_add(walk, point_moved(at, next.heading, next.steps));
-        TRY(next.steps ? spend(asked, next.steps)
-                       : go_round(asked, corners, walk, goal, next.heading));
+        TRY(next.steps ? spend(query, next.steps)
+                       : go_round(query, corners, walk, goal, next.heading));
     }
-    return FAIL_MEMORY(asked->error);
+    return FAIL_MEMORY(query->error);
 }
 
-pathshm_status crawl_to(query *asked, trail corners[2], trail *walk, point goal) {
-    return asked->land.private ? crawl(asked, true, corners, walk, goal)
-                               : crawl(asked, false, corners, walk, goal);
+pathshm_status crawl_to(query_context *query, trail corners[2], trail *walk, point goal) {
+    return query->terrain.private ? crawl(query, true, corners, walk, goal)
+                                  : crawl(query, false, corners, walk, goal);
 }

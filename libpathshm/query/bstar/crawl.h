@@ -9,11 +9,11 @@
 #ifndef PATHSHM_QUERY_BSTAR_CRAWL_H
 #define PATHSHM_QUERY_BSTAR_CRAWL_H
 
-#include "query/query.h"
 #include "query/bstar/trail.h"
+#include "query/query.h"
 
 /* Extends `walk` to `goal`, using `corners` as scratch. PATHSHM_UNREACHABLE is only sure if no edit
  * overlapped. May also return PATHSHM_OVER_BUDGET or PATHSHM_NO_MEMORY. */
-pathshm_status crawl_to(query *asked, trail corners[2], trail *walk, point goal);
+pathshm_status crawl_to(query_context *query, trail corners[2], trail *walk, point goal);
 
 #endif

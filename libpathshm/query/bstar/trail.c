@@ -35,13 +35,13 @@ static inline void extend(trail *walk, point to) {
 
 /* A far point that a direct walk from point `from` reaches. The stride doubles, so a long contour
  * takes few tests. */
-static size_t look_ahead(const terrain *land, const trail *rough, size_t from, point *bend) {
+static size_t look_ahead(const map_terrain *terrain, const trail *rough, size_t from, point *bend) {
     size_t reached = from + 1, last = rough->count - 1;
     *bend = rough->items[from];
     for (size_t stride = FIRST_STRIDE; stride && reached < last;) {
         size_t next = MIN(reached + stride, last);
         point via;
-        if (direct_walk_is_open(land, rough->items[from], rough->items[next], &via)) {
+        if (direct_walk_is_open(terrain, rough->items[from], rough->items[next], &via)) {
             reached = next;
             *bend = via;
             stride *= 2;
@@ -54,10 +54,10 @@ static size_t look_ahead(const terrain *land, const trail *rough, size_t from, p
 }
 
 /* Drops the last points for as long as a direct walk to `to` does without them. */
-static void look_back(const terrain *land, trail *taut, point to, point *bend) {
+static void look_back(const map_terrain *terrain, trail *taut, point to, point *bend) {
     for (size_t back = 2; back <= MIN(taut->count, POINTS_LOOKED_BACK); back++) {
         point via;
-        if (direct_walk_is_open(land, taut->items[taut->count - back], to, &via)) {
+        if (direct_walk_is_open(terrain, taut->items[taut->count - back], to, &via)) {
             taut->count -= back - 1;
             *bend = via;
             back = 1;
@@ -65,12 +65,12 @@ static void look_back(const terrain *land, trail *taut, point to, point *bend) {
     }
 }
 
-static void pull(const terrain *land, const trail *rough, trail *taut) {
+static void pull(const map_terrain *terrain, const trail *rough, trail *taut) {
     trail_begin(taut, rough->items[0]);
     for (size_t at = 0; at + 1 < rough->count && !taut->out_of_memory;) {
         point bend;
-        at = look_ahead(land, rough, at, &bend);
-        look_back(land, taut, rough->items[at], &bend);
+        at = look_ahead(terrain, rough, at, &bend);
+        look_back(terrain, taut, rough->items[at], &bend);
         extend(taut, bend);
         extend(taut, rough->items[at]);
     }
@@ -119,7 +119,7 @@ static bool list_cells(tidier *work, const graph *map, point at, grid_line along
 
 static bool cut_loops(tidier *work, const graph *map, trail *walk) {
     if (!work->positions)
-        work->positions = calloc(map->is.node_limit, sizeof *work->positions);
+        work->positions = calloc(map->facts.node_limit, sizeof *work->positions);
     trail *cells = &work->cells;
     trail_begin(cells, walk->items[0]);
     if (!work->positions || cells->out_of_memory)
@@ -140,17 +140,17 @@ static bool cut_loops(tidier *work, const graph *map, trail *walk) {
     return !walk->out_of_memory;
 }
 
-bool trail_tidy(tidier *work, const terrain *land, const trail *rough, trail *tidy) {
+bool trail_tidy(tidier *work, const map_terrain *terrain, const trail *rough, trail *tidy) {
     if (rough->out_of_memory)
         return false;
-    pull(land, rough, tidy);
-    return !tidy->out_of_memory && (!may_loop(tidy) || cut_loops(work, land->map, tidy));
+    pull(terrain, rough, tidy);
+    return !tidy->out_of_memory && (!may_loop(tidy) || cut_loops(work, terrain->map, tidy));
 }
 
-uint64_t trail_cost(const terrain *land, const trail *walk) {
+uint64_t trail_cost(const map_terrain *terrain, const trail *walk) {
     uint64_t total = 0;
     for (const point *at = walk->items; at + 1 < walk->items + walk->count; at++) {
-        uint64_t cost = line_cost(land, at[0], line_between(at[0], at[1]));
+        uint64_t cost = line_cost(terrain, at[0], line_between(at[0], at[1]));
         if (cost == NO_PATH)
             return NO_PATH;
         total += cost;

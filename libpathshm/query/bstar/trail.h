@@ -39,10 +39,10 @@ typedef struct tidier {
 void tidier_free(tidier *work);
 
 /* Pulls `rough` taut and cuts its loops out, into `tidy`. False if memory ran out. */
-bool trail_tidy(tidier *work, const terrain *land, const trail *rough, trail *tidy);
+bool trail_tidy(tidier *work, const map_terrain *terrain, const trail *rough, trail *tidy);
 
 /* NO_PATH if an edit has closed one of its cells. */
-uint64_t trail_cost(const terrain *land, const trail *walk);
+uint64_t trail_cost(const map_terrain *terrain, const trail *walk);
 
 /* The trail must be tidy. */
 void trail_to_route(const trail *walk, uint64_t cost, route *path);

@@ -7,7 +7,7 @@
 
 /* Like exact_route(), honouring the mode, the range and PATHSHM_ALLOW_PARTIAL. With PATHSHM_OK and
  * PATHSHM_PARTIAL, `*end` is where the route ends. */
-pathshm_status approach_route(query *asked, pathshm_node from, pathshm_node to, bool want_route,
-                              pathshm_node *end);
+pathshm_status approach_route(query_context *query, pathshm_node from, pathshm_node to,
+                              bool want_route, pathshm_node *end);
 
 #endif

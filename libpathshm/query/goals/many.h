@@ -5,6 +5,6 @@
 #include "query/goals/targets.h"
 
 /* Refuses targets off the map, and options that have no meaning for a set of them. */
-pathshm_status check_targets(const query *asked, node_set goals);
+pathshm_status check_targets(const query_context *query, node_set goals);
 
 #endif

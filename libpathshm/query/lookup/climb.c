@@ -16,8 +16,8 @@ enum {
 }; /* in one run of columns: a cache line */
 
 typedef struct climbing {
-    const query *asked;
-    const tree *parts;
+    const query_context *query;
+    const region_tree *tree;
     climber *work;
     pathshm_node ends[2]; /* by the direction of the climb from them */
     aim other_end[2];     /* likewise */
@@ -36,8 +36,8 @@ static bool ladder_allocate(ladder *rungs, size_t width) {
     return rungs->costs && rungs->seeds;
 }
 
-bool climber_allocate(climber *work, const tree *parts) {
-    size_t width = parts->is.chain_width;
+bool climber_allocate(climber *work, const region_tree *tree) {
+    size_t width = tree->facts.chain_width;
     work->kept_goal = PATHSHM_NO_NODE;
     work->meeting_costs =
         aligned_alloc(CACHE_LINE, round_up((width + 1) * sizeof(uint32_t), CACHE_LINE));
@@ -71,28 +71,28 @@ static aim aim_at(const graph *map, pathshm_node end, direction way) {
 
 static inline uint64_t note_validity(climbing *job, uint32_t id) {
     uint64_t writes;
-    validity trust = validity_in_view(job->asked->shared, job->asked->options.view, id, &writes);
+    validity trust = validity_in_view(job->query->shared, job->query->options.view, id, &writes);
     job->trust = MAX(job->trust, trust);
     return writes;
 }
 
 static level *first_level(climbing *job, ladder *rungs, direction way) {
-    const tree *parts = job->parts;
-    uint32_t index = graph_index(parts->map, job->ends[way]);
-    uint32_t id = parts->home_region[index], slot = parts->home_slot[index];
-    const region *part = &parts->regions[id];
-    const uint32_t *row = own_rows(parts, part, way) + (size_t)slot * region_width(part);
-    level *first = &rungs->levels[part->depth];
+    const region_tree *tree = job->tree;
+    uint32_t index = graph_index(tree->map, job->ends[way]);
+    uint32_t id = tree->home_region[index], slot = tree->home_slot[index];
+    const tree_region *region = &tree->regions[id];
+    const uint32_t *row = own_rows(tree, region, way) + (size_t)slot * region_width(region);
+    level *first = &rungs->levels[region->depth];
     rungs->seeds[0] = (seed){slot, 0};
-    *first =
-        (level){NULL, part, id, rungs->seeds, 1, row + part->own, VECTOR, note_validity(job, id)};
+    *first = (level){
+        NULL, region, id, rungs->seeds, 1, row + region->own, VECTOR, note_validity(job, id)};
     return first;
 }
 
 /* Drops the seeds that can't lead to a path under the bound. */
-static size_t prune_seeds(const climbing *job, const region *part, direction way, seed *seeds,
-                          size_t count) {
-    const uint32_t *places = region_places(job->parts, part);
+static size_t prune_seeds(const climbing *job, const tree_region *region, direction way,
+                          seed *seeds, size_t count) {
+    const uint32_t *places = region_places(job->tree, region);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         seed next = seeds[kept] = seeds[i];
@@ -103,49 +103,49 @@ static size_t prune_seeds(const climbing *job, const region *part, direction way
 
 /* The level above `below`, with its seeds. Its costs are those of `below` until relax_level(). */
 static level *enter_parent(climbing *job, ladder *rungs, const level *below, direction way) {
-    const tree *parts = job->parts;
-    const region *child = below->part, *part = &parts->regions[child->parent];
+    const region_tree *tree = job->tree;
+    const tree_region *child = below->region, *region = &tree->regions[child->parent];
     uint64_t writes = note_validity(job, child->parent);
     uint32_t *by_slot = rungs->costs + below->used;
-    fill_unreached(by_slot, region_width(part));
-    const uint16_t *slots = slots_in_parent(parts, child);
+    fill_unreached(by_slot, region_width(region));
+    const uint16_t *slots = slots_in_parent(tree, child);
     const uint32_t *carried = below->costs;
 #pragma GCC unroll 4
     for (size_t j = 0, end = child->boundary; j < end; j++)
         by_slot[slots[j]] = entry_load(carried + j);
-    const uint32_t *matrix = region_matrix(parts, part);
+    const uint32_t *matrix = region_matrix(tree, region);
     seed *seeds = rungs->seeds + below->used;
-    size_t count =
-        parts->math->thin(by_slot, matrix + neighbours_offset(parts, part, way),
-                          matrix + neighbours_offset(parts, part, reversed(way)), part->own, seeds);
+    size_t count = tree->kernel->thin(by_slot, matrix + neighbours_offset(tree, region, way),
+                                      matrix + neighbours_offset(tree, region, reversed(way)),
+                                      region->own, seeds);
     if (job->bound < UNREACHED)
-        count = prune_seeds(job, part, way, seeds, count);
-    level *next = &rungs->levels[part->depth];
+        count = prune_seeds(job, region, way, seeds, count);
+    level *next = &rungs->levels[region->depth];
     *next = (level){below,
-                    part,
+                    region,
                     child->parent,
                     seeds,
                     count,
-                    by_slot + part->own,
-                    below->used + padded(region_width(part)),
+                    by_slot + region->own,
+                    below->used + padded(region_width(region)),
                     writes};
     return next;
 }
 
 /* What it spills past the costs lands where the next level will start afresh. */
 static void relax_level(const climbing *job, const level *at, direction way) {
-    const region *part = at->part;
+    const tree_region *region = at->region;
     if (at->below)
-        job->parts->math->relax((uint32_t *)at->costs, part->boundary,
-                                own_rows(job->parts, part, way) + part->own, region_width(part),
-                                at->seeds, at->seed_count);
+        job->tree->kernel->relax((uint32_t *)at->costs, region->boundary,
+                                 own_rows(job->tree, region, way) + region->own,
+                                 region_width(region), at->seeds, at->seed_count);
 }
 
 /* The least that a path costs if it leaves the level's region. */
 static uint32_t cost_of_leaving(const climbing *job, const level *top, const aim *other_end) {
-    const region *part = top->part;
-    return job->parts->math->least_bound(top->costs, region_places(job->parts, part) + part->own,
-                                         part->boundary, other_end);
+    const tree_region *region = top->region;
+    return job->tree->kernel->least_bound(
+        top->costs, region_places(job->tree, region) + region->own, region->boundary, other_end);
 }
 
 static bool is_shut_in(const climbing *job, const level *top) {
@@ -161,7 +161,7 @@ static const level *resume_goal(climbing *job, uint32_t depth) {
         work->kept_top = work->kept_home = first_level(job, &work->kept, BACKWARD);
     }
     const level *top = work->kept_home;
-    for (; top != work->kept_top && top->part->depth > depth; top--)
+    for (; top != work->kept_top && top->region->depth > depth; top--)
         if (note_validity(job, top[-1].id) != top[-1].writes)
             return work->kept_top = top;
     return top;
@@ -174,29 +174,29 @@ static bool ascend(climbing *job, direction way, uint32_t depth) {
     bool keeps = way == BACKWARD && job->bound == UNREACHED;
     ladder *rungs = way == FORWARD ? &work->from_start : keeps ? &work->kept : &work->from_goal;
     const level *top = keeps ? resume_goal(job, depth) : first_level(job, rungs, way);
-    while (top->part->depth > depth && !is_shut_in(job, top)) {
+    while (top->region->depth > depth && !is_shut_in(job, top)) {
         top = enter_parent(job, rungs, top, way);
         relax_level(job, top, way);
         if (keeps)
             work->kept_top = top;
     }
     job->top[way] = top;
-    return top->part->depth <= depth;
+    return top->region->depth <= depth;
 }
 
 /* Tries every way from a seed of the start to one of the goal. The goal's come in a few runs of
  * slots, and only those columns are read. */
 static void meet(climbing *job, meeting *met) {
     const level *start = job->top[FORWARD], *goal = job->top[BACKWARD];
-    const uint32_t *rows = own_rows(job->parts, start->part, FORWARD);
+    const uint32_t *rows = own_rows(job->tree, start->region, FORWARD);
     uint32_t *costs = job->work->meeting_costs;
     for (const seed *next = goal->seeds, *end = next + goal->seed_count, *last; next < end;) {
         for (last = next; last + 1 < end && last[1].row - last->row < LONGEST_GAP;)
             last++;
         size_t first = next->row, count = last->row - first + 1;
         fill_unreached(costs, count);
-        job->parts->math->relax(costs, count, rows + first, region_width(start->part), start->seeds,
-                                start->seed_count);
+        job->tree->kernel->relax(costs, count, rows + first, region_width(start->region),
+                                 start->seeds, start->seed_count);
         uint64_t best = UINT64_MAX;
         for (; next <= last; next++)
             best = MIN(best, (uint64_t)(costs[next->row - first] + next->cost) << 32 |
@@ -228,7 +228,7 @@ static void sweep(climbing *job, uint32_t depth, meeting *met) {
         return;
     do {
         for (unsigned way = FORWARD; way <= BACKWARD; way++)
-            if (job->top[way]->part->depth > depth)
+            if (job->top[way]->region->depth > depth)
                 job->top[way] = enter_parent(job, ladders[way], job->top[way], way);
         meet(job, met);
     } while (depth-- && !nothing_above(job));
@@ -240,8 +240,8 @@ static bool may_have_overflowed(const climbing *job) {
     uint32_t large = 0;
     for (unsigned way = FORWARD; way <= BACKWARD; way++)
         for (const level *at = job->top[way]; at; at = at->below) {
-            large |= region_is_large(job->parts, at->part);
-            for (size_t j = 0; j < at->part->boundary; j++)
+            large |= region_is_large(job->tree, at->region);
+            for (size_t j = 0; j < at->region->boundary; j++)
                 large |= entry_is_large(entry_load(at->costs + j));
             for (size_t i = 0; i < at->seed_count; i++)
                 large |= at->seeds[i].cost >= LARGE_COST / 2;
@@ -252,38 +252,37 @@ static bool may_have_overflowed(const climbing *job) {
 static bool levels_unchanged(const climbing *job) {
     for (unsigned way = FORWARD; way <= BACKWARD; way++)
         for (const level *at = job->top[way]; at; at = at->below)
-            if (!matrix_unchanged(job->asked->shared, at->id, at->writes))
+            if (!matrix_unchanged(job->query->shared, at->id, at->writes))
                 return false;
     return true;
 }
 
 /* Also starts fetching what the climb will need of each region on the way. */
 static uint32_t common_ancestor(const climbing *job) {
-    const tree *parts = job->parts;
-    uint32_t a = home_region(parts, job->ends[FORWARD]),
-             b = home_region(parts, job->ends[BACKWARD]);
+    const region_tree *tree = job->tree;
+    uint32_t a = home_region(tree, job->ends[FORWARD]), b = home_region(tree, job->ends[BACKWARD]);
     while (a != b) {
         uint32_t deeper = MAX(a, b);
-        const region *part = &parts->regions[deeper];
-        __builtin_prefetch(&job->asked->shared->stamps[deeper]);
-        __builtin_prefetch(slots_in_parent(parts, part));
+        const tree_region *region = &tree->regions[deeper];
+        __builtin_prefetch(&job->query->shared->stamps[deeper]);
+        __builtin_prefetch(slots_in_parent(tree, region));
         b = MIN(a, b);
-        a = part->parent;
+        a = region->parent;
     }
     return a;
 }
 
-climb_result climb(query *asked, pathshm_node from, pathshm_node to, meeting *met) {
-    const graph *map = &asked->shared->map;
-    climbing job = {.asked = asked,
-                    .parts = &asked->shared->parts,
-                    .work = &asked->work->climber,
+climb_result climb(query_context *query, pathshm_node from, pathshm_node to, meeting *met) {
+    const graph *map = &query->shared->map;
+    climbing job = {.query = query,
+                    .tree = &query->shared->tree,
+                    .work = &query->work->climber,
                     .ends = {from, to},
                     .other_end = {aim_at(map, to, FORWARD), aim_at(map, from, BACKWARD)},
-                    .trust = asked->private.avoided ? MATRIX_LOWER_BOUND : MATRIX_EXACT};
-    uint32_t ancestor = common_ancestor(&job), depth = job.parts->regions[ancestor].depth;
+                    .trust = query->private.avoided ? MATRIX_LOWER_BOUND : MATRIX_EXACT};
+    uint32_t ancestor = common_ancestor(&job), depth = job.tree->regions[ancestor].depth;
     note_validity(&job, ancestor);
-    if (job.trust == MATRIX_INVALID || asked->private.opened != PATHSHM_NO_NODE)
+    if (job.trust == MATRIX_INVALID || query->private.opened != PATHSHM_NO_NODE)
         return CLIMB_UNABLE;
     met->cost = UNREACHED;
     uint64_t apart =
@@ -306,10 +305,10 @@ climb_result climb(query *asked, pathshm_node from, pathshm_node to, meeting *me
 }
 
 /* The seed of `at` whose row accounts for `cost` to `slot`, or NULL. */
-static const seed *seed_behind(const tree *parts, const level *at, uint32_t slot, uint32_t cost,
-                               direction way) {
-    const uint32_t *column = own_rows(parts, at->part, way) + slot;
-    size_t width = region_width(at->part);
+static const seed *seed_behind(const region_tree *tree, const level *at, uint32_t slot,
+                               uint32_t cost, direction way) {
+    const uint32_t *column = own_rows(tree, at->region, way) + slot;
+    size_t width = region_width(at->region);
     for (const seed *via = at->seeds, *end = via + at->seed_count; via < end; via++)
         if (via->cost + entry_load(column + via->row * width) == cost && via->cost <= cost)
             return via;
@@ -317,34 +316,35 @@ static const seed *seed_behind(const tree *parts, const level *at, uint32_t slot
 }
 
 /* Stacks the entries from `slot` of `at` down to the end that the levels belong to. */
-static bool trace_down(const tree *parts, const level *at, uint32_t slot, uint32_t cost,
+static bool trace_down(const region_tree *tree, const level *at, uint32_t slot, uint32_t cost,
                        direction way, unpacker *pieces) {
     for (;; at = at->below) {
         const level *below = at->below;
         const uint16_t *positions =
-            below ? positions_in_child(parts, at->part, below->id - at->part->first_child) : NULL;
+            below ? positions_in_child(tree, at->region, below->id - at->region->first_child)
+                  : NULL;
         if (!below || positions[slot] == NO_SLOT ||
             entry_load(below->costs + positions[slot]) != cost) {
-            const seed *via = seed_behind(parts, at, slot, cost, way);
+            const seed *via = seed_behind(tree, at, slot, cost, way);
             if (!via)
                 return false;
-            unpacker_push(pieces, parts, at->id, way == FORWARD ? via->row : slot,
+            unpacker_push(pieces, tree, at->id, way == FORWARD ? via->row : slot,
                           way == FORWARD ? slot : via->row, cost - via->cost);
             slot = via->row;
             cost = via->cost;
         }
         if (!below)
             return true;
-        slot = below->part->own + positions[slot];
+        slot = below->region->own + positions[slot];
     }
 }
 
-bool climb_trace(const tree *parts, const meeting *met, unpacker *pieces) {
+bool climb_trace(const region_tree *tree, const meeting *met, unpacker *pieces) {
     seed via = met->goal_seed;
     pieces->count = 0;
     if (via.cost > met->cost ||
-        !trace_down(parts, met->goal_level, via.row, via.cost, BACKWARD, pieces))
+        !trace_down(tree, met->goal_level, via.row, via.cost, BACKWARD, pieces))
         return false;
     unpacker_reverse(pieces, 0);
-    return trace_down(parts, met->start_level, via.row, met->cost - via.cost, FORWARD, pieces);
+    return trace_down(tree, met->start_level, via.row, met->cost - via.cost, FORWARD, pieces);
 }

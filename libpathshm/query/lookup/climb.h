@@ -8,12 +8,12 @@
 #ifndef PATHSHM_QUERY_LOOKUP_CLIMB_H
 #define PATHSHM_QUERY_LOOKUP_CLIMB_H
 
-#include "query/query.h"
 #include "query/lookup/unpack.h"
+#include "query/query.h"
 
 typedef struct level {
     const struct level *below; /* NULL in the end's own region */
-    const region *part;
+    const tree_region *region;
     uint32_t id;
     const seed *seeds; /* the own nodes where paths enter the region, and their costs */
     size_t seed_count;
@@ -37,7 +37,7 @@ typedef struct climber {
     uint32_t *meeting_costs;
 } climber;
 
-bool climber_allocate(climber *work, const tree *parts);
+bool climber_allocate(climber *work, const region_tree *tree);
 void climber_free(climber *work);
 
 typedef enum climb_result {
@@ -55,9 +55,9 @@ typedef struct meeting {
 } meeting;
 
 /* `from` and `to` differ, and are not walls. */
-climb_result climb(query *asked, pathshm_node from, pathshm_node to, meeting *met);
+climb_result climb(query_context *query, pathshm_node from, pathshm_node to, meeting *met);
 
 /* Stacks the entries that make up the path. False if a matrix has changed since the climb. */
-bool climb_trace(const tree *parts, const meeting *met, unpacker *pieces);
+bool climb_trace(const region_tree *tree, const meeting *met, unpacker *pieces);
 
 #endif

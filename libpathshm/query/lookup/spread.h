@@ -5,7 +5,7 @@
  * boundary's costs and one row. The boundary's costs are the parent's, found the same way. Each is
  * worked out when first wanted, and a region whose boundary is unreached is not read at all.
  *
- *     survey_begin(); survey_cost() for any nodes; then survey_trust(). */
+ *     spread_begin(); spread_cost() for any nodes; then spread_trust(). */
 #ifndef PATHSHM_QUERY_LOOKUP_SPREAD_H
 #define PATHSHM_QUERY_LOOKUP_SPREAD_H
 
@@ -17,30 +17,30 @@ typedef struct reading {
 } reading;
 
 /* All zero to begin with. */
-typedef struct surveyor {
-    struct plot *plots; /* by region */
+typedef struct spread_search {
+    struct region_costs *regions; /* by region */
     seed *seeds;
     uint32_t visit;
     u32_array costs;
     ARRAY(reading) readings;
 
-    const query *asked;
+    const query_context *query;
     direction way;
     uint32_t horizon;
     validity trust;
-} surveyor;
+} spread_search;
 
-void surveyor_free(surveyor *survey);
+void spread_free(spread_search *spread);
 
 /* Only costs up to `most` are wanted; the lower that is, the less is read. `from` is open. */
-void survey_begin(surveyor *survey, const query *asked, pathshm_node from, direction way,
-                  uint64_t most);
+void spread_begin(spread_search *spread, const query_context *query, pathshm_node from,
+                  direction way, uint64_t most);
 
 /* NO_PATH if there is no way within `most`. `node` is not a wall. */
-uint64_t survey_cost(surveyor *survey, pathshm_node node);
+uint64_t spread_cost(spread_search *spread, pathshm_node node);
 
 /* What the costs so far are worth. MATRIX_INVALID also stands for a torn matrix, a cost too large
  * for the matrices, and a lack of memory. */
-validity survey_trust(const surveyor *survey);
+validity spread_trust(const spread_search *spread);
 
 #endif

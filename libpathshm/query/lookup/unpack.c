@@ -15,10 +15,10 @@ typedef struct free_hop {
  */
 typedef struct splitting {
     unpacker *work;
-    const tree *parts;
-    const terrain *land;
+    const region_tree *tree;
+    const map_terrain *terrain;
     uint32_t id;
-    const region *part;
+    const tree_region *region;
     direction way;
     uint32_t far, cost;
     const uint32_t
@@ -33,9 +33,9 @@ typedef struct hop {
     uint32_t slot; /* where it leads */
 } hop;
 
-bool unpacker_allocate(unpacker *work, const tree *parts) {
-    size_t width = parts->is.chain_width;
-    bool zero_arcs = parts->map->is.flags & GRAPH_ZERO_ARCS;
+bool unpacker_allocate(unpacker *work, const region_tree *tree) {
+    size_t width = tree->facts.chain_width;
+    bool zero_arcs = tree->map->facts.flags & GRAPH_ZERO_ARCS;
     *work = (unpacker){.capacity = width + 4 * (size_t)(MAX_DEPTH + 1)};
     work->stack = malloc(work->capacity * sizeof *work->stack);
     work->line = malloc((width + VECTOR) * sizeof *work->line);
@@ -55,13 +55,13 @@ void unpacker_free(unpacker *work) {
 }
 
 static inline uint32_t place_at_end(const splitting *job, uint32_t near, uint32_t other) {
-    return region_places(job->parts, job->part)[job->way == FORWARD ? other : near];
+    return region_places(job->tree, job->region)[job->way == FORWARD ? other : near];
 }
 
 static inline hop child_hop(const splitting *job, uint32_t c, uint32_t near, uint32_t other,
                             uint32_t cost) {
-    uint32_t id = job->part->first_child + c, own = job->parts->regions[id].own;
-    const uint16_t *positions = positions_in_child(job->parts, job->part, c);
+    uint32_t id = job->region->first_child + c, own = job->tree->regions[id].own;
+    const uint16_t *positions = positions_in_child(job->tree, job->region, c);
     uint16_t a = (uint16_t)(own + positions[near]), b = (uint16_t)(own + positions[other]);
     bool forward = job->way == FORWARD;
     return (hop){{id, forward ? a : b, forward ? b : a, cost, place_at_end(job, near, other)},
@@ -84,11 +84,11 @@ static void note_free_hop(splitting *job, hop free) {
 }
 
 static inline bool hop_to_far_end(const splitting *job, uint32_t near, hop *found) {
-    for (uint32_t c = 0; c < job->part->children; c++) {
-        const uint16_t *positions = positions_in_child(job->parts, job->part, c);
-        const region *child = &job->parts->regions[job->part->first_child + c];
+    for (uint32_t c = 0; c < job->region->children; c++) {
+        const uint16_t *positions = positions_in_child(job->tree, job->region, c);
+        const tree_region *child = &job->tree->regions[job->region->first_child + c];
         if (positions[near] != NO_SLOT && positions[job->far] != NO_SLOT &&
-            block_entry(job->parts, child, positions[near], positions[job->far], job->way) ==
+            block_entry(job->tree, child, positions[near], positions[job->far], job->way) ==
                 job->cost) {
             *found = child_hop(job, c, near, job->far, job->cost);
             return true;
@@ -97,25 +97,26 @@ static inline bool hop_to_far_end(const splitting *job, uint32_t near, hop *foun
     return false;
 }
 
-/* Takes the dearest that fits, since it leaves least to do. */
+/* Takes the costliest that fits, since it leaves least to do. */
 static inline bool hop_through_child(splitting *job, uint32_t near, hop *found) {
-    for (uint32_t c = 0; c < job->part->children; c++) {
-        uint32_t position = positions_in_child(job->parts, job->part, c)[near];
+    for (uint32_t c = 0; c < job->region->children; c++) {
+        uint32_t position = positions_in_child(job->tree, job->region, c)[near];
         if (position == NO_SLOT)
             continue;
-        const region *child = &job->parts->regions[job->part->first_child + c];
-        const uint16_t *slots = slots_in_parent(job->parts, child);
+        const tree_region *child = &job->tree->regions[job->region->first_child + c];
+        const uint16_t *slots = slots_in_parent(job->tree, child);
         const uint32_t *line =
-            block_line(job->parts, child, position, job->way, child->gates, job->work->line);
+            block_line(job->tree, child, position, job->way, child->gates, job->work->line);
         const uint32_t *rest = job->rest, cost = job->cost;
-        uint64_t dearest = 0;
+        uint64_t costliest = 0;
         for (size_t j = 0, gates = child->gates, stride = job->stride; j < gates; j++) {
             uint32_t step = entry_load(line + j);
             uint64_t fits = step + entry_load(rest + slots[j] * stride) == cost;
-            dearest = MAX(dearest, -fits & ((uint64_t)step << 32 | j));
+            costliest = MAX(costliest, -fits & ((uint64_t)step << 32 | j));
         }
-        if (dearest >> 32 && dearest >> 32 <= cost) {
-            *found = child_hop(job, c, near, slots[(uint32_t)dearest], (uint32_t)(dearest >> 32));
+        if (costliest >> 32 && costliest >> 32 <= cost) {
+            *found =
+                child_hop(job, c, near, slots[(uint32_t)costliest], (uint32_t)(costliest >> 32));
             return true;
         }
         for (size_t j = 0; job->free_count && j < child->gates; j++)
@@ -126,12 +127,12 @@ static inline bool hop_through_child(splitting *job, uint32_t near, hop *found) 
 }
 
 static bool hop_over_arc(splitting *job, uint32_t near, hop *found) {
-    pathshm_node far = region_node(job->parts, job->part, job->far);
+    pathshm_node far = region_node(job->tree, job->region, job->far);
     arc_walk walk;
-    arcs_begin(&walk, job->land, region_node(job->parts, job->part, near), job->way);
+    arcs_begin(&walk, job->terrain, region_node(job->tree, job->region, near), job->way);
     while (arcs_next(&walk)) {
         bool arrives = walk.node == far;
-        uint32_t slot = arrives ? job->far : own_slot(job->parts, job->id, walk.node);
+        uint32_t slot = arrives ? job->far : own_slot(job->tree, job->id, walk.node);
         if (slot == NO_SLOT ||
             walk.cost + (arrives ? 0 : entry_load(job->rest + slot * job->stride)) != job->cost)
             continue;
@@ -155,7 +156,7 @@ static bool find_hop_past_free_steps(splitting *job, uint32_t near, hop *found) 
     unpacker *work = job->work;
     if (!work->free_hops)
         return false;
-    memset(work->free_seen, 0, bit_words(region_width(job->part)) * sizeof *work->free_seen);
+    memset(work->free_seen, 0, bit_words(region_width(job->region)) * sizeof *work->free_seen);
     bit_set(work->free_seen, near);
     work->free_hops[0].slot = near;
     for (job->free_count = 1; job->free_current < job->free_count; job->free_current++)
@@ -180,16 +181,18 @@ void unpacker_reverse(unpacker *work, size_t bottom) {
 }
 
 /* Replaces the entry by its pieces. The own end is the far one, so that the rest is a row. */
-static bool split(unpacker *work, const tree *parts, const terrain *land, piece entry) {
-    const region *part = &parts->regions[entry.region];
-    bool forward = entry.from >= part->own;
+static bool split(unpacker *work, const region_tree *tree, const map_terrain *terrain,
+                  piece entry) {
+    const tree_region *region = &tree->regions[entry.region];
+    bool forward = entry.from >= region->own;
     uint32_t near = forward ? entry.from : entry.to, far = forward ? entry.to : entry.from;
-    splitting job = {work,         parts,      land,
-                     entry.region, part,       forward ? FORWARD : BACKWARD,
-                     far,          entry.cost, .stride = far < part->own ? 1 : region_width(part)};
-    job.rest = far < part->own
-                   ? own_rows(parts, part, reversed(job.way)) + (size_t)far * region_width(part)
-                   : own_rows(parts, part, FORWARD) + far;
+    splitting job = {
+        work,         tree,       terrain,
+        entry.region, region,     forward ? FORWARD : BACKWARD,
+        far,          entry.cost, .stride = far < region->own ? 1 : region_width(region)};
+    job.rest = far < region->own
+                   ? own_rows(tree, region, reversed(job.way)) + (size_t)far * region_width(region)
+                   : own_rows(tree, region, FORWARD) + far;
     hop found;
     if (!find_hop(&job, near, &found) && !find_hop_past_free_steps(&job, near, &found))
         return false;
@@ -197,7 +200,7 @@ static bool split(unpacker *work, const tree *parts, const terrain *land, piece 
     piece rest = entry;
     rest.cost -= found.step.cost;
     *(forward ? &rest.from : &rest.to) = (uint16_t)found.slot;
-    rest.to_place = region_places(parts, part)[rest.to];
+    rest.to_place = region_places(tree, region)[rest.to];
     if ((found.slot != far && !push(work, rest)) || !push(work, found.step))
         return false;
     for (size_t at = job.free_current; at; at = work->free_hops[at].previous)
@@ -208,22 +211,22 @@ static bool split(unpacker *work, const tree *parts, const terrain *land, piece 
     return true;
 }
 
-bool unpack(unpacker *work, const tree *parts, const terrain *land, route *path) {
-    const graph *map = parts->map;
+bool unpack(unpacker *work, const region_tree *tree, const map_terrain *terrain, route *path) {
+    const graph *map = tree->map;
     /* Each split leads to an arc within the tree's depth, so sound matrices stay well under this.
      */
-    uint64_t patience = 16 * (uint64_t)map->is.node_count + 1024;
-    for (; work->count && patience; patience--) {
+    uint64_t budget = 16 * (uint64_t)map->facts.node_count + 1024;
+    for (; work->count && budget; budget--) {
         piece next = work->stack[--work->count];
         point to = place_point(map, next.to_place);
         if (next.region == NO_REGION
-                ? route_add_arc(path, land, to, next.from, next.cost)
-                : (is_grid(map) && route_add_line(path, land, to, next.cost)) ||
-                      split(work, parts, land, next))
+                ? route_add_arc(path, terrain, to, next.from, next.cost)
+                : (is_grid(map) && route_add_line(path, terrain, to, next.cost)) ||
+                      split(work, tree, terrain, next))
             continue;
         work->count = 0;
         return false;
     }
     work->count = 0;
-    return patience != 0;
+    return budget != 0;
 }

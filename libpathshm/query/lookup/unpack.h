@@ -26,21 +26,21 @@ typedef struct unpacker {
     uint64_t *free_seen;
 } unpacker;
 
-bool unpacker_allocate(unpacker *work, const tree *parts);
+bool unpacker_allocate(unpacker *work, const region_tree *tree);
 void unpacker_free(unpacker *work);
 
 /* Room is assured for the entries of one climb. */
-static inline void unpacker_push(unpacker *work, const tree *parts, uint32_t id, uint32_t from,
-                                 uint32_t to, uint32_t cost) {
+static inline void unpacker_push(unpacker *work, const region_tree *tree, uint32_t id,
+                                 uint32_t from, uint32_t to, uint32_t cost) {
     if (from != to)
         work->stack[work->count++] = (piece){id, (uint16_t)from, (uint16_t)to, cost,
-                                             region_places(parts, &parts->regions[id])[to]};
+                                             region_places(tree, &tree->regions[id])[to]};
 }
 
 /* Reverses the pieces from `bottom` upward. */
 void unpacker_reverse(unpacker *work, size_t bottom);
 
 /* Empties the stack on to the end of `path`. False if the live arcs do not bear the entries out. */
-bool unpack(unpacker *work, const tree *parts, const terrain *land, route *path);
+bool unpack(unpacker *work, const region_tree *tree, const map_terrain *terrain, route *path);
 
 #endif

@@ -11,10 +11,10 @@ typedef struct free_visit {
 } free_visit;
 
 bool free_walk_allocate(free_walk *work, const graph *map) {
-    if (!(map->is.flags & GRAPH_ZERO_ARCS))
+    if (!(map->facts.flags & GRAPH_ZERO_ARCS))
         return true;
-    work->visits = malloc(map->is.node_count * sizeof *work->visits);
-    work->positions = calloc(map->is.node_count, sizeof *work->positions);
+    work->visits = malloc(map->facts.node_count * sizeof *work->visits);
+    work->positions = calloc(map->facts.node_count, sizeof *work->positions);
     return work->visits && work->positions;
 }
 
@@ -23,9 +23,9 @@ void free_walk_free(free_walk *work) {
     free(work->positions);
 }
 
-static bool step_is_free(const terrain *land, pathshm_node from, pathshm_node to) {
+static bool step_is_free(const map_terrain *terrain, pathshm_node from, pathshm_node to) {
     arc_walk walk;
-    for (arcs_begin(&walk, land, from, FORWARD); arcs_next(&walk);)
+    for (arcs_begin(&walk, terrain, from, FORWARD); arcs_next(&walk);)
         if (walk.node == to && walk.cost == 0)
             return true;
     return false;
@@ -40,26 +40,27 @@ static void visit_once(free_walk *work, const graph *map, size_t *count, free_vi
 }
 
 /* PATHSHM_OK if the arc, which has a cost, begins a way to `end` that costs `total` at most. */
-static pathshm_status try_arc(query *asked, const arc_walk *arc, pathshm_node end, uint64_t total) {
+static pathshm_status try_arc(query_context *query, const arc_walk *arc, pathshm_node end,
+                              uint64_t total) {
     if (arc->cost > total)
         return PATHSHM_OVER_LIMIT;
-    asked->limit = total - arc->cost;
-    return exact_route(asked, arc->node, end, false);
+    query->limit = total - arc->cost;
+    return exact_route(query, arc->node, end, false);
 }
 
-pathshm_status choose_free_step(query *asked, pathshm_node from, pathshm_node end,
+pathshm_status choose_free_step(query_context *query, pathshm_node from, pathshm_node end,
                                 pathshm_node *next) {
-    if (!step_is_free(&asked->land, from, *next))
+    if (!step_is_free(&query->terrain, from, *next))
         return PATHSHM_OK;
-    free_walk *work = &asked->work->free_walk;
-    uint64_t total = asked->work->route.cost;
+    free_walk *work = &query->work->free_walk;
+    uint64_t total = query->work->route.cost;
     size_t count = 0;
-    visit_once(work, asked->land.map, &count, (free_visit){from, from});
+    visit_once(work, query->terrain.map, &count, (free_visit){from, from});
     for (size_t i = 0; i < count; i++) {
         arc_walk arc;
-        for (arcs_begin(&arc, &asked->land, work->visits[i].node, FORWARD); arcs_next(&arc);) {
+        for (arcs_begin(&arc, &query->terrain, work->visits[i].node, FORWARD); arcs_next(&arc);) {
             free_visit onward = {arc.node, i ? work->visits[i].first_step : arc.node};
-            pathshm_status status = arc.cost          ? try_arc(asked, &arc, end, total)
+            pathshm_status status = arc.cost          ? try_arc(query, &arc, end, total)
                                     : arc.node == end ? PATHSHM_OK
                                                       : PATHSHM_UNREACHABLE;
             if (status == PATHSHM_OK)
@@ -67,7 +68,7 @@ pathshm_status choose_free_step(query *asked, pathshm_node from, pathshm_node en
             if (status <= PATHSHM_OK || status == PATHSHM_OVER_BUDGET)
                 return status;
             if (!arc.cost)
-                visit_once(work, asked->land.map, &count, onward);
+                visit_once(work, query->terrain.map, &count, onward);
         }
     }
     /* Only an edit leads here, and the route's own step is still a fair answer. */

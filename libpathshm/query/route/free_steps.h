@@ -19,7 +19,7 @@ void free_walk_free(free_walk *work);
 
 /* `*next` is the second node of the workspace's route, a shortest one from `from` to `end`. It is
  * replaced if the step to it is free. */
-pathshm_status choose_free_step(query *asked, pathshm_node from, pathshm_node end,
+pathshm_status choose_free_step(query_context *query, pathshm_node from, pathshm_node end,
                                 pathshm_node *next);
 
 #endif

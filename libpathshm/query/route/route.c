@@ -7,10 +7,10 @@
 #include <string.h>
 
 bool route_allocate(route *path, const graph *map) {
-    bool zero_arcs = map->is.flags & GRAPH_ZERO_ARCS;
-    *path = (route){.capacity = (size_t)map->is.node_count + 4};
+    bool zero_arcs = map->facts.flags & GRAPH_ZERO_ARCS;
+    *path = (route){.capacity = (size_t)map->facts.node_count + 4};
     path->runs = malloc(path->capacity * sizeof *path->runs);
-    path->jump_ends = zero_arcs ? calloc(map->is.node_count, sizeof *path->jump_ends) : NULL;
+    path->jump_ends = zero_arcs ? calloc(map->facts.node_count, sizeof *path->jump_ends) : NULL;
     return path->runs && (path->jump_ends || !zero_arcs);
 }
 
@@ -20,17 +20,18 @@ void route_free(route *path) {
     *path = (route){0};
 }
 
-static inline bool leg_is_even(const terrain *land, point from, grid_line line, uint8_t ground) {
-    if (ground == 1 && !land->private)
-        return !line.steps || lane_is_plain(land, from, line.heading, line.steps);
-    return line_is_even(land, from, line.heading, line.steps, ground);
+static inline bool leg_is_even(const map_terrain *terrain, point from, grid_line line,
+                               uint8_t ground) {
+    if (ground == 1 && !terrain->private)
+        return !line.steps || lane_is_plain(terrain, from, line.heading, line.steps);
+    return line_is_even(terrain, from, line.heading, line.steps, ground);
 }
 
-static inline bool bend_is_even(const terrain *land, point from, grid_line first, grid_line second,
-                                uint8_t ground) {
+static inline bool bend_is_even(const map_terrain *terrain, point from, grid_line first,
+                                grid_line second, uint8_t ground) {
     point bend = point_moved(from, first.heading, first.steps);
-    return grid_holds(land->map, bend) && leg_is_even(land, from, first, ground) &&
-           leg_is_even(land, bend, second, ground);
+    return grid_holds(terrain->map, bend) && leg_is_even(terrain, from, first, ground) &&
+           leg_is_even(terrain, bend, second, ground);
 }
 
 /* Joins the leg to the last run if they are alike, and says whether it made a new one. */
@@ -44,7 +45,7 @@ static inline bool append(route *path, grid_line line, uint8_t ground) {
 }
 
 /* If the route ends in a dog-leg, tries to make that a single bend, one way or the other. */
-static void straighten(route *path, const terrain *land) {
+static void straighten(route *path, const map_terrain *terrain) {
     while (path->count >= 4) {
         const run *first = &path->runs[path->count - 3], *middle = first + 1, *last = first + 2;
         uint8_t ground = last->ground;
@@ -52,14 +53,14 @@ static void straighten(route *path, const terrain *land) {
             middle->ground != ground)
             return;
         grid_line across = {middle->heading, middle->steps}, rest = {last->heading, last->steps};
-        if (bend_is_even(land, first->end, rest, across, ground)) {
+        if (bend_is_even(terrain, first->end, rest, across, ground)) {
             path->count -= 2;
             append(path, rest, ground);
             append(path, across, ground);
             return;
         }
         grid_line begun = {first->heading, first->steps};
-        if (!bend_is_even(land, first[-1].end, across, begun, ground))
+        if (!bend_is_even(terrain, first[-1].end, across, begun, ground))
             return;
         path->count -= 3;
         append(path, across, ground);
@@ -67,9 +68,10 @@ static void straighten(route *path, const terrain *land) {
     }
 }
 
-static inline void add_leg(route *path, const terrain *land, grid_line line, uint8_t ground) {
+static inline void add_leg(route *path, const map_terrain *terrain, grid_line line,
+                           uint8_t ground) {
     if (line.steps && append(path, line, ground))
-        straighten(path, land);
+        straighten(path, terrain);
 }
 
 static uint32_t *jump_end(const route *path, const graph *map, point at) {
@@ -86,31 +88,32 @@ static bool cut_loop(route *path, const graph *map, point to) {
     return true;
 }
 
-bool route_add_arc(route *path, const terrain *land, point to, unsigned heading, uint64_t cost) {
+bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned heading,
+                   uint64_t cost) {
     if (path->count == path->capacity)
         return false;
     path->cost += cost;
     if (heading != JUMP) {
-        uint8_t ground = ground_at(land, grid_node(land->map, to));
+        uint8_t ground = ground_at(terrain, grid_node(terrain->map, to));
         bool even = cost == 2 * (uint64_t)ground * heading_weight(heading);
-        add_leg(path, land, (grid_line){heading, 1}, even ? ground : 0);
-    } else if (cost || !path->jump_ends || !cut_loop(path, land->map, to)) {
+        add_leg(path, terrain, (grid_line){heading, 1}, even ? ground : 0);
+    } else if (cost || !path->jump_ends || !cut_loop(path, terrain->map, to)) {
         path->runs[path->count++] = (run){to, 1, JUMP, 0};
     }
     return true;
 }
 
-bool route_add_line(route *path, const terrain *land, point to, uint64_t cost) {
-    const graph *map = land->map;
+bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t cost) {
+    const graph *map = terrain->map;
     point from = route_end(path);
     uint64_t distance = grid_distance(map, from, to);
-    uint8_t ground = cost < 2 * distance ? 1 : ground_at(land, grid_node(map, from));
+    uint8_t ground = cost < 2 * distance ? 1 : ground_at(terrain, grid_node(map, from));
     if (cost != distance * ground || !ground || path->count + 2 > path->capacity)
         return false;
     int32_t dx = to.x - from.x, dy = to.y - from.y;
     uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy);
     grid_line first = {heading_of(dx, 0), wide}, second = {heading_of(0, dy), tall};
-    if (map->is.moves == 8) {
+    if (map->facts.moves == 8) {
         second = wide > tall ? (grid_line){first.heading, wide - tall}
                              : (grid_line){second.heading, tall - wide};
         first = (grid_line){heading_of(dx, dy), MIN(wide, tall)};
@@ -118,14 +121,14 @@ bool route_add_line(route *path, const terrain *land, point to, uint64_t cost) {
     /* Going on as the route was going saves a turn. */
     bool swap = second.heading == path->runs[path->count - 1].heading;
     grid_line one = swap ? second : first, other = swap ? first : second;
-    if (!bend_is_even(land, from, one, other, ground)) {
-        if (!one.steps || !other.steps || !bend_is_even(land, from, other, one, ground))
+    if (!bend_is_even(terrain, from, one, other, ground)) {
+        if (!one.steps || !other.steps || !bend_is_even(terrain, from, other, one, ground))
             return false;
         one = swap ? first : second;
         other = swap ? second : first;
     }
-    add_leg(path, land, one, ground);
-    add_leg(path, land, other, ground);
+    add_leg(path, terrain, one, ground);
+    add_leg(path, terrain, other, ground);
     path->cost += cost;
     return true;
 }

@@ -41,11 +41,12 @@ static inline point route_end(const route *path) {
  * They also keep it smooth: where runs of equal ground can be swapped to save a turn, they are. */
 
 /* One arc that was seen live at `cost`. A loop of arcs that cost nothing is cut out. */
-bool route_add_arc(route *path, const terrain *land, point to, unsigned heading, uint64_t cost);
+bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned heading,
+                   uint64_t cost);
 
 /* The direct route to `to`, with one bend at most, if it is live and costs exactly `cost`.
  * Otherwise false, with the route unchanged. Grids only. */
-bool route_add_line(route *path, const terrain *land, point to, uint64_t cost);
+bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t cost);
 
 /* The nodes on the route, both ends included. */
 size_t route_length(const route *path);

@@ -3,7 +3,7 @@
 #include "map/grid/lines.h"
 
 typedef struct writer {
-    const terrain *land;
+    const map_terrain *terrain;
     pathshm_node *nodes;
     size_t capacity, count;
 } writer;
@@ -16,7 +16,7 @@ typedef struct stretch {
 
 static void emit(writer *out, point at) {
     if (out->count < out->capacity)
-        out->nodes[out->count] = grid_node(out->land->map, at);
+        out->nodes[out->count] = grid_node(out->terrain->map, at);
     out->count++;
 }
 
@@ -28,34 +28,34 @@ static size_t end_of_straight(const route *path, size_t first) {
     return first;
 }
 
-static stretch extended(const terrain *land, stretch part, grid_line along) {
-    pathshm_node node = grid_node(land->map, part.to);
-    uint32_t stride = grid_stride(land->map, along.heading);
-    uint8_t here = ground_at(land, node), dearest = MAX(part.ground.dearest, here);
+static stretch extended(const map_terrain *terrain, stretch part, grid_line along) {
+    pathshm_node node = grid_node(terrain->map, part.to);
+    uint32_t stride = grid_stride(terrain->map, along.heading);
+    uint8_t here = ground_at(terrain, node), costliest = MAX(part.ground.costliest, here);
     uint64_t cost = 0;
     for (uint32_t step = 0; step < along.steps; step++) {
-        uint8_t next = ground_at(land, node += stride);
+        uint8_t next = ground_at(terrain, node += stride);
         cost += step_cost(along.heading, here, next);
-        dearest = MAX(dearest, next);
+        costliest = MAX(costliest, next);
         here = next;
     }
     return (stretch){part.from,
                      point_moved(part.to, along.heading, along.steps),
-                     {dearest, part.ground.cost + (double)cost}};
+                     {costliest, part.ground.cost + (double)cost}};
 }
 
-/* The dearest cell alone would let one muddy step excuse a line through a whole swamp. */
-static bool can_be_straight(const terrain *land, const stretch *part) {
+/* The costliest cell alone would let one muddy step excuse a line through a whole swamp. */
+static bool can_be_straight(const map_terrain *terrain, const stretch *part) {
     sighting seen;
-    return line_of_sight(land, part->from, part->to, &seen) &&
-           seen.dearest <= part->ground.dearest && seen.cost <= part->ground.cost;
+    return line_of_sight(terrain, part->from, part->to, &seen) &&
+           seen.costliest <= part->ground.costliest && seen.cost <= part->ground.cost;
 }
 
 /* Takes as much of the line into the stretch as one straight line can replace. */
-static void take_in(const terrain *land, stretch *part, grid_line along) {
+static void take_in(const map_terrain *terrain, stretch *part, grid_line along) {
     for (uint32_t steps = along.steps; steps; steps = (along.steps + 1) / 2) {
-        stretch longer = extended(land, *part, (grid_line){along.heading, steps});
-        if (can_be_straight(land, &longer)) {
+        stretch longer = extended(terrain, *part, (grid_line){along.heading, steps});
+        if (can_be_straight(terrain, &longer)) {
             *part = longer;
             along.steps -= steps;
         } else {
@@ -72,7 +72,7 @@ static void write_any_angle(writer *out, const route *path) {
         bool jumps = path->runs[i].heading == JUMP;
         if (!same_point(part.from, part.to)) {
             if (!jumps)
-                take_in(out->land, &part, line_between(part.to, turn));
+                take_in(out->terrain, &part, line_between(part.to, turn));
             if (same_point(part.to, turn))
                 continue;
             emit(out, part.to);
@@ -80,18 +80,18 @@ static void write_any_angle(writer *out, const route *path) {
         if (jumps)
             emit(out, turn);
         part = jumps ? (stretch){.from = turn, .to = turn}
-                     : extended(out->land, (stretch){.from = part.to, .to = part.to},
+                     : extended(out->terrain, (stretch){.from = part.to, .to = part.to},
                                 line_between(part.to, turn));
     }
     if (!same_point(part.from, part.to))
         emit(out, part.to);
 }
 
-size_t write_waypoints(const query *asked, const route *path, pathshm_node *nodes,
+size_t write_waypoints(const query_context *query, const route *path, pathshm_node *nodes,
                        size_t capacity) {
-    writer out = {&asked->land, nodes, capacity, 0};
+    writer out = {&query->terrain, nodes, capacity, 0};
     emit(&out, path->runs[0].end);
-    if (asked->options.shape == PATHSHM_ANY_ANGLE) {
+    if (query->options.shape == PATHSHM_ANY_ANGLE) {
         write_any_angle(&out, path);
         return out.count;
     }

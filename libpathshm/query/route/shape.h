@@ -7,6 +7,7 @@
 
 /* Writes the route's turns or any-angle waypoints, as many as fit, and returns how many there are.
  * Grids only. */
-size_t write_waypoints(const query *asked, const route *path, pathshm_node *nodes, size_t capacity);
+size_t write_waypoints(const query_context *query, const route *path, pathshm_node *nodes,
+                       size_t capacity);
 
 #endif

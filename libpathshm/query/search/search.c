@@ -27,22 +27,22 @@ void searcher_free(searcher *search) {
     *search = (searcher){0};
 }
 
-static bool allocate_tables(searcher *search, const tree *parts) {
+static bool allocate_tables(searcher *search, const region_tree *tree) {
     searcher_free(search);
-    search->labels = calloc(parts->map->is.node_limit, sizeof *search->labels);
-    search->verdicts = calloc(parts->is.regions, sizeof *search->verdicts);
-    search->line = calloc(parts->is.chain_width + VECTOR, sizeof *search->line);
-    search->improved = calloc(bit_words(parts->is.chain_width + 1), sizeof *search->improved);
+    search->labels = calloc(tree->map->facts.node_limit, sizeof *search->labels);
+    search->verdicts = calloc(tree->facts.regions, sizeof *search->verdicts);
+    search->line = calloc(tree->facts.chain_width + VECTOR, sizeof *search->line);
+    search->improved = calloc(bit_words(tree->facts.chain_width + 1), sizeof *search->improved);
     return search->labels && search->verdicts && search->line && search->improved;
 }
 
 void search_include(searcher *search, pathshm_node node) {
     if (!search->with_matrices)
         return;
-    const tree *parts = &search->asked->shared->parts;
-    for (uint32_t id = home_region(parts, node);
+    const region_tree *tree = &search->query->shared->tree;
+    for (uint32_t id = home_region(tree, node);
          id != NO_REGION && search->verdicts[id].visit != search->visit;
-         id = parts->regions[id].parent)
+         id = tree->regions[id].parent)
         search->verdicts[id] = (verdict){search->visit, OPENED};
 }
 
@@ -52,23 +52,24 @@ static void include_node(void *search, pathshm_node node) {
 
 /* The matrices know nothing of the nodes that this query alone closes or opens. */
 static void include_overlay(searcher *search) {
-    const query *asked = search->asked;
-    const graph *map = &asked->shared->map;
-    if (asked->private.opened != PATHSHM_NO_NODE)
-        visit_neighbourhood(map, asked->private.opened, include_node, search);
-    for (size_t i = 0; i < asked->options.avoid_count; i++)
-        if (graph_has(map, asked->options.avoid[i]))
-            visit_neighbourhood(map, asked->options.avoid[i], include_node, search);
+    const query_context *query = search->query;
+    const graph *map = &query->shared->map;
+    if (query->private.opened != PATHSHM_NO_NODE)
+        visit_neighbourhood(map, query->private.opened, include_node, search);
+    for (size_t i = 0; i < query->options.avoid_count; i++)
+        if (graph_has(map, query->options.avoid[i]))
+            visit_neighbourhood(map, query->options.avoid[i], include_node, search);
 }
 
-pathshm_status search_begin(query *asked, direction way, bool with_matrices, searcher **begun) {
-    searcher *search = *begun = &asked->work->searcher;
+pathshm_status search_begin(query_context *query, direction way, bool with_matrices,
+                            searcher **begun) {
+    searcher *search = *begun = &query->work->searcher;
     /* The number is 0 before the first search, and when it wraps. */
     if ((search->visit == 0 || search->visit == UINT32_MAX - 1) &&
-        !allocate_tables(search, &asked->shared->parts))
-        return FAIL_MEMORY(asked->error);
+        !allocate_tables(search, &query->shared->tree))
+        return FAIL_MEMORY(query->error);
     search->visit += 2;
-    search->asked = asked;
+    search->query = query;
     search->way = way;
     search->with_matrices = with_matrices;
     search->out_of_memory = search->over_limit = false;
@@ -81,17 +82,17 @@ pathshm_status search_begin(query *asked, direction way, bool with_matrices, sea
 }
 
 static uint32_t judge_region(searcher *search, uint32_t id) {
-    const segment *shared = search->asked->shared;
-    const region *part = &shared->parts.regions[id];
+    const segment *shared = search->query->shared;
+    const tree_region *region = &shared->tree.regions[id];
     crossing across = {.id = id, .offers = search->offers.count};
-    if (validity_in_view(shared, search->asked->options.view, id, &across.writes) != MATRIX_EXACT ||
-        region_is_large(&shared->parts, part))
+    if (validity_in_view(shared, search->query->options.view, id, &across.writes) != MATRIX_EXACT ||
+        region_is_large(&shared->tree, region))
         return OPENED;
     /* Opening is always safe, so it also serves when memory is short. */
-    if (!ARRAY_RESERVE(search->offers, across.offers + padded(part->boundary)) ||
+    if (!ARRAY_RESERVE(search->offers, across.offers + padded(region->boundary)) ||
         !ARRAY_PUSH(search->crossings, across))
         return OPENED;
-    search->offers.count += padded(part->boundary);
+    search->offers.count += padded(region->boundary);
     for (size_t at = across.offers; at < search->offers.count; at++)
         search->offers.items[at] = UNREACHED;
     return (uint32_t)search->crossings.count - 1;
@@ -101,7 +102,7 @@ static uint32_t judge_region(searcher *search, uint32_t id) {
 static uint32_t verdict_on(searcher *search, uint32_t id) {
     verdict *known = &search->verdicts[id];
     if (known->visit != search->visit) {
-        uint32_t parent = search->asked->shared->parts.regions[id].parent;
+        uint32_t parent = search->query->shared->tree.regions[id].parent;
         bool inside = verdict_on(search, parent) != OPENED;
         *known = (verdict){search->visit, inside ? INSIDE : judge_region(search, id)};
     }
@@ -114,7 +115,7 @@ static inline bool improves(const searcher *search, pathshm_node node, uint64_t 
 }
 
 static void reach_first(searcher *search, pathshm_node node, label reached) {
-    const graph *map = search->asked->land.map;
+    const graph *map = search->query->terrain.map;
     uint64_t rest = 0;
     if (search->goal != PATHSHM_NO_NODE) {
         rest = search->way == FORWARD ? lower_bound(map, node, search->goal)
@@ -122,12 +123,12 @@ static void reach_first(searcher *search, pathshm_node node, label reached) {
         rest -= MIN(rest, search->slack);
     }
     if (search->guide) {
-        uint64_t by_matrices = survey_cost(search->guide, node);
+        uint64_t by_matrices = spread_cost(search->guide, node);
         if (search->guide->trust == MATRIX_INVALID)
             return;
         rest = MAX(rest, MIN(by_matrices, search->guide->horizon));
     }
-    if (reached.cost + rest > search->asked->limit) {
+    if (reached.cost + rest > search->query->limit) {
         search->over_limit = true;
     } else if (!ARRAY_RESERVE(search->open, search->open.count + 1)) {
         search->out_of_memory = true;
@@ -162,8 +163,8 @@ void search_start(searcher *search, pathshm_node from, pathshm_node goal, uint64
 }
 
 void search_guide(searcher *search, pathshm_node goal, uint64_t most) {
-    search->guide = &search->asked->work->surveyor;
-    survey_begin(search->guide, search->asked, goal, BACKWARD, most);
+    search->guide = &search->query->work->spread;
+    spread_begin(search->guide, search->query, goal, BACKWARD, most);
 }
 
 /* Marks the boundary nodes to which `line` offers less than this crossing has offered before. */
@@ -175,23 +176,23 @@ static void mark_improved(searcher *search, const crossing *across, const uint32
             bit_set(search->improved, j);
         return;
     }
-    const kernel *math = search->asked->shared->parts.math;
+    const kernel_ops *kernel = search->query->shared->tree.kernel;
     uint32_t *offers = search->offers.items + across->offers;
     seed here = {0, (uint32_t)cost};
-    math->mark_less(search->improved, line, here.cost, offers, count);
-    math->relax(offers, count, line, 0, &here, 1);
+    kernel->mark_less(search->improved, line, here.cost, offers, count);
+    kernel->relax(offers, count, line, 0, &here, 1);
 }
 
 static void cross(searcher *search, const crossing *across, uint32_t position, pathshm_node node) {
-    const tree *parts = &search->asked->shared->parts;
-    const region *part = &parts->regions[across->id];
+    const region_tree *tree = &search->query->shared->tree;
+    const tree_region *region = &tree->regions[across->id];
     uint64_t cost = search->labels[node].cost;
     const uint32_t *line =
-        block_line(parts, part, position, search->way, part->boundary, search->line);
-    mark_improved(search, across, line, part->boundary, cost);
-    FOR_EACH_BIT(j, search->improved, bit_words(part->boundary)) {
+        block_line(tree, region, position, search->way, region->boundary, search->line);
+    mark_improved(search, across, line, region->boundary, cost);
+    FOR_EACH_BIT(j, search->improved, bit_words(region->boundary)) {
         uint32_t step = entry_load(line + j);
-        pathshm_node other = region_node(parts, part, part->own + (uint32_t)j);
+        pathshm_node other = region_node(tree, region, region->own + (uint32_t)j);
         if (step < UNREACHED && improves(search, other, cost + step))
             reach(search, other, cost + step, node, across->id);
     }
@@ -200,44 +201,45 @@ static void cross(searcher *search, const crossing *across, uint32_t position, p
 /* Crosses each topmost region under `id` that has `node`, which is in that slot, on its boundary.
  */
 static void cross_below(searcher *search, uint32_t id, uint32_t slot, pathshm_node node) {
-    const tree *parts = &search->asked->shared->parts;
-    const region *part = &parts->regions[id];
-    for (uint32_t c = 0; c < part->children; c++) {
-        uint32_t position = positions_in_child(parts, part, c)[slot], child = part->first_child + c;
+    const region_tree *tree = &search->query->shared->tree;
+    const tree_region *region = &tree->regions[id];
+    for (uint32_t c = 0; c < region->children; c++) {
+        uint32_t position = positions_in_child(tree, region, c)[slot],
+                 child = region->first_child + c;
         if (position == NO_SLOT)
             continue;
         uint32_t across = verdict_on(search, child);
         if (across == OPENED)
-            cross_below(search, child, parts->regions[child].own + position, node);
+            cross_below(search, child, tree->regions[child].own + position, node);
         else
             cross(search, &search->crossings.items[across], position, node);
     }
 }
 
 static void expand(searcher *search, pathshm_node node) {
-    const tree *parts = &search->asked->shared->parts;
+    const region_tree *tree = &search->query->shared->tree;
     uint64_t cost = search->labels[node].cost;
     arc_walk walk;
-    for (arcs_begin(&walk, &search->asked->land, node, search->way); arcs_next(&walk);)
+    for (arcs_begin(&walk, &search->query->terrain, node, search->way); arcs_next(&walk);)
         if (improves(search, walk.node, cost + walk.cost) &&
-            (!search->with_matrices || verdict_on(search, home_region(parts, walk.node)) == OPENED))
+            (!search->with_matrices || verdict_on(search, home_region(tree, walk.node)) == OPENED))
             reach(search, walk.node, cost + walk.cost, node, VIA_ARC + walk.heading);
     if (search->with_matrices) {
-        uint32_t index = graph_index(parts->map, node);
-        cross_below(search, parts->home_region[index], parts->home_slot[index], node);
+        uint32_t index = graph_index(tree->map, node);
+        cross_below(search, tree->home_region[index], tree->home_slot[index], node);
     }
 }
 
 /* A node is expanded only when the next is asked for, so the goal never is. */
 pathshm_status search_next(searcher *search, pathshm_node *settled) {
     if (search->unexpanded != PATHSHM_NO_NODE) {
-        if (!query_spend(search->asked))
+        if (!query_spend(search->query))
             return PATHSHM_OVER_BUDGET;
         expand(search, search->unexpanded);
         search->unexpanded = PATHSHM_NO_NODE;
     }
     if (search->out_of_memory)
-        return FAIL_MEMORY(search->asked->error);
+        return FAIL_MEMORY(search->query->error);
     if (search->open.count) {
         *settled = search->unexpanded = frontier_pop(&search->open, search->labels);
         search->labels[*settled].visit++;
@@ -249,33 +251,33 @@ pathshm_status search_next(searcher *search, pathshm_node *settled) {
 bool search_is_sound(const searcher *search) {
     for (size_t i = 0; i < search->crossings.count; i++) {
         const crossing *across = &search->crossings.items[i];
-        if (!matrix_unchanged(search->asked->shared, across->id, across->writes))
+        if (!matrix_unchanged(search->query->shared, across->id, across->writes))
             return false;
     }
-    return !search->guide || survey_trust(search->guide) != MATRIX_INVALID;
+    return !search->guide || spread_trust(search->guide) != MATRIX_INVALID;
 }
 
 static bool add_hop(const searcher *search, pathshm_node to) {
-    const query *asked = search->asked;
-    const tree *parts = &asked->shared->parts;
-    workspace *work = asked->work;
+    const query_context *query = search->query;
+    const region_tree *tree = &query->shared->tree;
+    workspace *work = query->work;
     const label *hop = &search->labels[to];
     uint64_t cost = hop->cost - search->labels[hop->parent].cost;
     if (hop->via >= VIA_ARC)
-        return route_add_arc(&work->route, &asked->land, node_point(parts->map, to),
+        return route_add_arc(&work->route, &query->terrain, node_point(tree->map, to),
                              hop->via - VIA_ARC, cost);
     work->unpacker.count = 0;
-    unpacker_push(&work->unpacker, parts, hop->via, region_slot(parts, hop->via, hop->parent),
-                  region_slot(parts, hop->via, to), (uint32_t)cost);
-    return unpack(&work->unpacker, parts, &asked->land, &work->route);
+    unpacker_push(&work->unpacker, tree, hop->via, region_slot(tree, hop->via, hop->parent),
+                  region_slot(tree, hop->via, to), (uint32_t)cost);
+    return unpack(&work->unpacker, tree, &query->terrain, &work->route);
 }
 
 pathshm_status search_route(searcher *search, pathshm_node to) {
     search->trail.count = 0;
     for (; search->labels[to].parent != to; to = search->labels[to].parent)
         if (!ARRAY_PUSH(search->trail, to))
-            return FAIL_MEMORY(search->asked->error);
-    route_begin(&search->asked->work->route, node_point(search->asked->land.map, to));
+            return FAIL_MEMORY(search->query->error);
+    route_begin(&search->query->work->route, node_point(search->query->terrain.map, to));
     while (search->trail.count)
         if (!add_hop(search, search->trail.items[--search->trail.count]))
             return PATHSHM_CUT;

@@ -10,8 +10,8 @@
 #ifndef PATHSHM_QUERY_SEARCH_SEARCH_H
 #define PATHSHM_QUERY_SEARCH_SEARCH_H
 
-#include "query/search/frontier.h"
 #include "query/lookup/spread.h"
+#include "query/search/frontier.h"
 
 typedef struct crossing {
     uint32_t id;
@@ -30,18 +30,19 @@ typedef struct searcher {
     ARRAY(crossing) crossings;
     u32_array offers, trail;
 
-    query *asked;
+    query_context *query;
     direction way;
     bool with_matrices, out_of_memory, over_limit;
     pathshm_node goal, unexpanded;
     uint64_t slack;
-    surveyor *guide; /* may be NULL */
+    spread_search *guide; /* may be NULL */
 } searcher;
 
 void searcher_free(searcher *search);
 
 /* The searcher is the workspace's, and `*begun` points to it. */
-pathshm_status search_begin(query *asked, direction way, bool with_matrices, searcher **begun);
+pathshm_status search_begin(query_context *query, direction way, bool with_matrices,
+                            searcher **begun);
 
 /* Makes sure that `node`, not a wall, is settled if it can be reached. Without matrices all are. */
 void search_include(searcher *search, pathshm_node node);
