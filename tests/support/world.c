@@ -6,6 +6,7 @@
 world world_graph(uint32_t count) {
     world model = {.count = count,
                    .spots = calloc(count, sizeof(spot)),
+                   .fences = calloc(count, sizeof(fencing)),
                    .first_arc = calloc(count, sizeof(size_t))};
     for (uint32_t node = 0; node < count; node++)
         model.spots[node].cost = 1;
@@ -46,9 +47,11 @@ void world_add_arc(world *model, pathshm_node from, pathshm_node to, double weig
     size_t count = model->arc_count++;
     if ((count & (count - 1)) == 0) {
         model->arcs = grown(model->arcs, (2 * count + 1) * sizeof *model->arcs);
+        model->built_arcs = grown(model->built_arcs, (2 * count + 1) * sizeof *model->built_arcs);
         model->next_arc = grown(model->next_arc, (2 * count + 1) * sizeof *model->next_arc);
     }
     model->arcs[count] = (pathshm_arc){from, to, weight};
+    model->built_arcs[count] = (built_arc){weight, false};
     model->next_arc[count] = model->first_arc[from];
     model->first_arc[from] = count + 1;
 }
@@ -121,8 +124,15 @@ world world_copy(const world *model) {
     world copy = model->width ? world_grid(model->width, model->height, model->moves)
                               : world_graph(model->count);
     memcpy(copy.spots, model->spots, model->count * sizeof(spot));
-    for (size_t i = 0; i < model->arc_count; i++)
+    memcpy(copy.fences, model->fences, model->count * sizeof(fencing));
+    copy.corners = model->corners;
+    copy.hex = model->hex;
+    copy.diagonal = model->diagonal;
+    copy.one_way = model->one_way;
+    for (size_t i = 0; i < model->arc_count; i++) {
         world_add_arc(&copy, model->arcs[i].from, model->arcs[i].to, model->arcs[i].weight);
+        copy.built_arcs[i] = model->built_arcs[i];
+    }
     size_t bytes = 2 * (size_t)model->count * sizeof(double);
     if (model->positions)
         copy.positions = memcpy(grown(NULL, bytes), model->positions, bytes);
@@ -131,7 +141,9 @@ world world_copy(const world *model) {
 
 void world_free(world *model) {
     free(model->spots);
+    free(model->fences);
     free(model->arcs);
+    free(model->built_arcs);
     free(model->first_arc);
     free(model->next_arc);
     free(model->positions);

@@ -13,11 +13,26 @@ typedef struct spot {
     unsigned cost, covers;
 } spot;
 
+/* A bit for each of the nine offsets around a cell: see world_fence_bit(). */
+typedef struct fencing {
+    uint16_t now, built;
+} fencing;
+
+typedef struct built_arc {
+    double weight;
+    bool closed;
+} built_arc;
+
 typedef struct world {
-    uint32_t width, height, moves; /* 0 on a graph */
+    uint32_t width, height, moves; /* 0 on a graph; 6 moves go with `hex` */
+    uint32_t corners, hex;         /* PATHSHM_CORNERS_ and PATHSHM_HEX_ values */
+    double diagonal;               /* its length; 0 is the root of 2 */
+    bool one_way;                  /* built with PATHSHM_BUILD_ONE_WAY */
     uint32_t count;                /* of nodes, walls included */
     spot *spots;
-    pathshm_arc *arcs; /* a graph's arcs or a grid's links */
+    fencing *fences;   /* by node */
+    pathshm_arc *arcs; /* a graph's arcs or a grid's links; a weight may be PATHSHM_CLOSED */
+    built_arc *built_arcs;
     size_t arc_count;
     size_t *first_arc, *next_arc; /* lists by tail, of indexes plus 1 */
     double *positions;            /* a graph's, or NULL */
@@ -47,6 +62,25 @@ world world_random(rng *random, unsigned kind);
 world world_copy(const world *model);
 void world_free(world *model);
 void world_add_arc(world *model, pathshm_node from, pathshm_node to, double weight);
+
+/* The cells one move away, whatever stands there. Returns how many. */
+size_t world_neighbours(const world *model, pathshm_node cell, pathshm_node around[8]);
+
+/* The bit of `fencing` for the step between two cells, or 0 if they are not one move apart. */
+uint16_t world_fence_bit(const world *model, pathshm_node from, pathshm_node to);
+
+/* As pathshm_map_close_step(): that way only, and as built. */
+void world_close_step(world *model, pathshm_node from, pathshm_node to);
+
+/* Where two cells have both a step and a link, an edit means both; weighing means the link. */
+void world_apply_arcs(world *model, const pathshm_arc_edit *edits, size_t count);
+
+/* An edit of a step, a link or an arc that is valid now. It is one-way only with `one_way`. */
+pathshm_arc_edit world_random_arc_edit(const world *model, rng *random);
+
+/* The world of the places where such a unit may stand, at its own costs; it is blocked from the
+ * others. A step is closed to it if that step is closed from any cell of its square. */
+world world_seen_by(const world *model, const pathshm_profile *profile);
 
 static inline bool world_is_open(const world *model, pathshm_node node) {
     const spot *at = &model->spots[node];
@@ -91,6 +125,15 @@ pathshm *world_cache(const world *model, uint32_t region_size);
 void world_edit(world *model, pathshm *cache, const pathshm_edit *edits, size_t count);
 void world_edit_node(world *model, pathshm *cache, unsigned action, unsigned value,
                      pathshm_node node);
+
+static inline void world_edit_arcs(world *model, pathshm *cache, const pathshm_arc_edit *edits,
+                                   size_t count) {
+    pathshm_batch batch = PATHSHM_BATCH_INIT;
+    batch.arc_edits = edits;
+    batch.arc_edit_count = count;
+    ASSERT_DONE(pathshm_apply_batch(cache, &batch, NULL), pathshm_last_error(cache));
+    world_apply_arcs(model, edits, count);
+}
 
 bool repeats_a_node(const world *model, const pathshm_node *path, size_t length);
 

@@ -27,6 +27,10 @@ const char *world_build(const world *model, const pathshm_build_options *options
     pathshm_build_options chosen =
         options ? *options : (pathshm_build_options)PATHSHM_BUILD_OPTIONS_INIT;
     chosen.moves = model->moves;
+    chosen.corners = model->corners;
+    chosen.hex = model->hex;
+    chosen.diagonal = model->diagonal;
+    chosen.flags |= model->one_way ? PATHSHM_BUILD_ONE_WAY : 0;
     const char *name = test_cache_name();
     pathshm_map *map = world_map(model);
     pathshm_error error;

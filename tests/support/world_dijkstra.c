@@ -3,20 +3,26 @@
 
 #include <stdlib.h>
 
-static double grid_step(const world *model, pathshm_node from, int dx, int dy) {
-    long x = (long)(from % model->width) + dx, y = (long)(from / model->width) + dy;
-    if ((!dx && !dy) || abs(dx) > 1 || abs(dy) > 1 || (dx && dy && model->moves == 4) || x < 0 ||
-        y < 0 || x >= model->width || y >= model->height)
+static double grid_step(const world *model, pathshm_node from, pathshm_node to) {
+    uint16_t bit = world_fence_bit(model, from, to);
+    if (!bit || model->fences[from].now & bit || !world_is_open(model, from) ||
+        !world_is_open(model, to))
         return INFINITY;
-    pathshm_node to = (pathshm_node)(y * model->width + x);
-    if (!world_is_open(model, from) || !world_is_open(model, to) ||
-        !world_is_open(model, from + dx) || !world_is_open(model, to - dx))
-        return INFINITY;
-    return (dx && dy ? M_SQRT2 : 1) * (model->spots[from].cost + model->spots[to].cost) / 2;
+    double mean = (model->spots[from].cost + model->spots[to].cost) / 2.0;
+    uint32_t from_x = from % model->width, to_x = to % model->width;
+    if (model->hex || from_x == to_x || from - from_x == to - to_x)
+        return mean;
+    int open_sides =
+        world_is_open(model, from - from_x + to_x) + world_is_open(model, to - to_x + from_x);
+    int needed = model->corners == PATHSHM_CORNERS_STRICT ? 2
+                 : model->corners == PATHSHM_CORNERS_CUT  ? 1
+                                                          : 0;
+    return open_sides < needed ? INFINITY : (model->diagonal ? model->diagonal : M_SQRT2) * mean;
 }
 
 static double arc_step(const world *model, const pathshm_arc *arc) {
-    if (!world_is_open(model, arc->from) || !world_is_open(model, arc->to))
+    if (arc->weight == PATHSHM_CLOSED || !world_is_open(model, arc->from) ||
+        !world_is_open(model, arc->to))
         return INFINITY;
     return arc->weight *
            (model->width ? 1 : (model->spots[arc->from].cost + model->spots[arc->to].cost) / 2.0);
@@ -27,8 +33,7 @@ double world_step(const world *model, pathshm_node from, pathshm_node to) {
     if (from >= model->count || to >= model->count)
         return least;
     if (model->width)
-        least = grid_step(model, from, (int)(to % model->width) - (int)(from % model->width),
-                          (int)(to / model->width) - (int)(from / model->width));
+        least = grid_step(model, from, to);
     for (size_t arc = model->first_arc[from]; arc; arc = model->next_arc[arc - 1])
         if (model->arcs[arc - 1].to == to)
             least = fmin(least, arc_step(model, &model->arcs[arc - 1]));
@@ -76,9 +81,9 @@ double *world_costs(const world *model, pathshm_node from) {
     while (open.winners[1] >= 0) {
         pathshm_node at = (pathshm_node)open.winners[1];
         set_waiting(&open, at, false);
-        for (int i = 0; model->width && i < 9; i++)
-            offer(&open, at + (uint32_t)(i / 3 - 1) * model->width + (uint32_t)(i % 3 - 1),
-                  open.costs[at] + grid_step(model, at, i % 3 - 1, i / 3 - 1));
+        pathshm_node around[8];
+        for (size_t i = world_neighbours(model, at, around); i--;)
+            offer(&open, around[i], open.costs[at] + grid_step(model, at, around[i]));
         for (size_t arc = model->first_arc[at]; arc; arc = model->next_arc[arc - 1])
             offer(&open, model->arcs[arc - 1].to,
                   open.costs[at] + arc_step(model, &model->arcs[arc - 1]));
