@@ -1,6 +1,6 @@
 /* Finds a file's format, checks that the options suit it, and calls its reader. */
-#include "formats/readers.h"
-#include "formats/text.h"
+#include "formats/reader.h"
+#include "formats/text/text.h"
 
 enum {
     TAKES_VALUES = 1, /* --walls and --doors */

@@ -1,4 +1,4 @@
-#include "formats/raster.h"
+#include "formats/tiled/raster.h"
 #include "support/test.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "fuzz/reader.h"
 
 #include "build/map.h"
-#include "formats/source.h"
+#include "formats/text/source.h"
 
 #include <math.h>
 #include <stdlib.h>

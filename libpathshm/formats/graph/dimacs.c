@@ -1,0 +1,199 @@
+/* The files of the 9th DIMACS challenge. A graph has "p sp NODES ARCS" and "a FROM TO WEIGHT"
+ * lines; its coordinates have "p aux sp co NODES" and "v NODE X Y". "c" starts a comment. */
+#include "formats/graph/nodes.h"
+#include "formats/reader.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Nodes without arcs are allowed, but a tiny file must not make us allocate for millions. */
+#define FREE_NODES 100000
+
+typedef ARRAY(pathshm_arc) arc_array;
+
+typedef struct dimacs_file {
+    const source *in;
+    const char *keyword, *form; /* of the data lines */
+    number_style style;
+    line_reader lines;
+    word_list words;
+    word_list problem;
+    size_t problem_line;
+} dimacs_file;
+
+static bool is_problem_line(const word_list *words) {
+    return is_one_of(words->items[0], "p") &&
+           is_one_of(words->items[1], "sp aux edge edges col max min asn");
+}
+
+static bool is_data_line(const word_list *words, const char *keyword) {
+    return is_one_of(words->items[0], keyword) && is_number(words->items[1]);
+}
+
+static bool is_comment(const word_list *words) {
+    return !words->count || strchr("c#%/", lower(*words->items[0].text));
+}
+
+bool looks_like_dimacs(const source *in, const pathshm_read_options *options) {
+    (void)options;
+    size_t others = 0, arcs = 0;
+    for (line_reader lines = lines_of(in); others < HEADER_LINES && next_line(&lines);) {
+        word_list words = split_words(lines.line);
+        if (is_problem_line(&words) && words.count >= 3)
+            return true;
+        if (words.count == 4 && is_data_line(&words, "a v") && is_number(words.items[2]) &&
+            !memchr(lines.line.text, ',', lines.line.length))
+            arcs++;
+        else
+            others += !is_comment(&words);
+    }
+    return arcs > others + 1;
+}
+
+/* The problem line may be anywhere. Without commas the style is known, so the search can stop. */
+static void survey(dimacs_file *file) {
+    file->lines = lines_of(file->in);
+    bool has_commas = strchr(file->in->data, ',');
+    for (line_reader lines = file->lines; next_line(&lines);) {
+        word_list words = split_words(lines.line);
+        if (!file->problem_line && is_problem_line(&words)) {
+            file->problem = words;
+            file->problem_line = lines.number;
+        } else if (is_one_of(words.items[0], file->keyword)) {
+            learn_style(&file->style, words.items[2]);
+            learn_style(&file->style, words.items[3]);
+        }
+        if (file->problem_line && !has_commas)
+            break;
+    }
+}
+
+/* Moves to the next data line, and leaves `words` empty at the end. */
+static pathshm_status next_data(dimacs_file *file) {
+    while (next_line(&file->lines)) {
+        const word_list *words = &file->words;
+        size_t line = file->lines.number;
+        file->words = split_words(file->lines.line);
+        bool has_data = is_data_line(words, file->keyword);
+        if (has_data && (words->count == 4 || (words->count > 4 && *words->items[4].text == '#')))
+            return PATHSHM_OK;
+        /* Above the problem line, other text is a title. */
+        if (!is_comment(words) && (has_data || line > file->problem_line))
+            return BAD_FILE(file->in, line, "expected \"%s\", not \"%.*s\"", file->form,
+                            SHOWN(file->lines.line));
+    }
+    file->words.count = 0;
+    return PATHSHM_OK;
+}
+
+static pathshm_status read_problem(const dimacs_file *file, uint64_t *nodes, uint64_t *arcs) {
+    const source *in = file->in;
+    const span *words = file->problem.items;
+    size_t line = file->problem_line;
+    if (!line)
+        return BAD_FILE(in, 0, "there is no \"p sp NODES ARCS\" line");
+    if (is_one_of(words[1], "aux"))
+        return BAD_FILE(in, line, "this file only goes with a graph; build from the .gr file");
+    if (!is_one_of(words[1], "sp"))
+        return BAD_FILE(in, line, "this is a DIMACS \"%.*s\" problem, and only \"sp\" is read",
+                        SHOWN(words[1]));
+    if (file->problem.count != 4 || !parse_whole(words[2], nodes) || !parse_whole(words[3], arcs))
+        return BAD_FILE(in, line, "expected \"p sp NODES ARCS\", with two whole numbers");
+    if (*nodes == 0)
+        return BAD_FILE(in, line, "the graph has no nodes");
+    if (*nodes > PATHSHM_MAX_NODES || *arcs > PATHSHM_MAX_ARCS)
+        return TOO_LARGE(in, line, "%.*s nodes and %.*s arcs, and the limits are %u and %u",
+                         SHOWN(words[2]), SHOWN(words[3]), PATHSHM_MAX_NODES, PATHSHM_MAX_ARCS);
+    if (*nodes > in->bytes + FREE_NODES)
+        return BAD_FILE(in, line, "%.*s nodes are far more than a file of %s can describe",
+                        SHOWN(words[2]), describe_bytes(in->bytes).text);
+    return PATHSHM_OK;
+}
+
+static pathshm_status read_arcs(dimacs_file *file, node_set *nodes, arc_array *arcs) {
+    const source *in = file->in;
+    const span *words = file->words.items;
+    TRY(next_data(file));
+    while (file->words.count) {
+        pathshm_arc arc;
+        size_t line = file->lines.number;
+        TRY(node_set_find(nodes, in, line, words[1], &arc.from));
+        TRY(node_set_find(nodes, in, line, words[2], &arc.to));
+        TRY(read_weight(in, line, words[3], &file->style, &arc.weight));
+        if (!ARRAY_PUSH(*arcs, arc))
+            return NO_MEMORY(in);
+        TRY(next_data(file));
+    }
+    return PATHSHM_OK;
+}
+
+pathshm_status read_dimacs_places(node_set *nodes) {
+    dimacs_file file = {.in = &nodes->places_file, .keyword = "v", .form = "v NODE X Y"};
+    const span *words = file.words.items;
+    survey(&file);
+    TRY(next_data(&file));
+    while (file.words.count) {
+        pathshm_node node;
+        size_t line = file.lines.number;
+        span numbers[3] = {words[2], words[3], span_of("")};
+        TRY(node_set_find(nodes, file.in, line, words[1], &node));
+        TRY(node_set_place(nodes, file.in, line, node, numbers, &file.style));
+        TRY(next_data(&file));
+    }
+    return PATHSHM_OK;
+}
+
+/* Whether town.co lies beside town.gr. */
+static bool find_sibling(const source *in, char *path, size_t capacity) {
+    const char *dot = strrchr(in->name, '.');
+    if (!dot || !is_one_of(span_of(dot), ".gr"))
+        return false;
+    static const char *const endings[] = {"co", "CO"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        int length =
+            snprintf(path, capacity, "%.*s.%s", (int)(dot - in->name), in->name, endings[i]);
+        if ((size_t)length < capacity && access(path, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+static pathshm_status read_coordinates(const source *in, const char *named, node_set *nodes) {
+    char sibling[4096];
+    if (named && *named)
+        TRY(source_open(&nodes->places_file, named, in->error));
+    else if (!named && find_sibling(in, sibling, sizeof sibling))
+        TRY(source_open_beside(&nodes->places_file, in, basename(sibling)));
+    else
+        return PATHSHM_OK;
+    TRY(node_set_read_places(nodes));
+    return node_set_check_places(nodes, in);
+}
+
+static pathshm_status read_graph(const source *in, node_set *nodes, arc_array *arcs) {
+    dimacs_file file = {.in = in, .keyword = "a", .form = "a FROM TO WEIGHT"};
+    survey(&file);
+    uint64_t node_count, arc_count;
+    TRY(read_problem(&file, &node_count, &arc_count));
+    nodes->numbered = (uint32_t)node_count;
+    TRY(read_arcs(&file, nodes, arcs));
+    if (arcs->count != arc_count)
+        return BAD_FILE(in, file.problem_line, "this line promises %llu arcs, but the file has %zu",
+                        (unsigned long long)arc_count, arcs->count);
+    return PATHSHM_OK;
+}
+
+pathshm_status read_dimacs(const source *in, const pathshm_read_options *options,
+                           pathshm_map **map) {
+    node_set nodes = {0};
+    arc_array arcs = {0};
+    pathshm_status status = read_graph(in, &nodes, &arcs);
+    if (status == PATHSHM_OK)
+        status = read_coordinates(in, options->coordinates, &nodes);
+    if (status == PATHSHM_OK)
+        status = node_set_to_map(&nodes, in, arcs.items, arcs.count, map);
+    free(arcs.items);
+    node_set_free(&nodes);
+    return status;
+}

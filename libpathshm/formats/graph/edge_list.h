@@ -1,0 +1,55 @@
+/* The table that describes a graph's arcs or a grid's links. A row, an edge, is one arc or two. */
+#ifndef PATHSHM_FORMATS_GRAPH_EDGE_LIST_H
+#define PATHSHM_FORMATS_GRAPH_EDGE_LIST_H
+
+#include "formats/text/table.h"
+
+/* Each end has four roles in a row: the node, and its x, y and z. */
+typedef enum edge_role {
+    FROM,
+    FROM_X,
+    FROM_Y,
+    FROM_Z,
+    TO,
+    TO_X,
+    TO_Y,
+    TO_Z,
+    ONE_WAY,
+    TWO_WAY,
+    DIRECTION,
+    WEIGHT_BACK,
+    WEIGHT,
+    EDGE_ROLES
+} edge_role;
+
+typedef struct edge_list {
+    table rows;
+    const table_row *header; /* or NULL */
+    const table_row *first;
+    size_t width;
+    size_t columns[EDGE_ROLES];
+    number_style style;
+    ARRAY(pathshm_arc) arcs; /* a weight is NaN if the table has none */
+    size_t edges;
+} edge_list;
+
+/* Finds the columns. edge_list_free() is due whatever the result. */
+pathshm_status edge_list_open(edge_list *list, const source *in, bool of_cells);
+void edge_list_free(edge_list *list);
+
+static inline span edge_field(const edge_list *list, const table_row *row, unsigned role) {
+    return table_field(&list->rows, row, list->columns[role]);
+}
+
+/* `end` is FROM or TO. */
+typedef pathshm_status end_reader(void *context, const edge_list *list, const table_row *row,
+                                  edge_role end, pathshm_node *node);
+
+/* Fills `arcs`. */
+pathshm_status edge_list_read(edge_list *list, end_reader *read_end, void *context);
+
+/* Whether the text could say which way an edge goes, and whether it does so by itself. */
+bool is_direction(span text);
+bool names_direction(span text);
+
+#endif

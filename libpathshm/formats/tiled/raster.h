@@ -1,0 +1,30 @@
+/* Which cells a shape takes up. Points are in cells, so the cell 0,0 spans 0 to 1 both ways.
+ *
+ * A shape takes the cells whose centres it covers, and those that its outline enters by more than
+ * an eighth of a cell. So an edge that is a pixel off the grid shuts no doorway, and a thin wall
+ * has no holes. */
+#ifndef PATHSHM_FORMATS_TILED_RASTER_H
+#define PATHSHM_FORMATS_TILED_RASTER_H
+
+#include "base/array.h"
+
+typedef struct point {
+    double x, y;
+} point;
+
+typedef ARRAY(point) point_array;
+
+typedef struct raster {
+    uint32_t width, height;
+    void (*paint)(void *context, size_t cell);
+    void *context;
+    uint64_t work, max_work; /* drawing stops when the steps so far pass the limit */
+} raster;
+
+/* A point, or an open line through several. */
+void raster_line(raster *target, const point *points, size_t count);
+
+/* False if memory ran out. */
+bool raster_polygon(raster *target, const point *points, size_t count);
+
+#endif
