@@ -1,6 +1,9 @@
 /* Finds a file's format, checks that the options suit it, and calls its reader. */
-#include "formats/reader.h"
+#include "formats/graph/readers.h"
+#include "formats/grid/readers.h"
+#include "formats/text/encoding.h"
 #include "formats/text/text.h"
+#include "formats/tiled/readers.h"
 
 enum {
     TAKES_VALUES = 1, /* --walls and --doors */
@@ -131,6 +134,13 @@ static pathshm_status finish(source *in, pathshm_status opened, const pathshm_re
         *map = NULL;
     }
     return status;
+}
+
+void pathshm_read_options_init(pathshm_read_options *options, size_t size) {
+    const pathshm_read_options defaults = PATHSHM_READ_OPTIONS_INIT;
+    memset(options, 0, size);
+    memcpy(options, &defaults, MIN(size, sizeof defaults));
+    options->size = (uint32_t)size;
 }
 
 pathshm_status pathshm_map_read(const char *file, const pathshm_read_options *options,

@@ -1,7 +1,8 @@
 /* The files of the 9th DIMACS challenge. A graph has "p sp NODES ARCS" and "a FROM TO WEIGHT"
  * lines; its coordinates have "p aux sp co NODES" and "v NODE X Y". "c" starts a comment. */
-#include "formats/graph/nodes.h"
-#include "formats/reader.h"
+#include "formats/graph/dimacs_lines.h"
+#include "formats/graph/places.h"
+#include "formats/graph/readers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,79 +13,9 @@
 
 typedef ARRAY(pathshm_arc) arc_array;
 
-typedef struct dimacs_file {
-    const source *in;
-    const char *keyword, *form; /* of the data lines */
-    number_style style;
-    line_reader lines;
-    word_list words;
-    word_list problem;
-    size_t problem_line;
-} dimacs_file;
-
-static bool is_problem_line(const word_list *words) {
-    return is_one_of(words->items[0], "p") &&
-           is_one_of(words->items[1], "sp aux edge edges col max min asn");
-}
-
-static bool is_data_line(const word_list *words, const char *keyword) {
-    return is_one_of(words->items[0], keyword) && is_number(words->items[1]);
-}
-
-static bool is_comment(const word_list *words) {
-    return !words->count || strchr("c#%/", lower(*words->items[0].text));
-}
-
 bool looks_like_dimacs(const source *in, const pathshm_read_options *options) {
     (void)options;
-    size_t others = 0, arcs = 0;
-    for (line_reader lines = lines_of(in); others < HEADER_LINES && next_line(&lines);) {
-        word_list words = split_words(lines.line);
-        if (is_problem_line(&words) && words.count >= 3)
-            return true;
-        if (words.count == 4 && is_data_line(&words, "a v") && is_number(words.items[2]) &&
-            !memchr(lines.line.text, ',', lines.line.length))
-            arcs++;
-        else
-            others += !is_comment(&words);
-    }
-    return arcs > others + 1;
-}
-
-/* The problem line may be anywhere. Without commas the style is known, so the search can stop. */
-static void survey(dimacs_file *file) {
-    file->lines = lines_of(file->in);
-    bool has_commas = strchr(file->in->data, ',');
-    for (line_reader lines = file->lines; next_line(&lines);) {
-        word_list words = split_words(lines.line);
-        if (!file->problem_line && is_problem_line(&words)) {
-            file->problem = words;
-            file->problem_line = lines.number;
-        } else if (is_one_of(words.items[0], file->keyword)) {
-            learn_style(&file->style, words.items[2]);
-            learn_style(&file->style, words.items[3]);
-        }
-        if (file->problem_line && !has_commas)
-            break;
-    }
-}
-
-/* Moves to the next data line, and leaves `words` empty at the end. */
-static pathshm_status next_data(dimacs_file *file) {
-    while (next_line(&file->lines)) {
-        const word_list *words = &file->words;
-        size_t line = file->lines.number;
-        file->words = split_words(file->lines.line);
-        bool has_data = is_data_line(words, file->keyword);
-        if (has_data && (words->count == 4 || (words->count > 4 && *words->items[4].text == '#')))
-            return PATHSHM_OK;
-        /* Above the problem line, other text is a title. */
-        if (!is_comment(words) && (has_data || line > file->problem_line))
-            return BAD_FILE(file->in, line, "expected \"%s\", not \"%.*s\"", file->form,
-                            SHOWN(file->lines.line));
-    }
-    file->words.count = 0;
-    return PATHSHM_OK;
+    return is_dimacs(in);
 }
 
 static pathshm_status read_problem(const dimacs_file *file, uint64_t *nodes, uint64_t *arcs) {
@@ -114,7 +45,7 @@ static pathshm_status read_problem(const dimacs_file *file, uint64_t *nodes, uin
 static pathshm_status read_arcs(dimacs_file *file, node_set *nodes, arc_array *arcs) {
     const source *in = file->in;
     const span *words = file->words.items;
-    TRY(next_data(file));
+    TRY(dimacs_next(file));
     while (file->words.count) {
         pathshm_arc arc;
         size_t line = file->lines.number;
@@ -123,23 +54,7 @@ static pathshm_status read_arcs(dimacs_file *file, node_set *nodes, arc_array *a
         TRY(read_weight(in, line, words[3], &file->style, &arc.weight));
         if (!ARRAY_PUSH(*arcs, arc))
             return NO_MEMORY(in);
-        TRY(next_data(file));
-    }
-    return PATHSHM_OK;
-}
-
-pathshm_status read_dimacs_places(node_set *nodes) {
-    dimacs_file file = {.in = &nodes->places_file, .keyword = "v", .form = "v NODE X Y"};
-    const span *words = file.words.items;
-    survey(&file);
-    TRY(next_data(&file));
-    while (file.words.count) {
-        pathshm_node node;
-        size_t line = file.lines.number;
-        span numbers[3] = {words[2], words[3], span_of("")};
-        TRY(node_set_find(nodes, file.in, line, words[1], &node));
-        TRY(node_set_place(nodes, file.in, line, node, numbers, &file.style));
-        TRY(next_data(&file));
+        TRY(dimacs_next(file));
     }
     return PATHSHM_OK;
 }
@@ -173,7 +88,7 @@ static pathshm_status read_coordinates(const source *in, const char *named, node
 
 static pathshm_status read_graph(const source *in, node_set *nodes, arc_array *arcs) {
     dimacs_file file = {.in = in, .keyword = "a", .form = "a FROM TO WEIGHT"};
-    survey(&file);
+    dimacs_survey(&file);
     uint64_t node_count, arc_count;
     TRY(read_problem(&file, &node_count, &arc_count));
     nodes->numbered = (uint32_t)node_count;

@@ -1,6 +1,6 @@
 /* Recognises an edge list, and finds its columns with or without a header. */
-#include "formats/graph/edge_list.h"
-#include "formats/reader.h"
+#include "formats/graph/edge_columns.h"
+#include "formats/graph/readers.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef PATHSHM_FORMATS_GRAPH_EDGE_LIST_H
 #define PATHSHM_FORMATS_GRAPH_EDGE_LIST_H
 
-#include "formats/text/table.h"
+#include "formats/text/headings.h"
 
 /* Each end has four roles in a row: the node, and its x, y and z. */
 typedef enum edge_role {
@@ -32,10 +32,6 @@ typedef struct edge_list {
     ARRAY(pathshm_arc) arcs; /* a weight is NaN if the table has none */
     size_t edges;
 } edge_list;
-
-/* Finds the columns. edge_list_free() is due whatever the result. */
-pathshm_status edge_list_open(edge_list *list, const source *in, bool of_cells);
-void edge_list_free(edge_list *list);
 
 static inline span edge_field(const edge_list *list, const table_row *row, unsigned role) {
     return table_field(&list->rows, row, list->columns[role]);

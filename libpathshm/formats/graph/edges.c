@@ -1,7 +1,8 @@
 /* An edge list as a graph, or as the links of a grid. */
-#include "formats/graph/edge_list.h"
-#include "formats/graph/nodes.h"
-#include "formats/reader.h"
+#include "formats/graph/edge_columns.h"
+#include "formats/graph/places.h"
+#include "formats/graph/readers.h"
+#include "formats/text/encoding.h"
 
 #include <math.h>
 

@@ -27,10 +27,6 @@ pathshm_status node_set_find(node_set *nodes, const source *in, size_t line, spa
 pathshm_status node_set_place(node_set *nodes, const source *in, size_t line, pathshm_node node,
                               const span numbers[3], const number_style *style);
 
-/* Reads `places_file`, which is open: a DIMACS .co file, or a table. */
-pathshm_status node_set_read_places(node_set *nodes);
-pathshm_status read_dimacs_places(node_set *nodes);
-
 /* If any node has a place, all must. */
 pathshm_status node_set_check_places(const node_set *nodes, const source *in);
 

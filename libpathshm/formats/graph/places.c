@@ -1,6 +1,8 @@
 /* A table of coordinates: a node, x, y and perhaps z in each row. */
-#include "formats/graph/nodes.h"
-#include "formats/reader.h"
+#include "formats/graph/places.h"
+#include "formats/graph/dimacs_lines.h"
+#include "formats/text/encoding.h"
+#include "formats/text/headings.h"
 
 enum {
     X,
@@ -72,11 +74,27 @@ static pathshm_status read_rows(node_set *nodes, const table_row *header, const 
     return PATHSHM_OK;
 }
 
+static pathshm_status read_dimacs_places(node_set *nodes) {
+    dimacs_file file = {.in = &nodes->places_file, .keyword = "v", .form = "v NODE X Y"};
+    const span *words = file.words.items;
+    dimacs_survey(&file);
+    TRY(dimacs_next(&file));
+    while (file.words.count) {
+        pathshm_node node;
+        size_t line = file.lines.number;
+        span numbers[3] = {words[2], words[3], span_of("")};
+        TRY(node_set_find(nodes, file.in, line, words[1], &node));
+        TRY(node_set_place(nodes, file.in, line, node, numbers, &file.style));
+        TRY(dimacs_next(&file));
+    }
+    return PATHSHM_OK;
+}
+
 pathshm_status node_set_read_places(node_set *nodes) {
     source *in = &nodes->places_file;
     table *rows = &nodes->places_table;
     TRY(source_decode(in));
-    if (looks_like_dimacs(in, NULL))
+    if (is_dimacs(in))
         return read_dimacs_places(nodes);
     TRY(table_read(rows, in, ALL_ROWS));
     if (!table_last_row(rows))

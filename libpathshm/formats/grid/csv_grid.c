@@ -1,6 +1,6 @@
 /* A grid with separators between its cells, as a spreadsheet or a script saves it. */
-#include "formats/grid/sheet.h"
-#include "formats/reader.h"
+#include "formats/grid/legend.h"
+#include "formats/grid/readers.h"
 #include "formats/text/table.h"
 
 typedef struct grid_layout {

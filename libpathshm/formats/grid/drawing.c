@@ -1,6 +1,6 @@
 /* A grid drawn with one character for each cell. */
-#include "formats/grid/sheet.h"
-#include "formats/reader.h"
+#include "formats/grid/legend.h"
+#include "formats/grid/readers.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-/* What each value in a sheet means: a wall, a door, or floor of some cost. */
+#include "formats/grid/legend.h"
+
 #include "build/map.h"
-#include "formats/grid/sheet.h"
 
 #include <math.h>
 #include <stdlib.h>

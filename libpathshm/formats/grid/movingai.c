@@ -1,6 +1,6 @@
 /* Moving AI maps: "type octile", "height H", "width W", "map", then H rows of W characters. */
-#include "formats/grid/sheet.h"
-#include "formats/reader.h"
+#include "formats/grid/legend.h"
+#include "formats/grid/readers.h"
 
 typedef struct header {
     uint64_t width, height;

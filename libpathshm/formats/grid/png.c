@@ -1,6 +1,6 @@
 /* A PNG picture, a pixel for each cell. It is read row by row, and gamma is ignored. */
 #include "formats/grid/colours.h"
-#include "formats/reader.h"
+#include "formats/grid/readers.h"
 
 #include <png.h>
 #include <string.h>

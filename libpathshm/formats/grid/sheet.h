@@ -33,10 +33,6 @@ pathshm_status sheet_add(sheet *grid, span value, size_t line);
 /* The first row sets the width. */
 pathshm_status sheet_end_row(sheet *grid, size_t line);
 
-/* Applies --walls, --doors and --costs, or the alphabet. */
-pathshm_status sheet_to_map(const sheet *grid, const pathshm_read_options *options,
-                            pathshm_map **map);
-
 void sheet_free(sheet *grid);
 
 #endif

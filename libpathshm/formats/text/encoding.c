@@ -1,6 +1,6 @@
-/* The one place that knows about encodings and line ends. */
+#include "formats/text/encoding.h"
+
 #include "base/array.h"
-#include "formats/text/source.h"
 #include "formats/text/text.h"
 
 #include <iconv.h>

@@ -1,6 +1,4 @@
-/* Which column of a table is which. */
-#include "formats/reader.h"
-#include "formats/text/table.h"
+#include "formats/text/headings.h"
 
 #include <stdio.h>
 

@@ -27,9 +27,6 @@ pathshm_status source_copy(source *in, const void *data, size_t bytes, const cha
 
 void source_close(source *in);
 
-/* Makes the data UTF-8 with '\n' after each line, and no byte-order mark. */
-pathshm_status source_decode(source *in);
-
 /* "<file>, line <line>: <message>", or "<file>: <message>" if `line` is 0. */
 void describe_place(const source *in, size_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -1,7 +1,5 @@
 #include "formats/text/table.h"
 
-#include "formats/reader.h"
-
 #include <stdlib.h>
 
 /* In order of trust: a comma may be a decimal mark, or part of a cell's "x,y". */

@@ -64,6 +64,11 @@ bool take_item(span *list, span *item);
 /* The line, from 1, on which `place` lies. */
 size_t line_of(const char *start, const char *place);
 
+/* How many lines at the top of a file may be titles and headers. */
+#define HEADER_LINES 30
+
+#define SAMPLE_ROWS 200 /* enough to recognise a format */
+
 typedef struct line_reader {
     span rest;
     span line;

@@ -1,7 +1,7 @@
-/* Tile data: an array, CSV, or base64 that may be compressed with gzip, zlib or zstd. */
+#include "formats/tiled/data.h"
+
 #include "base/array.h"
 #include "formats/text/number.h"
-#include "formats/tiled/document.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,8 @@
  * so that nothing is allocated on a header's word; a second paints the cells. */
 #include "formats/tiled/tiled.h"
 
-#include "formats/reader.h"
+#include "formats/tiled/readers.h"
+#include "formats/tiled/xml.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -242,5 +243,5 @@ pathshm_status read_tmx(const source *in, const pathshm_read_options *options, p
 
 pathshm_status read_tiled_json(const source *in, const pathshm_read_options *options,
                                pathshm_map **map) {
-    return read_tiled(in, options, parse_tiled_json, map);
+    return read_tiled(in, options, parse_json, map);
 }

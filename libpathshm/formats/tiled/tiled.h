@@ -4,6 +4,7 @@
 
 #include "build/map.h"
 #include "formats/text/dictionary.h"
+#include "formats/tiled/data.h"
 #include "formats/tiled/document.h"
 #include "formats/tiled/raster.h"
 

@@ -1,6 +1,6 @@
-/* Converts TMX, TSX and TX files to the shape of Tiled's JSON. */
+#include "formats/tiled/xml.h"
+
 #include "base/array.h"
-#include "formats/tiled/document.h"
 
 #include <expat.h>
 #include <stdlib.h>
