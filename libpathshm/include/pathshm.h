@@ -275,7 +275,21 @@ enum { /* pathshm_options.flags */
     /* Treat a blocked or covered start as open, so that a unit can step off it. */
     PATHSHM_LEAVE_BLOCKED_START = 2,
     /* pathshm_flood() only: costs are of walking to the source rather than from it. */
-    PATHSHM_TOWARD_SOURCE = 4
+    PATHSHM_TOWARD_SOURCE = 4,
+    /* The answer, ties and the budget used included, depends only on the map, its state and the
+     * query: not on repair, the kernel or the host. It reads no matrix, and so is slower. */
+    PATHSHM_REPEATABLE = 8,
+    /* Grids only: a node is within `range` only if it also sees the goal, as with
+     * PATHSHM_SEE_BLOCKED_GOAL. Sight is between single cells, whatever the profile, and nodes to
+     * avoid don't obstruct it. */
+    PATHSHM_NEED_SIGHT = 16,
+    /* For a line of sight: the goal does not hide itself, and nor do the blocked or covered cells
+     * that the line ends in, such as the rest of a building. Walls before the goal do. */
+    PATHSHM_SEE_BLOCKED_GOAL = 32,
+    /* Like PATHSHM_LEAVE_BLOCKED_START, from the middle of a building: the blocked or covered nodes
+     * that are cheaper to walk to than the nearest open one count as open too. If there are over
+     * 4,096 of them, only the start does. */
+    PATHSHM_LEAVE_BLOCKED_AREA = 64
 };
 
 #define PATHSHM_NO_LIMIT 1e300
@@ -310,7 +324,7 @@ typedef enum pathshm_source {
     PATHSHM_SOURCE_NONE = 0,
     PATHSHM_SOURCE_LINE = 1, /* the direct route, or start is goal */
     PATHSHM_SOURCE_MATRIX = 2,
-    PATHSHM_SOURCE_SEARCH = 3, /* the matrix-expanding A* */
+    PATHSHM_SOURCE_SEARCH = 3, /* the matrix-expanding A*, or any other search */
     PATHSHM_SOURCE_BSTAR = 4
 } pathshm_source;
 
@@ -375,6 +389,20 @@ typedef struct pathshm_reached {
 PATHSHM_API pathshm_status pathshm_flood(pathshm *cache, pathshm_node source,
                                          const pathshm_options *options, pathshm_reached *reached,
                                          size_t capacity, size_t *count);
+
+/* The same from the cheapest of `sources` for each node; following `next` tells which that is.
+ * Each is a start, as far as the options go. Blocked ones are passed over; if all are, the status
+ * is PATHSHM_START_BLOCKED. */
+PATHSHM_API pathshm_status pathshm_flood_many(pathshm *cache, const pathshm_node *sources,
+                                              size_t source_count, const pathshm_options *options,
+                                              pathshm_reached *reached, size_t capacity,
+                                              size_t *count);
+
+/* Draws evenly among the nodes that pathshm_flood() would give, `from` included. The draw depends
+ * only on `seed` and on which nodes those are. `cost` may be NULL. */
+PATHSHM_API pathshm_status pathshm_random_reachable(pathshm *cache, pathshm_node from,
+                                                    const pathshm_options *options, uint64_t seed,
+                                                    pathshm_node *node, double *cost);
 
 /* Checks that a held path of options->shape can still be walked. With PATHSHM_CUT, `*cut` is the
  * index of the first node that can't be entered. `*stamp` starts as pathshm_result.stamp, or 0; it
@@ -498,7 +526,22 @@ PATHSHM_API pathshm_status pathshm_view_create(pathshm *cache, pathshm_view **vi
 PATHSHM_API pathshm_status pathshm_view_apply(pathshm *cache, pathshm_view *view,
                                               const pathshm_edit *edits, size_t count);
 
-/* The first forgets the view's edits, and the second frees it. Both allow NULL. */
+/* Replaces the view's own list of nodes to avoid, which is like pathshm_options.avoid and adds to
+ * it. Set a tick's units once, and no query pays for the length of the list. */
+PATHSHM_API pathshm_status pathshm_view_avoid(pathshm *cache, pathshm_view *view,
+                                              const pathshm_node *nodes, size_t count);
+
+/* Asks, and changes nothing: would `edits` cut some of `places` off from the first of them? They
+ * are tried as a view's, on top of the options' own. With PATHSHM_CUT, `*cut` is the index of the
+ * first place that has a path to places[0] and would lose it, or have none within max_cost. With
+ * PATHSHM_OK it is `place_count`. `cut` may be NULL. Exact mode only, without partial paths. */
+PATHSHM_API pathshm_status pathshm_would_cut(pathshm *cache, const pathshm_edit *edits,
+                                             size_t edit_count, const pathshm_node *places,
+                                             size_t place_count, const pathshm_options *options,
+                                             size_t *cut);
+
+/* The first forgets the view's edits and nodes to avoid, and the second frees it. Both allow NULL.
+ */
 PATHSHM_API void pathshm_view_clear(pathshm_view *view);
 PATHSHM_API void pathshm_view_destroy(pathshm_view *view);
 
