@@ -264,7 +264,8 @@ enum { /* pathshm_options.shape; on a graph, every shape is PATHSHM_EVERY_NODE *
     PATHSHM_TURNS = 1, /* the ends, the cells where the direction changes, and links' ends */
     /* Waypoints joined by straight lines that clip no corner and cross no dearer ground than
      * the path they replace. The cost reported is still that of the path by cells. */
-    PATHSHM_ANY_ANGLE = 2
+    PATHSHM_ANY_ANGLE = 2,
+    PATHSHM_CROSSINGS = 3 /* meshes only: see pathshm_mesh.h */
 };
 
 enum { /* pathshm_options.flags */
@@ -312,10 +313,17 @@ typedef struct pathshm_options {
     pathshm_memory *memory; /* lets B* learn from earlier trips */
     const char *profile;    /* the kind of unit; NULL is one cell wide, at the map's own costs */
     const char *named_view; /* shared edits to honour under `view`; may be NULL */
+    /* For queries by position: how far one may be moved along each axis. All 0 is the default. */
+    double reach[3];
 } pathshm_options;
 
-#define PATHSHM_OPTIONS_INIT \
-    { sizeof(pathshm_options), 0, 0, 0, NULL, NULL, 0, PATHSHM_NO_LIMIT, 0, 0.0, NULL, NULL, NULL }
+#define PATHSHM_OPTIONS_INIT                                                                   \
+    {                                                                                          \
+        sizeof(pathshm_options), 0, 0, 0, NULL, NULL, 0, PATHSHM_NO_LIMIT, 0, 0.0, NULL, NULL, \
+            NULL, {                                                                            \
+            0, 0, 0                                                                            \
+        }                                                                                      \
+    }
 
 /* Like the macro, for languages that can't use it. `size` is that of the caller's struct. */
 PATHSHM_API void pathshm_options_init(pathshm_options *options, size_t size);
