@@ -1,6 +1,6 @@
 # The pathshm tool and the two workers. `make demo` runs all three for about ten seconds.
 
-ADMIN_LIBS := -lpathshm-build -lpng -ljansson
+ADMIN_LIBS := -lpathshm-build -lpng -ljansson -lutf8proc
 PROGRAMS := $(addprefix $(BUILD)/bin/,pathshm pathshm-repair pathshm-worker)
 
 $(BUILD)/bin/pathshm: $(call objects,$(call sources,admin)) $(BUILDER_LIBRARY)
