@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    MOST_OPTIONS = 40,
+    MOST_OPTIONS = 64,
     OPERAND = 1,       /* what getopt_long() returns for one */
     FIRST_OPTION = 256 /* and for the first entry of the table */
 };

@@ -33,8 +33,8 @@ typedef struct command {
     size_t fewest, most; /* operands */
     const char *summary;
     const char *details;
-    const option_spec *options[8]; /* tables, up to the first NULL */
-    int (*run)(const call *line);  /* returns the exit status */
+    const option_spec *options[10]; /* tables, up to the first NULL */
+    int (*run)(const call *line);   /* returns the exit status */
 } command;
 
 extern const command build_command, query_command, nearest_command, distances_command,

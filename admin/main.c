@@ -42,6 +42,7 @@ static void leave_quietly(int signal_number) {
 }
 
 int main(int count, char **words) {
+    setvbuf(stderr, NULL, _IOLBF, 0);
     signal(SIGPIPE, leave_quietly);
     signal(SIGXFSZ, SIG_IGN);
     if (count < 2)

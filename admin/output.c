@@ -1,10 +1,12 @@
 #include "output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
-#include <jansson.h>
+#include <libgen.h>
 #include <limits.h>
 #include <math.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,11 +17,10 @@ __attribute__((format(printf, 1, 0))) static void complain_with(const char *form
                                                                 va_list values) {
     char line[2048];
     vsnprintf(line, sizeof line, format, values);
-    for (char *at = line; *at; at++)
-        if ((unsigned char)*at < ' ')
-            *at = '?';
     fflush(stdout);
-    fprintf(stderr, "pathshm: %s\n", line);
+    fputs("pathshm: ", stderr);
+    print_plain(stderr, line, "");
+    fputc('\n', stderr);
 }
 
 void complain(const char *format, ...) {
@@ -59,6 +60,38 @@ void flush_output(void) {
         fail("can't write to standard output: %s", strerror(errno));
 }
 
+/* A file without a name in the folder of `file`, which vanishes with us; or NULL. */
+static FILE *open_unnamed(const char *file) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", file);
+    if (access("/proc/self/fd", X_OK) != 0)
+        return NULL;
+    int descriptor = open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+}
+
+/* A link can't replace a file, so it takes a second name for a moment. Every writer uses the same,
+ * and so removes what a SIGKILL in that moment has left. Whatever has that name is a whole file,
+ * so it does no harm if a rival's is renamed in place of ours. */
+static bool give_name(FILE *unnamed, const char *file) {
+    char self[64], aside[PATH_MAX + 32];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", fileno(unnamed));
+    snprintf(aside, sizeof aside, "%s.pathshm-tmp", file);
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    unlink(aside);
+    bool named =
+        (linkat(AT_FDCWD, self, AT_FDCWD, aside, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST) &&
+        (rename(aside, file) == 0 || errno == ENOENT);
+    int cause = errno;
+    if (!named)
+        unlink(aside);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    errno = cause;
+    return named;
+}
+
 void write_file(const char *file, bool (*fill)(FILE *out, const void *context),
                 const void *context) {
     if (strcmp(file, "-") == 0) {
@@ -69,40 +102,22 @@ void write_file(const char *file, bool (*fill)(FILE *out, const void *context),
     /* A rename would put a plain file in the place of a device, a pipe or a link. */
     struct stat existing;
     bool in_place = lstat(file, &existing) == 0 && !S_ISREG(existing.st_mode);
-    char aside[PATH_MAX + 32];
+    char aside[PATH_MAX + 32]; /* where the file system has no unnamed files */
     snprintf(aside, sizeof aside, "%s.%d.tmp", file, getpid());
-    FILE *out = in_place ? fopen(file, "wb") : fopen(aside, "wbx");
+    FILE *out = in_place ? fopen(file, "wb") : open_unnamed(file);
+    bool by_aside = !out && !in_place;
+    if (by_aside)
+        out = fopen(aside, "wbx");
     if (!out)
         fail("can't write %s: %s", file, strerror(errno));
-    bool filled = fill(out, context) && !ferror(out);
-    if (fclose(out) == 0 && filled && (in_place || rename(aside, file) == 0))
+    bool filled = fill(out, context) && fflush(out) == 0 && !ferror(out) &&
+                  (in_place || by_aside || give_name(out, file));
+    if (fclose(out) == 0 && filled && (!by_aside || rename(aside, file) == 0))
         return;
     int cause = errno;
-    if (!in_place)
+    if (by_aside)
         unlink(aside);
     fail("can't write %s: %s", file, strerror(cause));
-}
-
-static json_t *string_from_latin1(const char *text) {
-    char *utf8 = allocate(strlen(text) + 1, 2), *end = utf8;
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (*at >= 0x80)
-            *end++ = (char)(0xc0 | *at >> 6);
-        *end++ = (char)(*at >= 0x80 ? *at & 0xbf : *at);
-    }
-    json_t *string = json_string(utf8);
-    free(utf8);
-    return string;
-}
-
-void print_json_string(FILE *out, const char *text) {
-    json_t *string = json_string(text);
-    if (!string) /* JSON must be UTF-8, and this is not. */
-        string = string_from_latin1(text);
-    if (!string)
-        fail("out of memory");
-    json_dumpf(string, out, JSON_ENCODE_ANY);
-    json_decref(string);
 }
 
 void print_number(FILE *out, double value) {

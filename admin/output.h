@@ -2,6 +2,8 @@
 #ifndef PATHSHM_ADMIN_OUTPUT_H
 #define PATHSHM_ADMIN_OUTPUT_H
 
+#include "text.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -30,8 +32,6 @@ void flush_output(void);
 /* Lets `fill` write `file`, which is replaced whole or not at all. "-" is standard output. */
 void write_file(const char *file, bool (*fill)(FILE *out, const void *context),
                 const void *context);
-
-void print_json_string(FILE *out, const char *text);
 
 /* A number with all its whole digits, and without the noise of binary fractions. */
 void print_number(FILE *out, double value);

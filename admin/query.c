@@ -115,5 +115,5 @@ const command query_command = {
     .summary = "Find a path",
     .details = "In a batch, quote a name that has spaces, or put a tab between FROM and TO.",
     .options = {json_option, query_options, trip_options, shape_option, limit_options,
-                obstacle_options},
+                layer_options, obstacle_options},
     .run = run_query};

@@ -107,5 +107,6 @@ const command render_command = {
     .summary = "Draw the map as a PNG file, or in the terminal",
     .details = "Without FILE:  # wall  . open  2-9 + cost  X blocked  C covered  A avoided\n"
                "               ~ stale  @ link  S start  G goal  * path  % B*'s route",
-    .options = {render_options, trip_options, shape_option, limit_options, obstacle_options},
+    .options = {render_options, trip_options, shape_option, limit_options, layer_options,
+                obstacle_options},
     .run = run_render};

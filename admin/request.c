@@ -9,17 +9,21 @@ const option_spec trip_options[] = {
     {"mode", "exact|bstar", "the shortest path, or B*'s quick one (grids only)"},
     {"partial", NULL, "if the goal is blocked or cut off, get near it"},
     {"range", "DISTANCE", "stop within this straight-line distance of the goal"},
+    {"need-sight", NULL, "with --range, stop only where the goal can be seen"},
     {0}};
 
 const option_spec shape_option[] = {
     {"shape", "nodes|turns|any-angle", "every node, turning points, or straight waypoints"}, {0}};
 
-const option_spec limit_options[] = {{"max-cost", "COST", "look no further than this cost"},
-                                     {"budget", "N", "let a search expand at most N nodes"},
-                                     {0}};
+const option_spec limit_options[] = {
+    {"max-cost", "COST", "look no further than this cost"},
+    {"budget", "N", "let a search expand at most N nodes"},
+    {"repeatable", NULL, "give the same answer on any host, at any time"},
+    {0}};
 
 const option_spec obstacle_options[] = {
     {"leave-blocked-start", NULL, "treat a blocked start as open"},
+    {"leave-blocked-area", NULL, "likewise, the blocked nodes around it"},
     {"avoid", "AREA", "keep off these nodes; may be repeated"},
     {"view-block", "AREA", "block in a private view; may be repeated"},
     {"view-unblock", "AREA", "likewise, unblock"},
@@ -27,11 +31,28 @@ const option_spec obstacle_options[] = {
     {"view-cost", "COST@AREA", "likewise, set a cost"},
     {0}};
 
+const option_spec layer_options[] = {{"profile", "PROFILE", "for this kind of unit"},
+                                     {"view", "VIEW", "as this named view has the map"},
+                                     {0}};
+
 static pathshm_options read_options(const call *line) {
     pathshm_options options = PATHSHM_OPTIONS_INIT;
-    options.flags = (option_given(line, "partial") ? PATHSHM_ALLOW_PARTIAL : 0) |
-                    (option_given(line, "leave-blocked-start") ? PATHSHM_LEAVE_BLOCKED_START : 0) |
-                    (option_given(line, "toward") ? PATHSHM_TOWARD_SOURCE : 0);
+
+    static const struct {
+        const char *name;
+        uint32_t flag;
+    } flags[] = {{"partial", PATHSHM_ALLOW_PARTIAL},
+                 {"leave-blocked-start", PATHSHM_LEAVE_BLOCKED_START},
+                 {"leave-blocked-area", PATHSHM_LEAVE_BLOCKED_AREA},
+                 {"toward", PATHSHM_TOWARD_SOURCE},
+                 {"repeatable", PATHSHM_REPEATABLE},
+                 {"need-sight", PATHSHM_NEED_SIGHT},
+                 {"see-blocked-goal", PATHSHM_SEE_BLOCKED_GOAL}};
+
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        options.flags |= option_given(line, flags[i].name) ? flags[i].flag : 0;
+    options.profile = option_text(line, "profile");
+    options.named_view = option_text(line, "view");
     options.mode = option_choice(line, "mode");
     options.shape = option_choice(line, "shape");
     options.range = option_amount(line, "range", 0);

@@ -4,7 +4,8 @@
 
 #include "nodes.h"
 
-extern const option_spec trip_options[], shape_option[], limit_options[], obstacle_options[];
+extern const option_spec trip_options[], shape_option[], limit_options[], obstacle_options[],
+    layer_options[];
 
 typedef struct request request;
 

@@ -85,7 +85,8 @@ static void print_part(FILE *out, uint64_t count, const char *noun) {
 
 void print_map_summary(FILE *out, const pathshm_info *info) {
     if (is_grid(info))
-        fprintf(out, "%ux%u grid, %u moves, ", info->width, info->height, info->moves);
+        fprintf(out, "%ux%u %sgrid, %u moves, ", info->width, info->height, info->hex ? "hex " : "",
+                info->moves);
     else
         fprintf(out, "%sgraph%s, ", info->flags & PATHSHM_MAP_DIRECTED ? "directed " : "",
                 info->flags & PATHSHM_MAP_POSITIONS ? " with coordinates" : "");

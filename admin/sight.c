@@ -45,15 +45,18 @@ static int run_check_path(const call *line) {
     return run_request(line, answer_held_path, NULL);
 }
 
-const command sight_command = {.name = "sight",
-                               .operands = "NAME FROM TO",
-                               .fewest = 3,
-                               .most = 3,
-                               .summary =
-                                   "Tell whether the straight line between two cells is clear",
-                               .details = "The exit status is 1 if it is cut.",
-                               .options = {json_option, obstacle_options},
-                               .run = run_sight};
+static const option_spec sight_options[] = {
+    {"see-blocked-goal", NULL, "a blocked goal, or its building, does not hide it"}, {0}};
+
+const command sight_command = {
+    .name = "sight",
+    .operands = "NAME FROM TO",
+    .fewest = 3,
+    .most = 3,
+    .summary = "Tell whether the straight line between two cells is clear",
+    .details = "The exit status is 1 if it is cut.",
+    .options = {json_option, sight_options, layer_options, obstacle_options},
+    .run = run_sight};
 
 const command check_path_command = {
     .name = "check-path",
@@ -63,5 +66,5 @@ const command check_path_command = {
     .summary = "Tell whether a held path can still be walked",
     .details = "If not, name the first node that can't be entered, and exit with 1.\n"
                "\"-\" reads the nodes from standard input.",
-    .options = {json_option, shape_option, obstacle_options},
+    .options = {json_option, shape_option, layer_options, obstacle_options},
     .run = run_check_path};

@@ -99,18 +99,18 @@ const command nearest_command = {
     .most = ANY_NUMBER,
     .summary = "Find the path to the cheapest of several targets",
     .details = AREA_HELP,
-    .options = {json_option, shape_option, limit_options, obstacle_options},
+    .options = {json_option, shape_option, limit_options, layer_options, obstacle_options},
     .run = run_nearest};
 
-const command distances_command = {.name = "distances",
-                                   .operands = "NAME FROM AREA...",
-                                   .fewest = 3,
-                                   .most = ANY_NUMBER,
-                                   .summary = "Give the cost from one node to each of several",
-                                   .details =
-                                       "Each line is a node and its cost, or \"none\".\n" AREA_HELP,
-                                   .options = {json_option, limit_options, obstacle_options},
-                                   .run = run_distances};
+const command distances_command = {
+    .name = "distances",
+    .operands = "NAME FROM AREA...",
+    .fewest = 3,
+    .most = ANY_NUMBER,
+    .summary = "Give the cost from one node to each of several",
+    .details = "Each line is a node and its cost, or \"none\".\n" AREA_HELP,
+    .options = {json_option, limit_options, layer_options, obstacle_options},
+    .run = run_distances};
 
 static const option_spec flood_options[] = {
     {"toward", NULL, "count the cost of walking to the source, not from it"}, {0}};
@@ -122,5 +122,5 @@ const command flood_command = {
     .most = 2,
     .summary = "List every node within a cost: a movement range or a flow field",
     .details = "Each line is a node, its cost, and its neighbour on the source's side.",
-    .options = {json_option, flood_options, limit_options, obstacle_options},
+    .options = {json_option, flood_options, limit_options, layer_options, obstacle_options},
     .run = run_flood};

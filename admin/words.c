@@ -56,10 +56,7 @@ char *next_word(word_reader *reader) {
 }
 
 void print_word(FILE *out, const char *word) {
-    bool plain = *word != '"' && *word != '\'';
-    for (const char *at = word; *at; at++)
-        plain &= (unsigned char)*at > ' ';
-    if (plain)
+    if (*word != '"' && *word != '\'' && !strchr(word, ' ') && !has_controls(word))
         fputs(word, out);
     else
         print_json_string(out, word);

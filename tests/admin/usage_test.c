@@ -54,7 +54,7 @@ static const char *const mistakes[][2] = {
     {"pathshm render $CACHE absent/map.png", "absent/map.png"},
     {"pathshm build $CACHE map", "test-"},
     {"pathshm build $CACHE-2 absent.map", "absent.map"},
-    {"pathshm build $CACHE-2 map --moves 6", "4|8"},
+    {"pathshm build $CACHE-2 map --moves 5", "4|6|8"},
     {"pathshm build $CACHE-2 map --perm 888", "octal"},
     {"pathshm build $CACHE-2 map --group no-such-group", "no-such-group"},
     {"pathshm save $CACHE -", "needs a file"},
