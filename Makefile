@@ -20,7 +20,7 @@ PYTHON ?= $(call system_tool,python3)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
 	$(if $(WERROR),-Werror)
 INSTRUMENT := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
-	-fno-omit-frame-pointer)
+	-fno-omit-frame-pointer -DPATHSHM_ASSERTIONS)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Ilibpathshm/include
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INSTRUMENT) $(CPPFLAGS) $(CFLAGS) $(LOCAL_FLAGS) -MMD -MP
 LINK = $(CC) $(INSTRUMENT) $(CFLAGS) $(LDFLAGS) -pthread

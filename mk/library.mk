@@ -5,7 +5,7 @@ CORE_SOURCES := $(call all_sources,$(CORE_FOLDERS:%=libpathshm/%))
 BUILDER_SOURCES := $(call all_sources,libpathshm/build libpathshm/formats)
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 BUILDER_OBJECTS := $(call objects,$(BUILDER_SOURCES))
-BUILDER_LIBS := -lmetis -lpng -lexpat -ljansson -lz -lzstd -lm -pthread
+BUILDER_LIBS := -lutf8proc -lmetis -lpng -lexpat -ljansson -lz -lzstd -lm -pthread
 
 LIBRARY_FLAGS := -Ilibpathshm -fPIC -fvisibility=hidden -fno-math-errno -ffunction-sections
 $(BUILD)/obj/libpathshm/%.o: LOCAL_FLAGS = $(LIBRARY_FLAGS)

@@ -12,7 +12,7 @@ STEPPED_TESTS := $(addprefix $(BUILD)/tests/sharing/, \
 	editor repairer replacer overlap start waking writes)
 STEPPED_SOURCES := $(call all_sources,$(addprefix libpathshm/,map segment cache query repair check saved build/publish.c))
 STEPPED_OBJECTS := $(patsubst %.c,$(BUILD)/obj/stepped/%.o,$(STEPPED_SOURCES))
-STEPPED_FLAGS := -DPATHSHM_CRASH_POINTS -finstrument-functions
+STEPPED_FLAGS := -DPATHSHM_CRASH_POINTS -DPATHSHM_ASSERTIONS -finstrument-functions
 SHARING_ARCHIVES := $(BUILD)/obj/support.a $(INTERNAL_ARCHIVE)
 
 $(BUILD)/obj/stepped/%.o: LOCAL_FLAGS = -Ilibpathshm -O1 $(STEPPED_FLAGS)

@@ -11,6 +11,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Writing to a plug fails, as it did while its number was closed. */
+int open_apart(const char *path, int flags, unsigned mode) {
+    int plugs[STDERR_FILENO + 2], count = 0;
+    while (count <= STDERR_FILENO + 1 && (plugs[count] = open("/", O_PATH | O_CLOEXEC)) >= 0)
+        if (plugs[count++] > STDERR_FILENO) {
+            close(plugs[--count]);
+            break;
+        }
+    int descriptor = open(path, flags | O_CLOEXEC, mode), cause = errno;
+    /* Another thread has just freed one. */
+    if (descriptor >= 0 && descriptor <= STDERR_FILENO) {
+        int low = descriptor;
+        descriptor = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        cause = errno;
+        close(low);
+    }
+    while (count)
+        close(plugs[--count]);
+    errno = cause;
+    return descriptor;
+}
+
 static int transfer(int descriptor, char *data, size_t bytes, uint64_t offset, bool writing) {
     for (size_t done = 0; done < bytes;) {
         off_t at = (off_t)(offset + done);
@@ -57,10 +79,9 @@ static int name_temporarily(new_file *file) {
     for (unsigned number = 0;; number++) {
         snprintf(file->temporary, sizeof file->temporary, "%s.pathshm-saving-%u", file->folder,
                  number);
-        if (file->descriptor >= 0
-                ? link_unnamed(file->descriptor, file->temporary) == 0
-                : (file->descriptor =
-                       open(file->temporary, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666)) >= 0)
+        if (file->descriptor >= 0 ? link_unnamed(file->descriptor, file->temporary) == 0
+                                  : (file->descriptor = open_apart(
+                                         file->temporary, O_CREAT | O_EXCL | O_RDWR, 0666)) >= 0)
             return 0;
         *file->temporary = '\0';
         if (errno != EEXIST)
@@ -71,7 +92,7 @@ static int name_temporarily(new_file *file) {
 static int open_descriptor(new_file *file) {
     /* An unnamed file can be linked only through /proc. */
     if (access("/proc/self/fd", X_OK) == 0)
-        file->descriptor = open(file->folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+        file->descriptor = open_apart(file->folder, O_TMPFILE | O_RDWR, 0666);
     return file->descriptor >= 0 ? 0 : name_temporarily(file);
 }
 

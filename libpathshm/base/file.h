@@ -6,6 +6,10 @@
 #include <pathshm.h>
 #include <stdbool.h>
 
+/* Like open(), with O_CLOEXEC, but the result is never a standard stream's number, not even for an
+ * instant: a host that has closed standard error and still logs would write into the file. */
+int open_apart(const char *path, int flags, unsigned mode);
+
 /* Both return 0 or the cause, which is ENODATA if the file ends too soon. */
 int read_at(int descriptor, void *data, size_t bytes, uint64_t offset);
 int write_at(int descriptor, const void *data, size_t bytes, uint64_t offset);

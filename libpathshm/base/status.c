@@ -61,6 +61,15 @@ pathshm_status adopt_options(void *defaults, size_t size, size_t first_size, con
     return PATHSHM_OK;
 }
 
+void init_options(void *options, size_t size, const void *defaults, size_t defaults_size) {
+    uint32_t stated = (uint32_t)size;
+    if (!options || size < sizeof stated)
+        return;
+    memset(options, 0, size);
+    memcpy(options, defaults, size < defaults_size ? size : defaults_size);
+    memcpy(options, &stated, sizeof stated);
+}
+
 byte_text describe_bytes(uint64_t bytes) {
     static const char *const units[] = {"bytes", "kB", "MB", "GB", "TB", "PB", "EB"};
     double amount = (double)bytes;

@@ -30,6 +30,9 @@ pathshm_status fail_system(pathshm_error *error, int cause, const char *format, 
 pathshm_status adopt_options(void *defaults, size_t size, size_t first_size, const void *given,
                              pathshm_error *error);
 
+/* Gives a caller's struct of `size` bytes the defaults, and that size. */
+void init_options(void *options, size_t size, const void *defaults, size_t defaults_size);
+
 typedef struct byte_text {
     char text[24];
 } byte_text;

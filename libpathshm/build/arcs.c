@@ -53,7 +53,7 @@ static pathshm_status check_links(const blueprint *plan, const pathshm_map *sour
 static int compare_arcs(const void *a, const void *b) {
     const stored_arc *left = a, *right = b;
     return left->node != right->node ? compare_u32(&left->node, &right->node)
-                                     : compare_u32(&left->weight, &right->weight);
+                                     : compare_u32(&left->id, &right->id);
 }
 
 /* Sorts each node's arcs, and keeps the cheapest to each other node. `first` holds where they end.
@@ -102,7 +102,7 @@ static pathshm_status check_total_weight(const blueprint *plan) {
     for (pathshm_node node = 0; node < map->facts.node_count; node++) {
         uint32_t heaviest = 0;
         for (arc_span span = graph_arcs(map, node, FORWARD); span.next != span.end; span.next++)
-            heaviest = MAX(heaviest, span.next->weight);
+            heaviest = MAX(heaviest, (uint32_t)map->built_weights[span.next->id]);
         total += heaviest;
     }
     if (total <= most)
@@ -114,29 +114,45 @@ static pathshm_status check_total_weight(const blueprint *plan) {
 }
 
 static bool is_shortcut(const graph *map, pathshm_node from, stored_arc link) {
-    return link.weight < grid_distance(map, grid_point(map, from), grid_point(map, link.node));
+    return map->built_weights[link.id] <
+           grid_distance(map, grid_point(map, from), grid_point(map, link.node));
+}
+
+/* Until here, an arc's id holds its weight. */
+static bool number_arcs(blueprint *plan) {
+    graph *map = &plan->map;
+    size_t count = map->facts.arc_count;
+    if (memcmp(map->first_arc[FORWARD], map->first_arc[BACKWARD],
+               map->facts.node_count * sizeof(uint32_t)) != 0 ||
+        memcmp(map->arcs[FORWARD], map->arcs[BACKWARD], count * sizeof(stored_arc)) != 0)
+        map->facts.flags |= GRAPH_DIRECTED;
+    uint64_t *weights = blueprint_section(plan, SECTION_BUILT_WEIGHTS, count, sizeof *weights);
+    stored_arc *out = plan->sections[SECTION_ARCS_OUT];
+    for (uint32_t id = 0; weights && id < count; id++) {
+        weights[id] = out[id].id;
+        out[id].id = id;
+    }
+    for (pathshm_node node = 0; weights && node < map->facts.node_limit; node++)
+        for (arc_span span = graph_has(map, node) ? graph_arcs(map, node, BACKWARD) : (arc_span){0};
+             span.next != span.end; span.next++)
+            ((stored_arc *)span.next)->id = graph_find_arc(map, span.next->node, node);
+    return (map->built_weights = weights);
 }
 
 static void measure_arcs(graph *map) {
     graph_facts *facts = &map->facts;
-    if (memcmp(map->first_arc[FORWARD], map->first_arc[BACKWARD],
-               facts->node_count * sizeof(uint32_t)) != 0 ||
-        memcmp(map->arcs[FORWARD], map->arcs[BACKWARD], facts->arc_count * sizeof(stored_arc)) != 0)
-        facts->flags |= GRAPH_DIRECTED;
     double rate = INFINITY;
     for (uint32_t node = 0; node < facts->node_limit; node++) {
         if (!graph_has(map, node))
             continue;
         for (arc_span span = graph_arcs(map, node, FORWARD); span.next != span.end; span.next++) {
             stored_arc arc = *span.next;
-            uint64_t costliest = (uint64_t)arc.weight * (is_grid(map) ? 1 : 2 * 255);
-            facts->flags |= (arc.weight ? 0 : GRAPH_ZERO_ARCS) |
-                            (costliest >= LARGE_COST ? GRAPH_HEAVY_ARCS : 0);
+            uint32_t weight = (uint32_t)map->built_weights[arc.id];
             if (is_grid(map) && is_shortcut(map, node, arc))
-                facts->cheapest_shortcut = MIN(facts->cheapest_shortcut, arc.weight);
-            double length = map->positions ? straight_distance(map->positions, node, arc.node) : 0;
+                facts->cheapest_shortcut = MIN(facts->cheapest_shortcut, weight);
+            double length = map->positions ? straight_distance(map, node, arc.node) : 0;
             if (length > 0)
-                rate = fmin(rate, 2.0 * arc.weight / length);
+                rate = fmin(rate, 2.0 * weight / length);
         }
     }
     /* The margin covers rounding in the distances. */
@@ -170,8 +186,7 @@ static bool measure_gaps(blueprint *plan, direction way) {
         if (!graph_has(map, cell))
             continue;
         for (arc_span span = graph_arcs(map, cell, way); span.next != span.end; span.next++)
-            if (is_shortcut(map, cell, *span.next))
-                gaps[cell] = 0;
+            gaps[cell] = 0;
     }
     spread_gaps(map, gaps);
     return true;
@@ -185,13 +200,13 @@ pathshm_status blueprint_arcs(blueprint *plan, const pathshm_map *source) {
         return PATHSHM_OK;
     if (is_grid(map))
         TRY(check_links(plan, source));
-    if (!list_arcs(plan, source, FORWARD, scale) || !list_arcs(plan, source, BACKWARD, scale))
+    if (!list_arcs(plan, source, FORWARD, scale) || !list_arcs(plan, source, BACKWARD, scale) ||
+        !number_arcs(plan))
         return FAIL_MEMORY(plan->error);
     if (!is_grid(map))
         TRY(check_total_weight(plan));
     measure_arcs(map);
-    if (map->facts.cheapest_shortcut != NO_SHORTCUT &&
-        !(measure_gaps(plan, FORWARD) && measure_gaps(plan, BACKWARD)))
+    if (is_grid(map) && !(measure_gaps(plan, FORWARD) && measure_gaps(plan, BACKWARD)))
         return FAIL_MEMORY(plan->error);
     return PATHSHM_OK;
 }

@@ -86,12 +86,20 @@ static bool copy_labels(blueprint *plan, const pathshm_map *source) {
     graph *map = &plan->map;
     size_t count = source->node_limit;
     if (source->positions) {
-        map->facts.flags |= GRAPH_POSITIONS;
+        map->facts.flags |= GRAPH_POSITIONS | (source->heights ? GRAPH_HEIGHTS : 0);
         map->positions =
-            copy_section(plan, SECTION_POSITIONS, source->positions, 2 * count * sizeof(double));
+            copy_section(plan, SECTION_POSITIONS, source->positions, 3 * count * sizeof(double));
         if (!map->positions)
             return false;
     }
+    map->facts.mesh_bytes = source->mesh_bytes;
+    if (source->mesh &&
+        !(map->mesh = copy_section(plan, SECTION_MESH, source->mesh, source->mesh_bytes)))
+        return false;
+    if (plan->options->profile_count &&
+        !copy_section(plan, SECTION_PROFILES, plan->options->profiles,
+                      plan->options->profile_count * sizeof(pathshm_profile)))
+        return false;
     if (!source->names)
         return true;
     map->facts.name_bytes = source->name_offsets[count];
@@ -124,14 +132,16 @@ static bool count_islands(blueprint *plan) {
 
 pathshm_status blueprint_graph(blueprint *plan, const pathshm_map *source) {
     graph *map = &plan->map;
-    map->facts = (graph_facts){.width = source->width,
-                               .height = source->height,
-                               .moves = source->width ? plan->options->moves : 0,
-                               .node_limit = source->node_limit,
-                               .node_count = source->node_limit,
-                               .first_id = source->first_id,
-                               .cheapest_shortcut = NO_SHORTCUT};
-    map->place_shift = place_shift_for(source->width);
+    graph_facts facts = {.width = source->width,
+                         .height = source->height,
+                         .moves = source->width ? plan->options->moves : 0,
+                         .node_limit = source->node_limit,
+                         .node_count = source->node_limit,
+                         .first_id = source->first_id,
+                         .first_vertex = source->first_vertex,
+                         .diagonal_weight = source->width ? DIAGONAL_WEIGHT : 0,
+                         .cheapest_shortcut = NO_SHORTCUT};
+    graph_adopt_facts(map, &facts);
     if (is_grid(map))
         TRY(rank_cells(plan, source));
     if (!set_states(plan, source) || !copy_labels(plan, source) ||

@@ -117,10 +117,11 @@ pathshm_status pathshm_map_set_positions(pathshm_map *map, const double *xy, pat
             return FAIL(error, PATHSHM_BAD_ARGUMENT, "node %zu has the coordinate %g, beyond 1e15",
                         i / 2, xy[i]);
     if (!map->positions)
-        map->positions = malloc(count * sizeof *xy);
+        map->positions = calloc(map->node_limit, 3 * sizeof *xy);
     if (!map->positions)
         return FAIL_MEMORY(error);
-    memcpy(map->positions, xy, count * sizeof *xy);
+    for (size_t node = 0; node < map->node_limit; node++)
+        memcpy(map->positions + 3 * node, xy + 2 * node, 2 * sizeof *xy);
     return PATHSHM_OK;
 }
 
@@ -196,6 +197,7 @@ void pathshm_map_destroy(pathshm_map *map) {
     free(map->doors);
     free(map->arcs.items);
     free(map->positions);
+    free(map->mesh);
     free(map->names);
     free(map->name_offsets);
     free(map->name_order);

@@ -13,11 +13,16 @@ struct pathshm_map {
     uint8_t *costs; /* for each node; 0 is a wall */
     uint8_t *doors; /* for each node; 1 starts shut */
     ARRAY(pathshm_arc) arcs;
-    double *positions;      /* x and y for each node, or NULL */
-    char *names;            /* each with its NUL, one after another, or NULL */
-    uint32_t *name_offsets; /* node_limit + 1 of them */
-    uint32_t *name_order;   /* the nodes, sorted by name */
-    const char *format;     /* a string constant */
+    double *positions; /* x, y and z for each node, or NULL */
+    bool heights;      /* they were given with a z */
+    void *mesh;        /* owned; see map/mesh */
+    size_t mesh_bytes;
+    uint32_t first_vertex;
+    char *names;                       /* each with its NUL, one after another, or NULL */
+    uint32_t *name_offsets;            /* node_limit + 1 of them */
+    uint32_t *name_order;              /* the nodes, sorted by name */
+    const char *format;                /* a string constant */
+    char summary[512], warnings[2048]; /* from its reader */
 };
 
 #endif

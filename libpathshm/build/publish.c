@@ -2,7 +2,9 @@
 #include "base/file.h"
 #include "base/status.h"
 #include "build/draft.h"
+#include "cache/editors.h"
 #include "segment/incumbent.h"
+#include "segment/lock.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -58,17 +60,32 @@ static pathshm_status publish_first(const draft *made, const cache_name *name,
                            : fail_system(error, errno, "can't make %s", name->path);
 }
 
-/* Versions go on from the old map's, so that waiting for one of those ends at once. */
-static void continue_versions(const draft *made, const incumbent *old) {
-    control *versions = made->shared->control;
-    uint64_t last = old->shared ? old->shared->control->committed : 0;
-    if (last < PLAUSIBLE_VERSIONS)
-        versions->committed = versions->applied = versions->repaired = last;
+/* Versions go on from the old map's, so that waiting for one of those ends at once. So do the mark
+ * and what it follows, which belong to the name. The draft's own edits are stamped with versions
+ * that must not be in the future. */
+static void carry_on(const segment *next, const incumbent *old, const segment *whole) {
+    control *versions = next->control;
+    uint64_t own = applied_version(next), last = old->layout_version ? *old->committed : 0;
+    uint64_t version = last < PLAUSIBLE_VERSIONS ? MAX(own, last) : own;
+    summary ours, theirs;
+    summary_load(next, own, &ours);
+    if (whole && summary_load(whole, last, &theirs)) {
+        char source[PATHSHM_SOURCE_MAX];
+        pathshm_relay_report report;
+        memcpy(ours.mark, theirs.mark, sizeof ours.mark);
+        read_source(whole, source);
+        write_source(next, *source ? source : NULL);
+        words_load(&report, whole->control->relay_report, sizeof report);
+        words_store(versions->relay_report, &report, sizeof report);
+    }
+    versions->summaries[0].version = versions->summaries[1].version = NO_VERSION;
+    summary_store(next, version, version, &ours);
+    versions->committed = versions->applied = versions->repaired = versions->first_version =
+        version;
 }
 
 static pathshm_status take_over(const draft *made, const cache_name *name, const incumbent *old,
                                 pathshm_error *error) {
-    continue_versions(made, old);
     set_moving(old, true);
     remove_name(name->next_path);
     if (link_draft(made, name->next_path) == 0) {
@@ -85,10 +102,16 @@ static pathshm_status take_over(const draft *made, const cache_name *name, const
 static pathshm_status publish_over(const draft *made, const cache_name *name,
                                    const pathshm_build_options *options, pathshm_error *error) {
     incumbent old;
-    TRY(lock_incumbent(name, &old, error));
+    TRY(lock_incumbent(name, DEFAULT_TIMEOUT, &old, error));
     pathshm_status status = set_access(made, options, &old.info, error);
-    if (status == PATHSHM_OK)
+    segment *whole = NULL;
+    if (old.layout_version == SEGMENT_VERSION)
+        attach_incumbent(&old, name, &whole, NULL);
+    if (status == PATHSHM_OK) {
+        carry_on(made->shared, &old, whole);
         status = take_over(made, name, &old, error);
+    }
+    segment_release(whole);
     release_incumbent(&old);
     return status;
 }
@@ -110,4 +133,3 @@ pathshm_status draft_publish(const draft *made, const cache_name *name,
             return status;
     }
 }
-

@@ -1,73 +1,125 @@
-/* A batch of edits, from the caller's list to the stage. editing.h has the rest. */
+/* A caller's edits, of the shared map or of a named view, as a batch. */
+#include "cache/arc_edits.h"
 #include "cache/editors.h"
-#include "map/state.h"
-#include "segment/editing.h"
-#include "segment/lock.h"
 
-typedef struct batch {
-    pathshm *cache;
-    table states; /* by node, as the edits so far leave them */
-} batch;
+#include <stdlib.h>
+#include <string.h>
 
-pathshm_status editors_enter(pathshm *cache, double timeout, int *lock) {
-    TRY(handle_enter(cache, true));
-    TRY(handle_check_writable(cache));
-    for (;;) {
-        struct stat info;
-        pathshm_status status = lock_editors(&cache->name, timeout, lock, &info, &cache->error);
-        if (status == PATHSHM_OK) {
-            bool ours = segment_is_file(cache->shared, &info);
-            if (ours)
-                status = editing_recover(cache->shared, &cache->name, &cache->error);
-            if (ours && status == PATHSHM_OK)
-                return PATHSHM_OK;
-            unlock_editors(*lock);
-        }
-        if (status != PATHSHM_OK && status != PATHSHM_NO_CACHE)
-            return status;
-        TRY(handle_enter_named(cache, true));
-    }
-}
+enum {
+    FIRST_BATCH_SIZE = offsetof(pathshm_batch, mark) + 2 * sizeof(uint64_t)
+};
 
-static uint32_t live_state(const segment *shared, pathshm_node node) {
-    return atomic_load_explicit(&shared->states[graph_index(&shared->map, node)],
-                                memory_order_relaxed);
-}
+typedef struct editing_nodes {
+    batch *gathered;
+    bool in_view;
+    uint32_t view;
+} editing_nodes;
 
 static pathshm_status edit_node(void *context, pathshm_node node, const pathshm_edit *edit) {
-    batch *job = context;
-    const segment *shared = job->cache->shared;
-    uint32_t state = table_get(&job->states, node, live_state(shared, node));
-    TRY(state_edit(&shared->map, node, edit, &state, &job->cache->error));
-    return table_put(&job->states, node, state) ? PATHSHM_OK : FAIL_MEMORY(&job->cache->error);
+    const editing_nodes *job = context;
+    change *item;
+    TRY(job->in_view
+            ? batch_patch_of(job->gathered, job->view, node, &item)
+            : batch_item_of(job->gathered, (change){.kind = ITEM_STATE, .node = node}, &item));
+    uint32_t state = (uint32_t)item->value;
+    TRY(state_edit(&job->gathered->shared->map, node, edit, &state, job->gathered->error));
+    bool sets_block = edit->action == PATHSHM_BLOCK || edit->action == PATHSHM_UNBLOCK;
+    item->value = state | (job->in_view && sets_block ? PATCH_SETS_BLOCK : 0);
+    return PATHSHM_OK;
 }
 
-static size_t stage(const segment *shared, const table *states) {
-    size_t count = 0;
-    for (uint32_t i = 0; i < states->capacity; i++) {
-        table_slot slot = states->slots[i];
-        if (slot.key != TABLE_FREE && slot.value != live_state(shared, slot.key))
-            editing_stage(shared, count++,
-                          change_from(slot.key, live_state(shared, slot.key), slot.value));
-    }
-    return count;
+static pathshm_status open_view(batch *gathered, const char *text, uint32_t *view) {
+    view_name name;
+    change *existence;
+    TRY(view_name_from(text, &name, gathered->error));
+    TRY(batch_view_of(gathered, &name, view, &existence));
+    return existence->value ? PATHSHM_OK : refuse_view(gathered->shared, &name, gathered->error);
+}
+
+static pathshm_status gather_edits(batch *gathered, const void *context) {
+    const pathshm_batch *given = context;
+    editing_nodes job = {gathered, given->named_view != NULL, 0};
+    if (job.in_view && given->arc_edit_count)
+        return FAIL(gathered->error, PATHSHM_BAD_ARGUMENT,
+                    "a view holds edits of nodes only; arcs and fences are the same for everyone");
+    if (job.in_view)
+        TRY(open_view(gathered, given->named_view, &job.view));
+    TRY(visit_edits(&gathered->shared->map, given->edits, given->edit_count, edit_node, &job,
+                    gathered->error));
+    return gather_arc_edits(gathered, given->arc_edits, given->arc_edit_count);
+}
+
+void pathshm_batch_init(pathshm_batch *given, size_t size) {
+    init_options(given, size, &(pathshm_batch)PATHSHM_BATCH_INIT, sizeof *given);
+}
+
+pathshm_status pathshm_apply_batch(pathshm *cache, const pathshm_batch *given, uint64_t *version) {
+    pathshm_batch ours = PATHSHM_BATCH_INIT;
+    TRY(handle_enter(cache, given != NULL));
+    TRY(adopt_options(&ours, sizeof ours, FIRST_BATCH_SIZE, given, &cache->error));
+    if (ours.flags & ~(uint32_t)PATHSHM_BATCH_ONCE)
+        return FAIL(&cache->error, PATHSHM_BAD_ARGUMENT, "the batch has an unknown flag");
+    conditions required = {ours.generation,
+                           ours.version,
+                           {ours.mark[0], ours.mark[1]},
+                           .once = ours.flags & PATHSHM_BATCH_ONCE};
+    return edit_cache(cache, required, gather_edits, &ours, version);
 }
 
 pathshm_status pathshm_apply(pathshm *cache, const pathshm_edit *edits, size_t count,
                              uint64_t *version) {
-    int lock;
-    TRY(editors_enter(cache, cache ? cache->timeout : 0, &lock));
-    batch job = {.cache = cache};
-    pathshm_status status =
-        visit_edits(&cache->shared->map, edits, count, edit_node, &job, &cache->error);
-    size_t changes = status == PATHSHM_OK ? stage(cache->shared, &job.states) : 0;
-    uint64_t committed = editing_commit(cache->shared, changes);
-    unlock_editors(lock);
-    /* Not under the lock, since the repairer may take this core for the whole of its pass. */
-    if (changes)
-        signal_raise(&cache->shared->control->edit_signal);
-    if (version && status == PATHSHM_OK)
-        *version = committed;
-    table_release(&job.states);
-    return status;
+    pathshm_batch given = {.edits = edits, .edit_count = count};
+    return edit_cache(cache, NO_CONDITIONS, gather_edits, &given, version);
+}
+
+static pathshm_status gather_creation(batch *gathered, const void *text) {
+    view_name name;
+    uint32_t view;
+    change *existence;
+    TRY(view_name_from(text, &name, gathered->error));
+    TRY(batch_view_of(gathered, &name, &view, &existence));
+    if (existence->value)
+        return FAIL(gathered->error, PATHSHM_EXISTS,
+                    "the cache \"%s\" has a view named \"%s\" already", gathered->shared->name.text,
+                    name.text);
+    existence->value = 1;
+    return PATHSHM_OK;
+}
+
+pathshm_status pathshm_named_view_create(pathshm *cache, const char *name) {
+    return edit_cache(cache, NO_CONDITIONS, gather_creation, name, NULL);
+}
+
+static pathshm_status gather_destruction(batch *gathered, const void *text) {
+    uint32_t view;
+    TRY(open_view(gathered, text, &view));
+    batch_drop_view(gathered, view);
+    return PATHSHM_OK;
+}
+
+pathshm_status pathshm_named_view_destroy(pathshm *cache, const char *name) {
+    return edit_cache(cache, NO_CONDITIONS, gather_destruction, name, NULL);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+pathshm_status pathshm_named_view_list(pathshm *cache,
+                                       void (*visit)(const char *name, void *context),
+                                       void *context) {
+    TRY(handle_enter(cache, visit != NULL));
+    uint32_t slots = view_slots(cache->shared), count = 0;
+    view_name *names = calloc(slots + 1, sizeof *names);
+    if (!names)
+        return FAIL_MEMORY(&cache->error);
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        uint64_t born = view_in(cache->shared, slot)->born;
+        count += born && view_name_at(cache->shared, slot, born, &names[count]);
+    }
+    qsort(names, count, sizeof *names, compare_names);
+    for (uint32_t i = 0; i < count; i++)
+        visit(names[i].text, context);
+    free(names);
+    return PATHSHM_OK;
 }

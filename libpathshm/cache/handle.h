@@ -5,9 +5,17 @@
 #include "base/status.h"
 #include "segment/segment.h"
 
+/* Queries' scratch memory, of which a handle knows no more than this. */
+typedef struct workspace_maker {
+    struct workspace *(*create)(const region_tree *tree);
+    void (*destroy)(struct workspace *work);
+} workspace_maker;
+
 struct pathshm {
     segment *shared;
     struct workspace *work;
+    const workspace_maker *maker;
+    struct family *family; /* the handles that were cloned from each other */
     bool writable;
     double timeout;
     struct repairer *repairer;      /* NULL unless it has taken the role */
@@ -15,6 +23,9 @@ struct pathshm {
     cache_name name;
     pathshm_error error;
 };
+
+pathshm_status handle_attach(const char *name, unsigned access, const workspace_maker *maker,
+                             pathshm **cache, pathshm_error *error);
 
 /* Moves the handle to the segment that its name leads to now. PATHSHM_GONE if there is none. */
 pathshm_status handle_reopen(pathshm *cache);

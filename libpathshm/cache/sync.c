@@ -10,16 +10,27 @@ pathshm_status pathshm_sync(pathshm *cache, uint64_t version, double seconds) {
     TRY(handle_enter_named(cache, true));
     uint64_t latest = cache->shared->control->committed;
     uint64_t generation = cache->shared->header.generation;
+    if (version > latest && version != PATHSHM_LATEST)
+        return FAIL(&cache->error, PATHSHM_BAD_ARGUMENT,
+                    "the cache \"%s\" has no version %llu; its latest is %llu", cache->name.text,
+                    (unsigned long long)version, (unsigned long long)latest);
     version = MIN(version, latest);
     /* Time without a repairer is added up look by look, since this process may be stopped too. */
     double began = clock_seconds(), unattended = 0;
+    bool lacked_room = false; /* as of a pass that ended during this call */
     while (generation == cache->shared->header.generation) {
         const control *versions = cache->shared->control;
         uint32_t signal = atomic_load_explicit(&versions->repair_signal, memory_order_acquire);
         /* Acquire, with the repairer's store: the matrices and their stamps are visible. */
         if (atomic_load_explicit(&versions->repaired, memory_order_acquire) >= version)
             break;
-        bool attended = role_is_taken(&cache->name);
+        bool attended = role_is_taken(cache->shared);
+        if (attended && versions->regions_without_room && lacked_room)
+            return FAIL(
+                &cache->error, PATHSHM_NO_SPACE,
+                "repair of \"%s\" can't catch up, because shared memory is full; queries are "
+                "exact meanwhile, but slower",
+                cache->name.text);
         if (!attended && unattended >= REPAIRER_GRACE)
             return FAIL(&cache->error, PATHSHM_NO_REPAIRER,
                         "nothing is repairing \"%s\"; start pathshm-repair", cache->name.text);
@@ -31,6 +42,7 @@ pathshm_status pathshm_sync(pathshm *cache, uint64_t version, double seconds) {
         /* An editor that died woke nobody, and the repairer may sleep for longer than we wait. */
         signal_nudge(&versions->edit_signal);
         signal_wait(&versions->repair_signal, signal, MIN(LOOK_EVERY, left));
+        lacked_room = versions->repair_signal != signal;
         double slept = clock_seconds() - now;
         unattended = attended ? 0 : unattended + MIN(slept, 10 * LOOK_EVERY);
         TRY(handle_enter_named(cache, true));

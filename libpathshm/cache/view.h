@@ -17,9 +17,9 @@ pathshm_status view_for_map(const pathshm_view *given, const segment *shared,
                             const pathshm_view **view, pathshm_error *error);
 
 /* The validity of a matrix as `view`, which may be NULL, sees it. */
-static inline validity validity_in_view(const segment *shared, const pathshm_view *view,
-                                        uint32_t id, uint64_t *writes) {
-    validity common = matrix_validity(shared, id, writes);
+static inline validity validity_in_view(const layer *seen, const pathshm_view *view, uint32_t id,
+                                        uint64_t *writes) {
+    validity common = matrix_validity(seen, id, writes);
     validity private = view ? table_get(&view->regions, id, MATRIX_EXACT) : MATRIX_EXACT;
     return MAX(common, private);
 }

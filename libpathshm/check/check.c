@@ -6,7 +6,7 @@ enum {
 };
 
 static pathshm_status search(pathshm *cache, damage *found, pathshm_check_report *counts) {
-    TRY(segment_verify(cache->shared, &cache->name, &cache->error));
+    TRY(segment_verify(cache->shared, &cache->error));
     TRY(damage_find(cache, found));
     counts->regions_checked = found->counts.regions_checked;
     counts->regions_skipped = found->counts.regions_skipped;

@@ -8,7 +8,7 @@ typedef struct damage {
     uint64_t *regions; /* those whose matrix, stamps or nodes are wrong */
     uint64_t *nodes;   /* those whose state, ground or lanes are wrong */
     pathshm_check_report counts;
-    char first[400]; /* describes the first that was found */
+    char first[640]; /* describes the first that was found */
 } damage;
 
 /* Needs only read access. PATHSHM_OK means that the search was made, whatever it found. Call

@@ -7,6 +7,7 @@
 #include "cache/editors.h"
 #include "check/damage.h"
 #include "map/grid/lanes.h"
+#include "map/profile.h"
 #include "map/state.h"
 #include "segment/editing.h"
 #include "segment/lock.h"
@@ -27,32 +28,47 @@ static uint32_t made_possible(uint32_t state) {
     return state | (cost ? 0 : spare & STATE_COST) | (built ? 0 : spare & ~STATE_COST);
 }
 
-/* Under the editors' lock. */
-static uint64_t commit_restatement(const segment *shared, damage *found) {
-    const graph *map = &shared->map;
+static void clear_wall(const segment *shared, pathshm_node wall) {
+    for (const layer *seen = shared->layers; seen < shared->layers + shared->layer_count; seen++) {
+        map_terrain terrain = layer_terrain(shared, seen);
+        SHARED_STORE(&seen->ground[wall], 0, memory_order_relaxed);
+        lanes_update(seen->lanes, &terrain, wall);
+    }
+}
+
+static pathshm_status restate_node(batch *gathered, pathshm_node node) {
+    const segment *shared = gathered->shared;
+    change *item;
+    TRY(batch_item_of(gathered, (change){.kind = ITEM_STATE, .node = node}, &item));
+    item->value = made_possible((uint32_t)item->value);
+    item->forced = true;
+    if (!layer_terrain(shared, shared->layers).fences)
+        return PATHSHM_OK;
+    TRY(batch_item_of(gathered, (change){.kind = ITEM_FENCES, .node = node}, &item));
+    item->forced = true;
+    return PATHSHM_OK;
+}
+
+static pathshm_status gather_restatement(batch *gathered, const void *context) {
+    const damage *found = context;
+    const segment *shared = gathered->shared;
     FOR_EACH_BIT(id, found->regions, bit_words(shared->tree.facts.regions)) {
         bit_set(found->nodes, node_within(&shared->tree, (uint32_t)id));
         /* Lowering it is safe whatever the repairer does. */
-        if (shared->stamps[id].built_at > shared->control->committed)
-            SHARED_STORE(&shared->stamps[id].built_at, 0, memory_order_relaxed);
+        for (uint32_t index = 0; index < shared->layer_count; index++)
+            if (shared->layers[index].stamps[id].built_at > shared->control->committed)
+                SHARED_STORE(&shared->layers[index].stamps[id].built_at, 0, memory_order_relaxed);
     }
-    size_t count = 0;
-    FOR_EACH_BIT(at, found->nodes, bit_words(map->facts.node_limit)) {
-        pathshm_node node = (pathshm_node)at;
-        if (graph_has(map, node)) {
-            uint32_t state = made_possible(shared->states[graph_index(map, node)]);
-            editing_stage(shared, count++,
-                          change_from(node, state, state) | CHANGE_ALTERS_GROUND |
-                              CHANGE_DROPS_COST);
-        } else {
-            SHARED_STORE(&shared->ground[node], 0, memory_order_relaxed);
-            lanes_update(shared->lanes, &shared->live, node);
-        }
+    FOR_EACH_BIT(node, found->nodes, bit_words(shared->map.facts.node_limit)) {
+        if (graph_has(&shared->map, (pathshm_node)node))
+            TRY(restate_node(gathered, (pathshm_node)node));
+        else
+            clear_wall(shared, (pathshm_node)node);
     }
     /* The commit releases it, to repair_pass(). */
-    SHARED_STORE(&shared->control->refill_until, shared->control->applied + count,
+    SHARED_STORE(&shared->control->refill_until, shared->control->applied + gathered->items.count,
                  memory_order_relaxed);
-    return editing_commit(shared, count);
+    return PATHSHM_OK;
 }
 
 /* Repairs here whenever the role is free, and gives it back unless the handle had it. */
@@ -75,15 +91,9 @@ static pathshm_status see_repaired(pathshm *cache, uint64_t version) {
 }
 
 pathshm_status damage_mend(pathshm *cache, damage *found) {
-    uint64_t generation = cache->shared->header.generation;
-    int lock;
-    TRY(editors_enter(cache, cache->timeout, &lock));
-    bool same_map = cache->shared->header.generation == generation;
-    uint64_t version = same_map ? commit_restatement(cache->shared, found) : 0;
-    unlock_editors(lock);
-    signal_raise(&cache->shared->control->edit_signal);
-    if (!same_map)
-        return FAIL(&cache->error, PATHSHM_GONE, "the cache \"%s\" was replaced during the check",
-                    cache->name.text);
+    conditions required = {cache->shared->header.generation, PATHSHM_LATEST,
+                           .following = cache->shared->control->following};
+    uint64_t version;
+    TRY(edit_cache(cache, required, gather_restatement, found, &version));
     return see_repaired(cache, version);
 }

@@ -482,9 +482,15 @@ typedef struct pathshm_arc_edit {
 
 #define PATHSHM_LATEST UINT64_MAX
 
+enum { /* pathshm_batch.flags */
+    /* PATHSHM_CONFLICT unless `mark` is above the cache's, by its first number and then its second.
+     * So a request that is sent twice is applied once. */
+    PATHSHM_BATCH_ONCE = 1
+};
+
 typedef struct pathshm_batch {
-    uint32_t size;  /* sizeof(pathshm_batch) */
-    uint32_t flags; /* none yet; 0 */
+    uint32_t size; /* sizeof(pathshm_batch) */
+    uint32_t flags;
     const pathshm_edit *edits;
     size_t edit_count;
     const pathshm_arc_edit *arc_edits;

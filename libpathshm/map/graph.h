@@ -2,21 +2,13 @@
 #ifndef PATHSHM_MAP_GRAPH_H
 #define PATHSHM_MAP_GRAPH_H
 
-#include "base/array.h"
-
-#include <pathshm.h>
-
-/* Costs are in fixed point. A grid step costs one of these times the sum of its two cells' costs;
- * 577/408 is the square root of 2 to within 1.6e-6. */
-enum {
-    STRAIGHT_WEIGHT = 408,
-    DIAGONAL_WEIGHT = 577,
-    GRID_UNIT = 2 * STRAIGHT_WEIGHT
-};
+#include "map/grid/rules.h"
 
 #define NO_PATH UINT64_MAX
 #define NO_INDEX UINT32_MAX
 #define NO_SHORTCUT UINT32_MAX
+#define ARC_CLOSED UINT64_MAX                 /* as a live weight */
+#define ARC_STARTS_CLOSED (UINT64_C(1) << 63) /* a flag on a built weight */
 
 typedef enum direction {
     FORWARD,
@@ -27,29 +19,10 @@ static inline direction reversed(direction way) {
     return way == FORWARD ? BACKWARD : FORWARD;
 }
 
-/* Clockwise from east, with y growing southward. Odd headings are diagonal. */
-enum {
-    EAST,
-    SOUTH_EAST,
-    SOUTH,
-    SOUTH_WEST,
-    WEST,
-    NORTH_WEST,
-    NORTH,
-    NORTH_EAST,
-    HEADINGS
-};
-
-static const int8_t HEADING_X[HEADINGS] = {1, 1, 0, -1, -1, -1, 0, 1};
-static const int8_t HEADING_Y[HEADINGS] = {0, 1, 1, 1, 0, -1, -1, -1};
-
-typedef struct point {
-    int32_t x, y;
-} point;
-
-/* On a graph, the weight is multiplied by the sum of the two nodes' costs. A link's is its cost. */
+/* `id` is the arc's position in the FORWARD list, by which its weight is found. On a graph, the
+ * weight is multiplied by the sum of the two nodes' costs. A link's is its cost. */
 typedef struct stored_arc {
-    uint32_t node, weight;
+    uint32_t node, id;
 } stored_arc;
 
 /* Which of 32 cells are not walls, and how many before them are not. */
@@ -58,10 +31,10 @@ typedef struct rank_word {
 } rank_word;
 
 enum {
-    GRAPH_DIRECTED = 1,
-    GRAPH_ZERO_ARCS = 2,  /* some arc costs nothing */
-    GRAPH_HEAVY_ARCS = 4, /* some arc could cost half of what a matrix can hold */
-    GRAPH_POSITIONS = 8
+    GRAPH_DIRECTED = 1, /* an arc or a step may differ from the one back */
+    GRAPH_POSITIONS = 2,
+    GRAPH_HEIGHTS = 4, /* without it, every z is 0 */
+    GRAPH_FENCES = 8   /* it was built with some */
 };
 
 /* The numbers that describe a graph, as a segment stores them. */
@@ -74,22 +47,32 @@ typedef struct graph_facts {
     uint32_t name_bytes;        /* 0 without names */
     uint32_t cheapest_shortcut; /* of the links that beat walking on open ground, or NO_SHORTCUT */
     uint32_t islands, open_nodes;
+    uint32_t first_vertex; /* the nodes below are a mesh's polygons, which no region holds */
+    uint32_t corners, hex, diagonal_weight;
+    int32_t origin_x, origin_y;
+    double tile_width, tile_height;
+    uint64_t mesh_bytes, place_index_bytes;
+    uint64_t map_hash;
     double unit;              /* the fixed-point cost of 1 in the map's units */
     double cost_per_distance; /* no arc of a graph with coordinates costs less than this rate */
 } graph_facts;
 
 typedef struct graph {
     graph_facts facts;
+    grid_rules rules;
     uint32_t place_shift;   /* see graph_place() */
     const rank_word *ranks; /* grids only */
     /* By direction, then by index; the two are the same unless the graph is directed. They hold no
      * loops and no parallel arcs, each node's are sorted, and they are NULL without arcs. */
     const uint32_t *first_arc[2];
     const stored_arc *arcs[2];
-    /* With shortcuts, by node: the open-ground cost to the nearest entrance (FORWARD) and from the
+    const uint64_t *built_weights; /* by arc id */
+    const uint8_t *built_fences;   /* by node, a bit for each closed heading; may be NULL */
+    /* With links, by node: the open-ground cost to the nearest entrance (FORWARD) and from the
      * nearest exit (BACKWARD). */
     const uint32_t *shortcut_gap[2];
-    const double *positions;
+    const double *positions; /* x, y and z for each node */
+    const void *mesh, *place_index;
     const uint32_t *name_offsets, *name_order;
     const char *names;
 } graph;
@@ -100,6 +83,11 @@ static inline bool is_grid(const graph *map) {
 
 static inline bool is_directed(const graph *map) {
     return map->facts.flags & GRAPH_DIRECTED;
+}
+
+/* Whether it has any arc but a grid's steps. Edits can give such an arc any cost, 0 included. */
+static inline bool has_arcs(const graph *map) {
+    return !is_grid(map) || map->facts.arc_count;
 }
 
 /* Without the POPCNT instruction, which baseline x86-64 lacks, the builtin is a function call. */
@@ -122,43 +110,77 @@ static inline uint32_t graph_index(const graph *map, pathshm_node node) {
     return word.bits & bit ? word.before + count_bits(word.bits & (bit - 1)) : NO_INDEX;
 }
 
-static inline point grid_point(const graph *map, pathshm_node node) {
+/* How far a line of hexagons is moved along itself to make its points axial. */
+static inline int32_t hex_shear(const graph *map, int32_t line) {
+    unsigned layout = map->rules.hex;
+    int32_t lines = (int32_t)(hex_shifts_rows(layout) ? map->facts.height : map->facts.width);
+    return lines / 2 -
+           ((line + (layout == PATHSHM_HEX_EVEN_R || layout == PATHSHM_HEX_EVEN_Q)) >> 1);
+}
+
+/* From a cell's column and row to its point if `sign` is 1, and back if it is -1. */
+static inline point sheared(const graph *map, point at, int32_t sign) {
+    if (__builtin_expect(!map->rules.hex, 1))
+        return at;
+    return hex_shifts_rows(map->rules.hex) ? (point){at.x + sign * hex_shear(map, at.y), at.y}
+                                           : (point){at.x, at.y + sign * hex_shear(map, at.x)};
+}
+
+/* The column and the row, as users know them. They are the point, but for hexagons. */
+static inline point grid_cell(const graph *map, pathshm_node node) {
     return (point){(int32_t)(node % map->facts.width), (int32_t)(node / map->facts.width)};
 }
 
+static inline point grid_point(const graph *map, pathshm_node node) {
+    return sheared(map, grid_cell(map, node), 1);
+}
+
 static inline pathshm_node grid_node(const graph *map, point at) {
+    at = sheared(map, at, -1);
     return (uint32_t)at.y * map->facts.width + (uint32_t)at.x;
 }
 
 static inline bool grid_holds(const graph *map, point at) {
+    at = sheared(map, at, -1);
     return (uint32_t)at.x < map->facts.width && (uint32_t)at.y < map->facts.height;
 }
 
-static inline point point_moved(point at, unsigned heading, uint32_t steps) {
-    return (point){at.x + HEADING_X[heading] * (int32_t)steps,
-                   at.y + HEADING_Y[heading] * (int32_t)steps};
-}
-
-/* What one step adds to a node's number, modulo 2^32. */
+/* What one step adds to a node's number, modulo 2^32. Not for hexagons. */
 static inline uint32_t grid_stride(const graph *map, unsigned heading) {
     return (uint32_t)HEADING_Y[heading] * map->facts.width + (uint32_t)HEADING_X[heading];
 }
 
-/* The heading of the signs of dx and dy, which are not both 0. */
-static inline unsigned heading_of(int32_t dx, int32_t dy) {
-    static const uint8_t headings[3][3] = {
-        {NORTH_WEST, NORTH, NORTH_EAST}, {WEST, EAST, EAST}, {SOUTH_WEST, SOUTH, SOUTH_EAST}};
-    return headings[1 + (dy > 0) - (dy < 0)][1 + (dx > 0) - (dx < 0)];
+/* The cell that a step leads to, or PATHSHM_NO_NODE if the rules or the map's edge allow none. */
+static inline pathshm_node grid_neighbour(const graph *map, point at, unsigned heading) {
+    point to = point_moved(at, heading, 1);
+    return rules_allow(&map->rules, heading) && grid_holds(map, to) ? grid_node(map, to)
+                                                                    : PATHSHM_NO_NODE;
 }
 
-static inline uint32_t heading_weight(unsigned heading) {
-    return heading & 1 ? DIAGONAL_WEIGHT : STRAIGHT_WEIGHT;
+/* The heading of the step between two cells, or HEADINGS if there is none. */
+static inline unsigned heading_between(const graph *map, pathshm_node from, pathshm_node to) {
+    if (!is_grid(map) || from == to)
+        return HEADINGS;
+    point a = grid_point(map, from), b = grid_point(map, to);
+    unsigned heading = heading_of(b.x - a.x, b.y - a.y);
+    return grid_neighbour(map, a, heading) == to ? heading : HEADINGS;
 }
 
-/* The shift that leaves room for every x, and for a gap between rows. On a graph it makes a place
- * the node itself. */
-static inline uint32_t place_shift_for(uint32_t width) {
-    return width ? 32 - (uint32_t)__builtin_clz(width + 1) : 31;
+static inline uint32_t heading_weight(const graph *map, unsigned heading) {
+    return map->rules.weights[heading & 1];
+}
+
+/* Sets what follows from the facts alone. The shift leaves room for every x, and for a gap between
+ * rows; on a graph it makes a place the node itself. */
+static inline void graph_adopt_facts(graph *map, const graph_facts *facts) {
+    map->facts = *facts;
+    map->rules = rules_for(facts->width, facts->height, facts->moves, facts->corners, facts->hex,
+                           facts->diagonal_weight);
+    point span = map->rules.span;
+    map->place_shift = !facts->width ? 31
+                       : MAX(span.x, span.y) < INT16_MAX
+                           ? 16
+                           : 32 - (uint32_t)__builtin_clz((uint32_t)span.x + 1);
 }
 
 /* A place names a node so that x and y come out by mask and shift, in vector code too. */
@@ -188,6 +210,23 @@ static inline arc_span graph_arcs(const graph *map, pathshm_node node, direction
         return (arc_span){NULL, NULL};
     const uint32_t *first = map->first_arc[way] + graph_index(map, node);
     return (arc_span){map->arcs[way] + first[0], map->arcs[way] + first[1]};
+}
+
+/* The id of the arc or link between two nodes that are not walls, or NO_INDEX. */
+static inline uint32_t graph_find_arc(const graph *map, pathshm_node from, pathshm_node to) {
+    arc_span span = graph_arcs(map, from, FORWARD);
+    while (span.next != span.end) {
+        const stored_arc *middle = span.next + (span.end - span.next) / 2;
+        if (middle->node == to)
+            return middle->id;
+        span = middle->node < to ? (arc_span){middle + 1, span.end} : (arc_span){span.next, middle};
+    }
+    return NO_INDEX;
+}
+
+/* A weight of 1 in the map's units, in fixed point. */
+static inline double weight_unit(const graph *map) {
+    return is_grid(map) ? map->facts.unit : map->facts.unit / 2;
 }
 
 /* PATHSHM_BAD_NODE, described, unless `node` is on the map. */

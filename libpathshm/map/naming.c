@@ -34,7 +34,7 @@ static pathshm_status parse_cell(const graph *map, const char *text, pathshm_nod
     if (x < 0 || y < 0 || x >= map->facts.width || y >= map->facts.height)
         return FAIL(error, PATHSHM_BAD_NODE, "%.100s is off the map, whose cells are 0,0 to %u,%u",
                     text, map->facts.width - 1, map->facts.height - 1);
-    *node = grid_node(map, (point){(int32_t)x, (int32_t)y});
+    *node = (pathshm_node)(y * map->facts.width + x);
     return PATHSHM_OK;
 }
 

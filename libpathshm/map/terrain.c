@@ -1,45 +1,33 @@
 #include "map/terrain.h"
 
 #include "map/grid/lanes.h"
-#include "map/state.h"
-
-uint8_t overlay_ground(const map_terrain *terrain, pathshm_node node) {
-    const overlay *private = terrain->private;
-    if (private->avoided && table_get(private->avoided, node, 0))
-        return 0;
-    uint32_t patch = private->patches ? table_get(private->patches, node, 0) : 0;
-    if (!patch && node != private->opened)
-        return atomic_load_explicit(&terrain->ground[node], memory_order_relaxed);
-    const _Atomic uint32_t *shared = &private->states[graph_index(terrain->map, node)];
-    uint32_t state = state_patched(atomic_load_explicit(shared, memory_order_relaxed), patch);
-    return node == private->opened ? (uint8_t)state : state_ground(state);
-}
 
 bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint32_t steps,
                   uint8_t ground) {
     if (steps && ground == 1 && terrain->lanes && !terrain->private)
         return lane_is_plain(terrain, from, heading, steps);
-    pathshm_node node = grid_node(terrain->map, from);
-    if (steps && ground_at(terrain, node) != ground)
+    const graph *map = terrain->map;
+    if (steps && ground_at(terrain, grid_node(map, from)) != ground)
         return false;
-    for (uint32_t stride = grid_stride(terrain->map, heading); steps; steps--, node += stride)
-        if (ground_at(terrain, node + stride) != ground ||
-            !step_clears_corners(terrain, node, heading))
+    for (; steps; steps--, from = point_moved(from, heading, 1)) {
+        pathshm_node next = grid_neighbour(map, from, heading);
+        if (next == PATHSHM_NO_NODE || ground_at(terrain, next) != ground ||
+            !step_is_clear(terrain, grid_node(map, from), heading))
             return false;
+    }
     return true;
 }
 
-static void find_grid_steps(arc_walk *walk) {
-    const graph *map = walk->terrain->map;
-    point at = grid_point(map, walk->origin);
+static void find_grid_steps(arc_walk *walk, direction way) {
+    const map_terrain *terrain = walk->terrain;
+    point at = grid_point(terrain->map, walk->origin);
 #pragma GCC unroll 8
     for (unsigned heading = 0; heading < HEADINGS; heading++) {
-        bool possible = (map->facts.moves == 8 || !(heading & 1)) &&
-                        grid_holds(map, point_moved(at, heading, 1));
-        uint8_t ground =
-            possible ? ground_at(walk->terrain, walk->origin + grid_stride(map, heading)) : 0;
-        walk->around[heading] = ground;
-        if (ground && step_clears_corners(walk->terrain, walk->origin, heading))
+        pathshm_node cell = walk->cells[heading] = grid_neighbour(terrain->map, at, heading);
+        walk->around[heading] = cell == PATHSHM_NO_NODE ? 0 : ground_at(terrain, cell);
+        if (walk->around[heading] &&
+            (way == FORWARD ? step_is_clear(terrain, walk->origin, heading)
+                            : step_is_clear(terrain, cell, opposite(heading))))
             walk->headings_left |= 1u << heading;
     }
 }
@@ -49,7 +37,7 @@ void arcs_begin(arc_walk *walk, const map_terrain *terrain, pathshm_node node, d
     if (!walk->ground)
         return;
     if (is_grid(terrain->map))
-        find_grid_steps(walk);
+        find_grid_steps(walk, way);
     walk->stored = graph_arcs(terrain->map, node, way);
 }
 
@@ -58,9 +46,9 @@ void visit_neighbourhood(const graph *map, pathshm_node node,
     visit(context, node);
     if (is_grid(map)) {
         point at = grid_point(map, node);
-        for (unsigned heading = 0; heading < HEADINGS; heading += 8 / map->facts.moves) {
-            pathshm_node near = node + grid_stride(map, heading);
-            if (grid_holds(map, point_moved(at, heading, 1)) && graph_has(map, near))
+        for (unsigned heading = 0; heading < HEADINGS; heading++) {
+            pathshm_node near = grid_neighbour(map, at, heading);
+            if (near != PATHSHM_NO_NODE && graph_has(map, near))
                 visit(context, near);
         }
     }

@@ -2,25 +2,19 @@
 #ifndef PATHSHM_MAP_TERRAIN_H
 #define PATHSHM_MAP_TERRAIN_H
 
-#include "base/table.h"
 #include "map/graph.h"
 
 #include <stdatomic.h>
-
-/* What one query sees differently from everyone else. */
-typedef struct overlay {
-    const _Atomic uint32_t *states; /* the shared states, by index, that the patches apply to */
-    const table *patches;           /* a view's, by node; may be NULL */
-    const table *avoided;           /* closed nodes; may be NULL */
-    pathshm_node opened;            /* open whatever its state, or PATHSHM_NO_NODE */
-} overlay;
 
 typedef struct map_terrain {
     const graph *map;
     /* By node. Relaxed loads suffice: each value is one that the node had during the query. */
     const _Atomic uint8_t *ground;
-    const _Atomic uint64_t *lanes; /* see lanes.h; may be NULL, and is ignored under an overlay */
-    const overlay *private;        /* may be NULL */
+    const _Atomic uint8_t *fences;   /* by node, a bit for each closed heading; NULL without any */
+    const _Atomic uint64_t *weights; /* by arc id, or ARC_CLOSED */
+    const _Atomic uint64_t *lanes;   /* see lanes.h; may be NULL, and is ignored under an overlay */
+    const struct overlay *private;   /* may be NULL */
+    bool undercut;                   /* some arc is lighter than it was built */
 } map_terrain;
 
 uint8_t overlay_ground(const map_terrain *terrain, pathshm_node node);
@@ -32,19 +26,24 @@ static inline uint8_t ground_at(const map_terrain *terrain, pathshm_node node) {
     return atomic_load_explicit(&terrain->ground[node], memory_order_relaxed);
 }
 
-/* The one diagonal rule: a step from `node` needs both cells beside it open. The step must stay on
- * the map. `across` and `down` are what its two parts add to a node's number. */
+/* The one diagonal rule, on square cells: enough of the two beside a step from `node` are open. The
+ * step must stay on the map. `across` and `down` are what its two parts add to a node's number. */
 static inline bool corners_are_open(const map_terrain *terrain, pathshm_node node, uint32_t across,
                                     uint32_t down) {
     uint8_t one = ground_at(terrain, node + across), other = ground_at(terrain, node + down);
-    return (one != 0) & (other != 0);
+    return (one != 0) + (other != 0) >= terrain->map->rules.open_sides;
 }
 
-static inline bool step_clears_corners(const map_terrain *terrain, pathshm_node node,
-                                       unsigned heading) {
-    return !(heading & 1) ||
-           corners_are_open(terrain, node, (uint32_t)HEADING_X[heading],
-                            (uint32_t)HEADING_Y[heading] * terrain->map->facts.width);
+static inline uint8_t fences_at(const map_terrain *terrain, pathshm_node node) {
+    return terrain->fences ? atomic_load_explicit(&terrain->fences[node], memory_order_relaxed) : 0;
+}
+
+/* Whether no corner and no fence stops a step that the rules allow, and that stays on the map. */
+static inline bool step_is_clear(const map_terrain *terrain, pathshm_node node, unsigned heading) {
+    return !(fences_at(terrain, node) >> heading & 1) &&
+           (!(heading & 1) || !terrain->map->rules.open_sides ||
+            corners_are_open(terrain, node, (uint32_t)HEADING_X[heading],
+                             (uint32_t)HEADING_Y[heading] * terrain->map->facts.width));
 }
 
 /* Whether `steps` steps from `from` are legal, and join only cells whose cost is `ground`. The
@@ -52,14 +51,19 @@ static inline bool step_clears_corners(const map_terrain *terrain, pathshm_node 
 bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint32_t steps,
                   uint8_t ground);
 
-/* What a stored arc costs between open nodes with these grounds. */
-static inline uint64_t stored_arc_cost(const graph *map, stored_arc arc, uint8_t one,
-                                       uint8_t other) {
-    return is_grid(map) ? arc.weight : (uint64_t)arc.weight * (one + other);
+static inline uint64_t arc_weight(const map_terrain *terrain, uint32_t id) {
+    return atomic_load_explicit(&terrain->weights[id], memory_order_relaxed);
 }
 
-static inline uint32_t step_cost(unsigned heading, uint8_t one, uint8_t other) {
-    return heading_weight(heading) * (one + other);
+/* What a stored arc costs between open nodes with these grounds, or NO_PATH if it is closed. */
+static inline uint64_t stored_arc_cost(const map_terrain *terrain, stored_arc arc, uint8_t one,
+                                       uint8_t other) {
+    uint64_t weight = arc_weight(terrain, arc.id);
+    return weight == ARC_CLOSED ? NO_PATH : is_grid(terrain->map) ? weight : weight * (one + other);
+}
+
+static inline uint32_t step_cost(const graph *map, unsigned heading, uint8_t one, uint8_t other) {
+    return heading_weight(map, heading) * (one + other);
 }
 
 #define JUMP HEADINGS /* the heading of a graph's arc or a link */
@@ -75,6 +79,7 @@ typedef struct arc_walk {
     const map_terrain *terrain;
     pathshm_node origin;
     uint8_t ground, around[HEADINGS];
+    pathshm_node cells[HEADINGS];
     unsigned headings_left;
     arc_span stored;
 } arc_walk;
@@ -86,17 +91,17 @@ static inline bool arcs_next(arc_walk *walk) {
     if (walk->headings_left) {
         unsigned heading = walk->heading = (unsigned)__builtin_ctz(walk->headings_left);
         walk->headings_left &= walk->headings_left - 1;
-        walk->node = walk->origin + grid_stride(map, heading);
-        walk->cost = step_cost(heading, walk->ground, walk->around[heading]);
+        walk->node = walk->cells[heading];
+        walk->cost = step_cost(map, heading, walk->ground, walk->around[heading]);
         return true;
     }
     while (walk->stored.next != walk->stored.end) {
         stored_arc arc = *walk->stored.next++;
         uint8_t ground = ground_at(walk->terrain, arc.node);
-        if (ground) {
+        walk->cost = ground ? stored_arc_cost(walk->terrain, arc, walk->ground, ground) : NO_PATH;
+        if (walk->cost != NO_PATH) {
             walk->node = arc.node;
             walk->heading = JUMP;
-            walk->cost = stored_arc_cost(map, arc, walk->ground, ground);
             return true;
         }
     }

@@ -138,8 +138,9 @@ static void fill_own_rows(const filling *job, direction way, uint32_t *matrix) {
     transpose(rows, width, job->to_own, job->stride, width, region->own);
 }
 
-bool fill_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t id, uint32_t *matrix,
-                 arena *scratch) {
+bool fill_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t id, arena *scratch,
+                 packed_matrix *filled) {
+    uint32_t *matrix;
     const tree_region *region = &tree->regions[id];
     filling job = {.tree = tree,
                    .terrain = terrain,
@@ -147,6 +148,7 @@ bool fill_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t i
                    .region = region,
                    .stride = padded(region->own)};
     do {
+        ARENA_TAKE(scratch, matrix, matrix_entries(tree, region));
         ARENA_TAKE(scratch, job.to_own, region_width(region) * job.stride);
         ARENA_TAKE(scratch, job.line, padded(region_width(region)));
         ARENA_TAKE(scratch, job.ahead, job.stride);
@@ -161,5 +163,6 @@ bool fill_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t i
     fill_own_rows(&job, FORWARD, matrix);
     fill_block(&job, matrix);
     matrix[LARGE_FLAG] = matrix_is_large(tree, terrain, id, matrix);
+    *filled = (packed_matrix){0, matrix_bytes(tree, region, 0), matrix};
     return true;
 }

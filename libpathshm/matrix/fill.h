@@ -5,9 +5,9 @@
 #include "base/arena.h"
 #include "matrix/tree.h"
 
-/* Writes the matrix of region `id` to `matrix`, from `terrain` and the children's matrices.
- * `matrix` is followed by VECTOR readable entries. False if `scratch` could not grow. */
-bool fill_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t id, uint32_t *matrix,
-                 arena *scratch);
+/* Computes the matrix of region `id` from `terrain` and the children's matrices. It lies in
+ * `scratch`, until that is next used. False if `scratch` could not grow. */
+bool fill_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t id, arena *scratch,
+                 packed_matrix *filled);
 
 #endif

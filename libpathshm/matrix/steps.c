@@ -61,7 +61,8 @@ static void add_grid_steps(const region_tree *tree, const map_terrain *terrain,
             /* A straight step has no corners but its own two cells, so the rule serves it too. */
             bool clear = corners_are_open(&shared, node, across, down);
             bool legal = clear & (other != 0) & (diagonals | !diagonal);
-            uint32_t cost = legal ? step_cost(diagonal ? SOUTH_EAST : EAST, one, other) : UNREACHED;
+            uint32_t cost =
+                legal ? step_cost(map, diagonal ? SOUTH_EAST : EAST, one, other) : UNREACHED;
             costs[slot * stride] = MIN(costs[slot * stride], cost);
         }
     }
@@ -71,18 +72,15 @@ void add_arc_steps(const region_tree *tree, const map_terrain *terrain, uint32_t
                    direction way, uint32_t *costs, size_t stride, uint32_t count) {
     const graph *map = tree->map;
     const tree_region *region = &tree->regions[id];
-    if (is_grid(map))
+    if (!has_arcs(map) && !terrain->fences && !map->rules.hex) {
         add_grid_steps(tree, terrain, region_places(tree, region), at, costs, stride, count);
-    if (!map->facts.arc_count)
         return;
-    pathshm_node node = region_node(tree, region, at);
-    uint8_t one = ground_at(terrain, node);
-    for (arc_span span = graph_arcs(map, node, way); one && span.next != span.end; span.next++) {
-        uint8_t other = ground_at(terrain, span.next->node);
-        uint32_t slot = (count > region->own ? region_slot : own_slot)(tree, id, span.next->node);
-        if (other && slot != NO_SLOT)
-            costs[slot * stride] =
-                (uint32_t)MIN(costs[slot * stride], stored_arc_cost(map, *span.next, one, other));
+    }
+    arc_walk walk;
+    for (arcs_begin(&walk, terrain, region_node(tree, region, at), way); arcs_next(&walk);) {
+        uint32_t slot = (count > region->own ? region_slot : own_slot)(tree, id, walk.node);
+        if (slot != NO_SLOT)
+            costs[slot * stride] = (uint32_t)MIN(costs[slot * stride], walk.cost);
     }
 }
 
@@ -122,5 +120,5 @@ bool matrix_is_large(const region_tree *tree, const map_terrain *terrain, uint32
     uint32_t large = 0;
     for (size_t i = LARGE_FLAG + 1, count = matrix_entries(tree, region); i < count; i++)
         large |= entry_is_large(matrix[i]);
-    return large || (tree->map->facts.flags & GRAPH_HEAVY_ARCS && has_large_arc(tree, terrain, id));
+    return large || (has_arcs(tree->map) && has_large_arc(tree, terrain, id));
 }

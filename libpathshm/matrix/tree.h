@@ -19,6 +19,7 @@
 
 #include "map/terrain.h"
 #include "matrix/kernel/kernel.h"
+#include "matrix/store.h"
 
 #define LARGE_COST (UNREACHED / 2)
 #define NO_REGION UINT32_MAX
@@ -33,8 +34,7 @@ enum {
 
 /* A parent comes before its children, which are adjacent. The root is region 0. */
 typedef struct tree_region {
-    uint64_t matrix_at; /* in entries */
-    uint64_t shape_at;  /* in 16-bit words; even */
+    uint64_t shape_at; /* in 16-bit words; even */
     uint32_t parent, first_child;
     uint16_t own, boundary;
     uint16_t gates; /* how many boundary nodes are own nodes of the parent; they come first */
@@ -43,7 +43,9 @@ typedef struct tree_region {
 
 /* The numbers that describe a tree, as a segment stores them. */
 typedef struct tree_facts {
-    uint64_t shape_words, entries;
+    uint64_t shape_words;
+    /* What one layer's matrices take in the heap: at least, and at most whatever is edited. */
+    uint64_t least_matrix_bytes, most_matrix_bytes;
     uint32_t regions;
     uint32_t chain_width; /* the most slots, padded, in a region and its ancestors together */
 } tree_facts;
@@ -56,7 +58,7 @@ typedef struct region_tree {
     const uint16_t *shapes;
     const uint32_t *home_region; /* by index: where a node is own */
     const uint16_t *home_slot;
-    uint32_t *entries; /* followed by VECTOR entries of slack */
+    matrix_store store; /* the one field that differs between layers */
 } region_tree;
 
 static inline uint32_t region_width(const tree_region *region) {
@@ -161,8 +163,22 @@ static inline size_t block_entry_offset(const region_tree *tree, const tree_regi
     return block_row_offset(tree, region, MAX(from, to)) + MIN(from, to);
 }
 
-static inline uint32_t *region_matrix(const region_tree *tree, const tree_region *region) {
-    return tree->entries + region->matrix_at;
+/* A multiple of 4. It depends only on the region and the form. */
+static inline size_t matrix_bytes(const region_tree *tree, const tree_region *region,
+                                  uint32_t form) {
+    (void)form;
+    return matrix_entries(tree, region) * sizeof(uint32_t);
+}
+
+/* The bytes behind a ref of region `id`. */
+static inline packed_matrix stored_matrix(const region_tree *tree, uint32_t id, matrix_ref ref) {
+    size_t bytes = matrix_bytes(tree, &tree->regions[id], ref_form(ref));
+    return (packed_matrix){ref_form(ref), bytes, store_bytes(&tree->store, ref, bytes)};
+}
+
+static inline const uint32_t *region_matrix(const region_tree *tree, const tree_region *region) {
+    uint32_t id = (uint32_t)(region - tree->regions);
+    return stored_matrix(tree, id, store_ref(&tree->store, id)).words;
 }
 
 /* Row x is at x * region_width(): the costs from (FORWARD) or to (BACKWARD) own node x. */

@@ -11,7 +11,7 @@ enum {
 static pathshm_status by_line(query_context *query, pathshm_node from, pathshm_node to) {
     const graph *map = query->terrain.map;
     route *path = &query->work->route;
-    uint64_t least = lower_bound(map, from, to);
+    uint64_t least = lower_bound(&query->terrain, from, to);
     query->source = PATHSHM_SOURCE_LINE;
     route_begin(path, node_point(map, from));
     if (from == to)
@@ -26,7 +26,7 @@ static pathshm_status by_line(query_context *query, pathshm_node from, pathshm_n
 /* If it finds a cost that the live map does not bear out, that is left in `*least`. */
 static pathshm_status by_matrices(query_context *query, pathshm_node from, pathshm_node to,
                                   bool want_route, uint64_t *least) {
-    const region_tree *tree = &query->shared->tree;
+    const region_tree *tree = &query->layer->tree;
     workspace *work = query->work;
     meeting met;
     climb_result result = CLIMB_TORN;
@@ -53,11 +53,13 @@ static pathshm_status by_matrices(query_context *query, pathshm_node from, paths
 
 /* On a grid, reading a guide takes longer than the search that it saves if the way is short, or so
  * straight that geometry bounds it as well. */
-static bool is_worth_a_guide(const graph *map, pathshm_node from, pathshm_node to, uint64_t least) {
-    return !is_grid(map)
+static bool is_worth_a_guide(const query_context *query, pathshm_node from, pathshm_node to,
+                             uint64_t least) {
+    return !is_grid(query->terrain.map)
                ? least > 0
                : least > GUIDED_FROM_CELLS * GRID_UNIT &&
-                     100 * least > (100 + GUIDED_FROM_DETOUR) * lower_bound(map, from, to);
+                     100 * least >
+                         (100 + GUIDED_FROM_DETOUR) * lower_bound(&query->terrain, from, to);
 }
 
 /* `least` is what stale matrices say that the way costs, or 0. */
@@ -69,7 +71,7 @@ static pathshm_status by_search(query_context *query, pathshm_node from, pathshm
         return status;
     query->source = PATHSHM_SOURCE_SEARCH;
     search_include(search, to);
-    if (is_worth_a_guide(query->terrain.map, from, to, least))
+    if (is_worth_a_guide(query, from, to, least))
         search_guide(search, to, 2 * least);
     search_start(search, from, to, 0);
     for (pathshm_node settled = from; status == PATHSHM_OK && settled != to;)

@@ -93,7 +93,7 @@ pathshm_status pathshm_next_step(pathshm *cache, pathshm_node from, pathshm_node
     if (!is_found(status))
         return status;
     pathshm_node step = route_next_step(&query.work->route, query.terrain.map);
-    if (query.terrain.map->facts.flags & GRAPH_ZERO_ARCS && query.source != PATHSHM_SOURCE_BSTAR)
+    if (has_arcs(query.terrain.map) && query.source != PATHSHM_SOURCE_BSTAR)
         TRY(choose_free_step(&query, from, to, &step));
     *next = step;
     return status;

@@ -66,7 +66,8 @@ bool query_reopens_start(query_context *query, pathshm_node from) {
         query->private.opened != PATHSHM_NO_NODE || !graph_has(&shared->map, from) ||
         query_is_undisturbed(query))
         return false;
-    const stamps *home = &shared->stamps[home_region(&shared->tree, from)];
+    const stamps *home =
+        &shared->layers[query->layer->profile_index].stamps[home_region(&shared->tree, from)];
     if (atomic_load_explicit(&home->changed_at, memory_order_relaxed) <= query->version)
         return false;
     query->private.opened = from;
@@ -83,16 +84,21 @@ pathshm_status query_set_up(query_context *query, pathshm *cache, pathshm_node f
         .error = &cache->error,
         .options = PATHSHM_OPTIONS_INIT,
         .private = {.states = shared->states, .opened = PATHSHM_NO_NODE},
-        .terrain = shared->live,
+        .layer = shared->layers,
         .limit = NO_PATH,
         /* Acquire, with finish_batch(): all that an acknowledged batch wrote is visible. */
         .version = atomic_load_explicit(&shared->control->applied, memory_order_acquire),
     };
+    query->terrain = layer_terrain(shared, query->layer);
     TRY(graph_check_node(&shared->map, from, query->error));
     if (!options)
         return PATHSHM_OK;
     TRY(adopt_options(&query->options, sizeof *options, FIRST_OPTIONS_SIZE, options, query->error));
     TRY(check_options(&query->options, query->error));
+    TRY(choose_layer(shared, query->options.profile, query->options.named_view, query->version,
+                     true, &query->choice, query->error));
+    query->layer = query->choice.layer;
+    query->terrain = layer_terrain(shared, query->layer);
     query->limit = fixed_limit(&shared->map, query->options.max_cost);
     return lay_overlay(query, from);
 }

@@ -4,9 +4,13 @@
 
 #include "cache/handle.h"
 #include "cache/view.h"
+#include "map/overlay.h"
+#include "segment/layer.h"
 
 typedef struct query_context {
     const segment *shared;
+    const layer *layer;
+    layer_choice choice;
     struct workspace *work;
     pathshm_error *error;
     pathshm_options options; /* checked; `view` is NULL unless it has edits */

@@ -1,8 +1,9 @@
 #include "repair/pass.h"
 
+#include "base/assert.h"
 #include "base/bits.h"
-#include "map/state.h"
-#include "segment/editing.h"
+#include "base/status.h"
+#include "repair/publish.h"
 #include "segment/lock.h"
 #include "segment/stamps.h"
 
@@ -12,98 +13,42 @@ enum {
 };
 
 bool repair_state_create(repair_state *state, const segment *shared) {
-    size_t cells = shared->map.facts.node_limit;
-    *state = (repair_state){.shared = shared,
-                            .starting = true,
-                            .before = calloc(cells, 1),
-                            .after = calloc(cells, 1),
-                            .touched = calloc(bit_words(cells), sizeof *state->touched),
-                            .tasks = calloc(shared->tree.facts.regions, sizeof *state->tasks)};
-    return state->before && state->after && state->touched && state->tasks &&
-           ARRAY_RESERVE(state->listed_regions, shared->tree.facts.regions);
+    size_t regions = shared->tree.facts.regions;
+    *state = (repair_state){
+        .shared = shared,
+        .starting = true,
+        .touched = calloc(bit_words(shared->map.facts.node_limit), sizeof *state->touched),
+        .listed = calloc(bit_words(regions), sizeof *state->listed),
+        .reviser.tasks = calloc(regions, sizeof(region_task))};
+    state->reviser.touched = state->touched;
+    for (uint32_t index = 0; index < shared->layer_count; index++)
+        if (!(state->lacking[index] = calloc(bit_words(regions), sizeof(uint64_t))))
+            return false;
+    return state->touched && state->listed && state->reviser.tasks &&
+           ARRAY_RESERVE(state->listed_regions, regions) &&
+           terrains_create(&state->terrains, shared);
 }
 
 void repair_state_free(repair_state *state) {
-    free(state->before);
-    free(state->after);
+    terrains_free(&state->terrains);
+    room_free(&state->room);
+    free(state->reviser.tasks);
+    reviser_free(&state->reviser);
     free(state->touched);
-    free(state->tasks);
-    free(state->changed_nodes.items);
+    free(state->listed);
     free(state->listed_regions.items);
-    free(state->queued.items);
-    free(state->block_changes.items);
-    free(state->steps.items);
-    free(state->matrix.items);
-    mending_free(&state->mended);
-    arena_free(&state->scratch);
+    for (size_t index = 0; index < MAX_LAYERS; index++)
+        free(state->lacking[index]);
+    free(state->copy.items);
     *state = (repair_state){0};
 }
 
-static uint8_t get(const _Atomic uint8_t *ground) {
-    return atomic_load_explicit(ground, memory_order_relaxed);
-}
-
-static void put(_Atomic uint8_t *ground, uint8_t value) {
-    atomic_store_explicit(ground, value, memory_order_relaxed);
-}
-
-static bool set_ground(repair_state *state, pathshm_node node, uint8_t ground) {
-    if (get(&state->after[node]) == ground)
-        return true;
-    put(&state->after[node], ground);
-    if (state->starting)
-        put(&state->before[node], ground);
-    return state->starting || ARRAY_PUSH(state->changed_nodes, node);
-}
-
-static bool read_live_ground(repair_state *state) {
-    const segment *shared = state->shared;
-    for (uint32_t node = 0; node < shared->map.facts.node_limit; node++)
-        if (graph_has(&shared->map, node) && !set_ground(state, node, get(&shared->ground[node])))
-            return false;
-    /* Acquire, with finish_batch(): the stamps of every edit that was seen here are visible. */
-    atomic_thread_fence(memory_order_acquire);
-    return true;
-}
-
-/* False if an editor may have overwritten some of the entries. */
-static bool copy_queue(repair_state *state, uint64_t version) {
-    const segment *shared = state->shared;
-    uint64_t size = shared->header.queue_size, count = version - state->version;
-    if (count > size || !ARRAY_RESERVE(state->queued, count))
-        return false;
-    for (state->queued.count = 0; state->queued.count < count; state->queued.count++)
-        state->queued.items[state->queued.count] = atomic_load_explicit(
-            &shared->queue[(state->version + state->queued.count) % size], memory_order_relaxed);
-    /* Acquire, with finish_batch(): an overwritten entry shows in `committed`. */
-    atomic_thread_fence(memory_order_acquire);
-    return atomic_load_explicit(&shared->control->committed, memory_order_relaxed) -
-               state->version <=
-           size;
-}
-
-static bool read_changes(repair_state *state, uint64_t version) {
-    if (state->starting)
-        return read_live_ground(state);
-    if (!copy_queue(state, version)) {
-        SHARED_COUNT(&state->shared->control->queue_laps, 1);
-        return read_live_ground(state);
-    }
-    for (size_t i = 0; i < state->queued.count; i++) {
-        uint64_t change = state->queued.items[i];
-        pathshm_node node = change_node(&state->shared->map, change);
-        if (node != PATHSHM_NO_NODE && !set_ground(state, node, state_ground(change_state(change))))
-            return false;
-    }
-    return true;
-}
+/* ---- Which regions */
 
 static void list_region(repair_state *state, uint32_t id) {
-    for (; id != NO_REGION && !state->tasks[id].listed;
-         id = state->shared->tree.regions[id].parent) {
-        state->tasks[id].listed = true;
+    for (; id != NO_REGION && bit_claim(state->listed, id);
+         id = state->shared->tree.regions[id].parent)
         state->listed_regions.items[state->listed_regions.count++] = id;
-    }
 }
 
 static void touch(void *context, pathshm_node node) {
@@ -111,7 +56,7 @@ static void touch(void *context, pathshm_node node) {
     if (!bit_claim(state->touched, node))
         return;
     uint32_t id = home_region(&state->shared->tree, node);
-    state->tasks[id].arcs_touched = true;
+    state->reviser.tasks[id].arcs_touched = true;
     list_region(state, id);
 }
 
@@ -119,84 +64,130 @@ static void untouch(void *context, pathshm_node node) {
     bit_clear(((repair_state *)context)->touched, node);
 }
 
+static void visit_changed(repair_state *state, const layer *seen,
+                          void (*visit)(void *context, pathshm_node node)) {
+    const graph *map = &state->shared->map;
+    const u32_array *nodes = &state->terrains.layers[seen->profile_index].changed;
+    const change_array *arcs = &state->terrains.changed_arcs;
+    for (size_t i = 0; i < nodes->count; i++)
+        visit_neighbourhood(map, nodes->items[i], visit, state);
+    for (size_t i = 0; i < arcs->count; i++) {
+        visit(state, arcs->items[i].node);
+        visit(state, map->arcs[FORWARD][arcs->items[i].other].node);
+    }
+}
+
 /* Even a region whose arcs end up as they were needs its stamp. */
-static void list_stale_below(repair_state *state, uint32_t id) {
-    if (!matrix_is_stale(state->shared, id))
+static void list_stale_below(repair_state *state, const layer *seen, uint32_t id) {
+    if (!matrix_is_stale(seen, id))
         return;
     list_region(state, id);
-    const tree_region *region = &state->shared->tree.regions[id];
+    const tree_region *region = &seen->tree.regions[id];
     for (uint32_t c = 0; c < region->children; c++)
-        list_stale_below(state, region->first_child + c);
+        list_stale_below(state, seen, region->first_child + c);
 }
 
 /* Nothing says what a predecessor left in a stale matrix. */
-static void list_stale_for_refill(repair_state *state) {
-    for (uint32_t id = 0; id < state->shared->tree.facts.regions; id++)
-        if (matrix_is_stale(state->shared, id)) {
+static void list_stale_for_refill(repair_state *state, const layer *seen) {
+    for (uint32_t id = 0; id < seen->tree.facts.regions; id++)
+        if (matrix_is_stale(seen, id)) {
             list_region(state, id);
-            state->tasks[id].refill = true;
+            state->reviser.tasks[id].refill = true;
         }
 }
 
 /* With that many changes nearly every stale region ends up refilled, and finding the changed steps
  * first would only add to it. */
-static bool batch_is_large(const repair_state *state) {
-    return state->method == REPAIR_QUICKEST && state->changed_nodes.count >= LEAST_LARGE_BATCH &&
-           state->changed_nodes.count >= state->shared->tree.facts.regions / REGIONS_PER_CHANGE;
+static bool batch_is_large(const repair_state *state, const layer *seen) {
+    size_t changes = state->terrains.layers[seen->profile_index].changed.count;
+    return state->reviser.method == REPAIR_QUICKEST && changes >= LEAST_LARGE_BATCH &&
+           changes >= seen->tree.facts.regions / REGIONS_PER_CHANGE;
 }
 
-static void adopt_ground(repair_state *state) {
-    for (size_t i = 0; i < state->changed_nodes.count; i++) {
-        pathshm_node node = state->changed_nodes.items[i];
-        put(&state->before[node], get(&state->after[node]));
-    }
-    state->changed_nodes.count = 0;
-}
-
-static void list_regions(repair_state *state) {
-    if (state->starting || batch_is_large(state)) {
-        list_stale_for_refill(state);
-        adopt_ground(state);
+static void list_regions(repair_state *state, const layer *seen) {
+    if (state->starting || batch_is_large(state, seen)) {
+        list_stale_for_refill(state, seen);
+        terrains_settle_layer(&state->terrains, seen->profile_index);
     } else {
-        list_stale_below(state, 0);
+        list_stale_below(state, seen, 0);
     }
-    for (size_t i = 0; i < state->changed_nodes.count; i++)
-        visit_neighbourhood(&state->shared->map, state->changed_nodes.items[i], touch, state);
+    visit_changed(state, seen, touch);
     qsort(state->listed_regions.items, state->listed_regions.count, sizeof(uint32_t), compare_u32);
 }
 
-static void clear_pass(repair_state *state) {
-    for (size_t i = 0; i < state->changed_nodes.count; i++)
-        visit_neighbourhood(&state->shared->map, state->changed_nodes.items[i], untouch, state);
-    adopt_ground(state);
-    for (size_t i = 0; i < state->listed_regions.count; i++)
-        state->tasks[state->listed_regions.items[i]] = (region_task){0};
-    state->listed_regions.count = state->block_changes.count = 0;
+static void clear_lists(repair_state *state, const layer *seen) {
+    visit_changed(state, seen, untouch);
+    terrains_settle_layer(&state->terrains, seen->profile_index);
+    for (size_t i = 0; i < state->listed_regions.count; i++) {
+        state->reviser.tasks[state->listed_regions.items[i]] = (region_task){0};
+        bit_clear(state->listed, state->listed_regions.items[i]);
+    }
+    state->listed_regions.count = 0;
+    reviser_end_pass(&state->reviser);
 }
 
-bool repair_pass(repair_state *state) {
-    const segment *shared = state->shared;
-    /* Acquire, with finish_batch(): that version's stamps, queue entries and states are visible. */
-    uint64_t version = atomic_load_explicit(&shared->control->applied, memory_order_acquire);
-    if (version == state->version && !state->starting)
-        return true;
-    /* A check found damage, so no stale matrix can be built on. */
-    state->starting |=
-        atomic_load_explicit(&shared->control->refill_until, memory_order_relaxed) > state->version;
-    if (!read_changes(state, version))
-        return false;
-    list_regions(state);
+/* ---- The pass */
+
+static bool child_is_lacking(const uint64_t *lacking, const tree_region *region) {
+    for (uint32_t c = 0; c < region->children; c++)
+        if (bit_test(lacking, region->first_child + c))
+            return true;
+    return false;
+}
+
+static bool repair_layer(repair_state *state, const layer *seen) {
+    uint64_t *lacking = state->lacking[seen->profile_index];
+    state->reviser.tree = &seen->tree;
+    state->reviser.before = terrain_at(&state->terrains, seen->profile_index, OLD);
+    state->reviser.after = terrain_at(&state->terrains, seen->profile_index, NEW);
+    list_regions(state, seen);
     for (size_t i = state->listed_regions.count; i--;) {
         uint32_t id = state->listed_regions.items[i];
-        if (!repair_region(state, id))
+        state->reviser.tasks[id].refill |= bit_test(lacking, id);
+        pathshm_status status = child_is_lacking(lacking, &seen->tree.regions[id])
+                                    ? PATHSHM_NO_SPACE
+                                    : repair_region(state, seen, id);
+        if (status == PATHSHM_NO_MEMORY)
             return false;
-        matrix_stamp(shared, id, version);
+        state->lacking_count += (status != PATHSHM_OK) - bit_test(lacking, id);
+        (status == PATHSHM_OK ? bit_clear : bit_set)(lacking, id);
+        if (status == PATHSHM_OK)
+            matrix_stamp(seen, id, state->terrains.version);
     }
-    clear_pass(state);
-    state->version = version;
-    state->starting = false;
-    /* Release, with pathshm_sync(). */
-    SHARED_STORE(&shared->control->repaired, version, memory_order_release);
-    signal_raise(&shared->control->repair_signal);
+    clear_lists(state, seen);
     return true;
+}
+
+bool repair_is_due(const repair_state *state) {
+    return applied_version(state->shared) != state->terrains.version;
+}
+
+pathshm_status repair_pass(repair_state *state, pathshm_error *error) {
+    const segment *shared = state->shared;
+    control *versions = shared->control;
+    if (!repair_is_due(state) && !state->lacking_count)
+        return PATHSHM_OK;
+    pathshm_status status = terrains_advance(&state->terrains, error);
+    if (status != PATHSHM_OK)
+        return status == PATHSHM_BUSY ? PATHSHM_OK : status;
+    /* A check found damage, so no stale matrix can be built on. */
+    state->damaged = atomic_load_explicit(&versions->refill_until, memory_order_relaxed) >
+                     atomic_load_explicit(&versions->repaired, memory_order_relaxed);
+    state->starting |= state->damaged;
+    if (state->starting && !room_survey(&state->room, shared))
+        return FAIL_MEMORY(error);
+    for (uint32_t index = 0; index < shared->layer_count; index++)
+        if (!repair_layer(state, &shared->layers[index]))
+            return FAIL_MEMORY(error);
+    terrains_settle(&state->terrains);
+    if (state->damaged && !room_survey(&state->room, shared))
+        return FAIL_MEMORY(error);
+    state->starting = state->damaged = false;
+    if (versions->regions_without_room != state->lacking_count)
+        SHARED_STORE(&versions->regions_without_room, state->lacking_count, memory_order_relaxed);
+    /* Release, with pathshm_sync(). */
+    if (!state->lacking_count)
+        SHARED_STORE(&versions->repaired, state->terrains.version, memory_order_release);
+    signal_raise(&versions->repair_signal);
+    return PATHSHM_OK;
 }

@@ -1,56 +1,37 @@
-/* One pass of repair: bring the private ground up to a version, then the matrices up to that
- * ground.
+/* One pass of repair: bring the private terrains up to a version, and then each profile's matrices
+ * up to its terrain, the map's own first.
  *
- * The pass reads `applied` first and stamps only that version. The ground that it works from may be
- * newer, when it had to read the live states, but the edits that it then saw early had stamped
- * their regions before, so those stay stale until a later pass. */
+ * A matrix for which there is no room stays as it was, unstamped, and so do its ancestors. Every
+ * later pass tries them again. */
 #ifndef PATHSHM_REPAIR_PASS_H
 #define PATHSHM_REPAIR_PASS_H
 
-#include "matrix/mend.h"
-#include "segment/segment.h"
-
-/* Which way a matrix is recomputed. Tests force each, since both must give the same bits. */
-typedef enum repair_method {
-    REPAIR_QUICKEST,
-    REPAIR_BY_SEARCH,
-    REPAIR_BY_FILL
-} repair_method;
-
-/* What a pass has in store for a region. All zero between passes. */
-typedef struct region_task {
-    bool listed;
-    bool refill;               /* its matrix, or its list of changed steps, can't be relied on */
-    bool arcs_touched;         /* some own node is in `touched` */
-    bool block_changed_widely; /* too widely to list */
-    size_t first_change, change_count; /* in its block, for its parent */
-} region_task;
+#include "matrix/revise.h"
+#include "repair/room.h"
+#include "repair/terrains.h"
 
 typedef struct repair_state {
     const segment *shared;
-    repair_method method;
-    uint64_t version;
-    bool starting; /* it has not finished a pass, and distrusts every stale matrix */
-    /* By node: the ground that the matrices reflect, and that they will after this pass. */
-    _Atomic uint8_t *before, *after;
-    uint64_t *touched; /* the nodes that end an arc which may have changed */
-    region_task *tasks;
-    u32_array changed_nodes, listed_regions;
-    ARRAY(uint64_t) queued;
-    change_list block_changes, steps;
-    mending mended;
-    u32_array matrix;
-    arena scratch;
+    terrains terrains;
+    heap_room room;
+    reviser reviser;
+    bool starting;              /* it has not finished a pass, and distrusts every stale matrix */
+    bool damaged;               /* likewise their refs */
+    uint64_t *touched, *listed; /* nodes, and regions, of the layer in hand */
+    u32_array listed_regions;
+    uint64_t *lacking[MAX_LAYERS]; /* the regions that there was no room for */
+    uint32_t lacking_count;
+    u32_array copy; /* of a matrix */
 } repair_state;
 
-/* False if memory ran out. */
+/* False if memory ran out. Call repair_state_free() in any case. */
 bool repair_state_create(repair_state *state, const segment *shared);
 void repair_state_free(repair_state *state);
 
-/* False if memory ran out. The shared matrices are then sound, but `state` must be made anew. */
-bool repair_pass(repair_state *state);
+/* Whether a pass would have anything to do. */
+bool repair_is_due(const repair_state *state);
 
-/* Recomputes and publishes one listed region, whose children are done. */
-bool repair_region(repair_state *state, uint32_t id);
+/* After an error the shared matrices are sound, but `state` must be made anew. */
+pathshm_status repair_pass(repair_state *state, pathshm_error *error);
 
 #endif

@@ -6,23 +6,23 @@
 void pathshm_repair_resign(pathshm *cache) {
     if (!cache || !cache->repairer)
         return;
-    role_release(cache->repairer->role);
+    role_release(cache->shared, cache->repairer->role);
     repair_state_free(&cache->repairer->state);
     free(cache->repairer);
     cache->repairer = NULL;
 }
 
 static bool has_role(const pathshm *cache) {
-    return cache->repairer && role_is_ours(cache->repairer->role);
+    return cache->repairer && role_is_ours(cache->shared, cache->repairer->role);
 }
 
 static pathshm_status take_role(pathshm *cache) {
     pathshm_repair_resign(cache);
-    role *held;
-    TRY(role_take(&cache->name, cache->shared, &held, &cache->error));
+    uint64_t held;
+    TRY(role_take(cache->shared, &held, &cache->error));
     cache->repairer = calloc(1, sizeof *cache->repairer);
     if (!cache->repairer) {
-        role_release(held);
+        role_release(cache->shared, held);
         return FAIL_MEMORY(&cache->error);
     }
     cache->repairer->role = held;
@@ -38,30 +38,23 @@ static pathshm_status finish_for_the_dead(pathshm *cache) {
     const control *versions = cache->shared->control;
     if (versions->committed == versions->applied && !versions->moving)
         return PATHSHM_OK;
-    int lock;
-    pathshm_status status = editors_enter(cache, 0, &lock);
+    pathshm_status status = editors_enter(cache, 0);
     if (status == PATHSHM_OK)
-        unlock_editors(lock);
+        unlock_editors(cache->shared);
     return status == PATHSHM_BUSY ? PATHSHM_OK : status;
 }
 
 static pathshm_status get_ready(pathshm *cache) {
-    for (;;) {
-        TRY(handle_enter_named(cache, true));
-        TRY(handle_check_writable(cache));
-        TRY(finish_for_the_dead(cache));
-        pathshm_status status = has_role(cache) ? PATHSHM_OK : take_role(cache);
-        /* Either means that the name has moved in the last instant. */
-        if (status != PATHSHM_GONE && status != PATHSHM_NO_CACHE)
-            return status;
-    }
+    TRY(handle_enter_named(cache, true));
+    TRY(handle_check_writable(cache));
+    TRY(finish_for_the_dead(cache));
+    return has_role(cache) ? PATHSHM_OK : take_role(cache);
 }
 
 pathshm_status pathshm_repair(pathshm *cache) {
     pathshm_status status = get_ready(cache);
-    if (status == PATHSHM_OK && !repair_pass(&cache->repairer->state))
-        status = FAIL(&cache->error, PATHSHM_NO_MEMORY, "out of memory while repairing \"%s\"",
-                      cache->name.text);
+    if (status == PATHSHM_OK)
+        status = repair_pass(&cache->repairer->state, &cache->error);
     if (status != PATHSHM_OK)
         pathshm_repair_resign(cache);
     return status;
@@ -77,7 +70,7 @@ pathshm_status pathshm_repair_wait(pathshm *cache, double seconds) {
     const control *versions = cache->shared->control;
     /* Read before the work, so that a wake-up in between is not slept through. */
     uint32_t signal = atomic_load_explicit(&versions->edit_signal, memory_order_acquire);
-    if (versions->applied != cache->repairer->state.version)
+    if (repair_is_due(&cache->repairer->state) && versions->committed == versions->applied)
         return PATHSHM_OK;
     /* A replacer may have come and gone already, or may be stopped half way. */
     if (versions->moving)

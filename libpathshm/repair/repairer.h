@@ -6,7 +6,7 @@
 #include "segment/lock.h"
 
 typedef struct repairer {
-    role *role;
+    uint64_t role;
     repair_state state;
 } repairer;
 

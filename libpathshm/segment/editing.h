@@ -1,46 +1,41 @@
 /* How a batch reaches shared memory, so that it is whole or absent wherever its editor dies.
  *
- * Under the editors' lock, the new states go to the stage, and one store of `committed` makes the
+ * Under the editors' lock, the changes go to the stage, and one store of `committed` makes the
  * batch real. Before that store there is nothing to undo. Everything after it follows from the
  * stage alone and can be done twice, so the next holder of the lock does it again:
  *
- *   1. stamp the regions, before any live state changes, so that nobody sees a new state under a
- *      matrix that still claims to be exact;
+ *   1. stamp the regions of every layer, before any item changes, so that nobody sees a new value
+ *      under a matrix that still claims to be exact; a second go that finds items changed already
+ *      stamps less, but then the first had finished this step;
  *   2. copy the changes to the queue;
- *   3. make them live;
+ *   3. make them live, and derive each layer's ground, fences and lanes;
  *   4. store `applied`, the only version that the repairer will stamp. */
 #ifndef PATHSHM_SEGMENT_EDITING_H
 #define PATHSHM_SEGMENT_EDITING_H
 
-#include "segment/segment.h"
+#include "segment/change.h"
 
-/* A change is a node and its whole new state, in one word. It also says what the change does to the
- * node's ground, which can't be told once the live state is overwritten. */
-#define CHANGE_NODE ((UINT64_C(1) << 30) - 1)
-#define CHANGE_ALTERS_GROUND (UINT64_C(1) << 30)
-#define CHANGE_DROPS_COST (UINT64_C(1) << 31)
+/* The first thing to do with the editors' lock: finishes the batch of an editor that died. */
+pathshm_status editing_recover(const segment *shared, pathshm_error *error);
 
-uint64_t change_from(pathshm_node node, uint32_t old_state, uint32_t new_state);
+/* The changes between `applied` and `committed`, or UINT64_MAX if the stage can't hold so many. */
+uint64_t staged_count(const segment *shared, uint64_t applied, uint64_t committed);
 
-static inline uint32_t change_state(uint64_t change) {
-    return (uint32_t)(change >> 32);
+/* Whether they are such as only damage can make them. Needs no lock. */
+bool versions_disagree(const segment *shared);
+
+/* Commits and applies the first `count` changes of the stage, of which there is at least one and
+ * none for the same item, and returns their version. Raise `edit_signal` afterwards. */
+uint64_t editing_commit(const segment *shared, size_t count, const summary *after);
+
+/* A bit for each node with an item that is not as built, and then one for each word of those. */
+static inline _Atomic uint64_t *edited_bits(const segment *shared, bool of_words) {
+    _Atomic uint64_t *bits = segment_section(shared, SECTION_EDITED);
+    return bits + (of_words ? (shared->map.facts.node_limit + 63) / 64 : 0);
 }
 
-/* PATHSHM_NO_NODE if the word was damaged. */
-static inline pathshm_node change_node(const graph *map, uint64_t change) {
-    pathshm_node node = change & CHANGE_NODE;
-    return node < map->facts.node_limit && graph_has(map, node) ? node : PATHSHM_NO_NODE;
-}
-
-/* The first thing to do with the editors' lock: finishes the batch of an editor that died, and
- * clears what a dead replacer left. */
-pathshm_status editing_recover(const segment *shared, const cache_name *name, pathshm_error *error);
-
-/* Each node at most once, at `position` 0 upward. */
-void editing_stage(const segment *shared, size_t position, uint64_t change);
-
-/* Commits and applies the first `count` staged changes, and returns their version. Raise
- * `edit_signal` afterwards. */
-uint64_t editing_commit(const segment *shared, size_t count);
+/* Visits a node's own items: its state, its fences, and the weights of the arcs that leave it.
+ *     for (change item = {.node = node}; item.kind != ITEM_NONE; item = next_item(map, item)) */
+change next_item(const graph *map, change item);
 
 #endif

@@ -2,121 +2,136 @@
 
 #include "base/clock.h"
 #include "base/status.h"
+#include "segment/token.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum {
-    EDITORS_BYTE,
-    REPAIRER_BYTE
-};
+#define STALL_SECONDS 1e-3
 
-static int set_lock(int descriptor, off_t byte, short type) {
-    struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
-    return fcntl(descriptor, F_OFD_SETLK, &lock);
-}
-
-static bool lock_was_held(void) {
-    return errno == EAGAIN || errno == EACCES;
-}
-
-/* Polls, because a blocking wait could be given a deadline only by a signal. */
-static pathshm_status wait_for_lock(const cache_name *name, int descriptor, double deadline,
-                                    pathshm_error *error) {
-    double pause = 10e-6;
-    while (set_lock(descriptor, EDITORS_BYTE, F_WRLCK) != 0) {
-        if (!lock_was_held())
-            return fail_system(error, errno, "can't lock the cache \"%s\"", name->text);
-        if (!(clock_seconds() < deadline))
-            return FAIL(error, PATHSHM_BUSY,
-                        "the cache \"%s\" is busy: another process is editing it, or was stopped "
-                        "while it did",
-                        name->text);
-        clock_sleep(pause);
-        pause = MIN(2 * pause, 1e-3);
-    }
-    return PATHSHM_OK;
-}
-
-pathshm_status lock_editors(const cache_name *name, double timeout, int *lock, struct stat *info,
-                            pathshm_error *error) {
-    double deadline = clock_seconds() + timeout;
-    for (;;) {
-        TRY(open_cache_file(name, O_RDWR, lock, info, error));
-        pathshm_status status = wait_for_lock(name, *lock, deadline, error);
-        struct stat named;
-        if (status == PATHSHM_OK && lstat(name->path, &named) == 0 && named.st_ino == info->st_ino)
-            return PATHSHM_OK;
-        /* Unless that failed, the file was replaced or removed while we waited. */
-        unlock_editors(*lock);
-        TRY(status);
-    }
-}
-
-/* Closing alone would not do if another thread has forked meanwhile. */
-void unlock_editors(int lock) {
-    set_lock(lock, EDITORS_BYTE, F_UNLCK);
-    close(lock);
-}
-
-static pathshm_status hold_by_mapping(int descriptor, role **held, pathshm_error *error) {
-    role *ours =
-        mmap(NULL, sizeof *ours, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (ours == MAP_FAILED)
-        return FAIL_MEMORY(error);
-    void *mapping = mmap(NULL, 1, PROT_NONE, MAP_SHARED, descriptor, 0);
-    ours->lock_mapping = mapping == MAP_FAILED ? NULL : mapping;
-    if (ours->lock_mapping && madvise(mapping, 1, MADV_DONTFORK) == 0 &&
-        madvise(ours, sizeof *ours, MADV_WIPEONFORK) == 0) {
-        *held = ours;
+/* A child that was forked and then gave up the right to open the file has only the descriptor that
+ * it inherited. */
+pathshm_status segment_token(const segment *shared, uint64_t *number, pathshm_error *error) {
+    if ((*number = shared->token->number))
         return PATHSHM_OK;
+    int descriptor;
+    struct stat info;
+    bool opened = open_cache_file(&shared->name, O_RDWR, &descriptor, &info, NULL) == PATHSHM_OK;
+    if (opened && !segment_is_file(shared, &info)) {
+        close(descriptor);
+        opened = false;
     }
-    int cause = errno;
-    role_release(ours);
-    return fail_system(error, cause, "can't hold the repairer's lock");
+    if (!opened)
+        descriptor = segment_borrow(shared, &opened);
+    int cause = descriptor < 0
+                    ? EACCES
+                    : token_make(shared->token, &shared->control->tokens_made, descriptor, opened);
+    segment_give_back(descriptor, opened);
+    *number = shared->token->number;
+    return cause ? fail_system(error, cause, "can't lock the cache \"%s\"", shared->name.text)
+                 : PATHSHM_OK;
 }
 
-pathshm_status role_take(const cache_name *name, const segment *shared, role **held,
-                         pathshm_error *error) {
-    int descriptor;
-    struct stat info;
-    TRY(open_cache_file(name, O_RDWR, &descriptor, &info, error));
-    pathshm_status status;
-    if (!segment_is_file(shared, &info))
-        status = FAIL(error, PATHSHM_GONE, "the cache \"%s\" was replaced", name->text);
-    else if (set_lock(descriptor, REPAIRER_BYTE, F_WRLCK) == 0)
-        status = hold_by_mapping(descriptor, held, error);
-    else if (lock_was_held())
-        status = FAIL(error, PATHSHM_BUSY, "the cache \"%s\" has a repairer already", name->text);
-    else
-        status = fail_system(error, errno, "can't lock the cache \"%s\"", name->text);
-    close(descriptor);
-    return status;
+static bool is_alive(const segment *shared, uint64_t holder) {
+    bool opened;
+    int descriptor = segment_borrow(shared, &opened);
+    bool alive = token_is_alive(descriptor, holder);
+    segment_give_back(descriptor, opened);
+    return alive;
 }
 
-void role_release(role *held) {
-    if (!held)
-        return;
-    if (held->lock_mapping)
-        munmap(held->lock_mapping, 1);
-    munmap(held, sizeof *held);
-}
-
-bool role_is_taken(const cache_name *name) {
-    int descriptor;
-    struct stat info;
-    if (open_cache_file(name, O_RDONLY, &descriptor, &info, NULL) != PATHSHM_OK)
+/* Takes the word if it is free or, with `from_the_dead`, if its holder has died. */
+static bool seize(const segment *shared, _Atomic uint64_t *word, uint64_t ours,
+                  bool from_the_dead) {
+    uint64_t holder = *word;
+    if (holder && (!from_the_dead || is_alive(shared, holder)))
         return false;
-    struct flock lock = {
-        .l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = REPAIRER_BYTE, .l_len = 1};
-    bool taken = fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-    close(descriptor);
+    CRASH_POINT();
+    return atomic_compare_exchange_strong(word, &holder, ours);
+}
+
+static bool has_come(uint32_t ticket, uint32_t next_served) {
+    return next_served - ticket <= INT32_MAX;
+}
+
+static void leave_line(control *line, uint32_t ticket) {
+    for (uint32_t served = line->next_served; !has_come(ticket + 1, served);) {
+        CRASH_POINT();
+        if (atomic_compare_exchange_weak(&line->next_served, &served, ticket + 1))
+            return;
+    }
+}
+
+static bool wait_in_line(const segment *shared, uint64_t ours, double deadline) {
+    control *line = shared->control;
+    CRASH_POINT();
+    uint32_t ticket = atomic_fetch_add(&line->next_ticket, 1);
+    bool taken;
+    for (double moved = clock_seconds();;) {
+        uint32_t signal = line->unlock_signal;
+        double now = clock_seconds();
+        bool stalled = now - moved >= STALL_SECONDS || !(now < deadline);
+        taken = (stalled || has_come(ticket, line->next_served)) &&
+                seize(shared, &line->editor, ours, stalled);
+        if (taken || !(now < deadline))
+            break;
+        signal_wait(&line->unlock_signal, signal, MIN(STALL_SECONDS, deadline - now));
+        if (line->unlock_signal != signal)
+            moved = clock_seconds();
+    }
+    leave_line(line, ticket);
     return taken;
+}
+
+pathshm_status refuse_busy(const cache_name *name, pathshm_error *error) {
+    return FAIL(error, PATHSHM_BUSY,
+                "the cache \"%s\" is busy: another process is editing it, or was stopped while it "
+                "did",
+                name->text);
+}
+
+pathshm_status lock_editors(const segment *shared, double timeout, pathshm_error *error) {
+    control *line = shared->control;
+    uint64_t ours;
+    TRY(segment_token(shared, &ours, error));
+    bool taken = !(timeout > 0) ? seize(shared, &line->editor, ours, true)
+                                : (line->next_ticket == line->next_served &&
+                                   seize(shared, &line->editor, ours, false)) ||
+                                      wait_in_line(shared, ours, clock_seconds() + timeout);
+    return taken ? PATHSHM_OK : refuse_busy(&shared->name, error);
+}
+
+/* A waiter takes its ticket before it looks at the lock, so one of the two sees the other. */
+void unlock_editors(const segment *shared) {
+    control *line = shared->control;
+    SHARED_STORE(&line->editor, 0, memory_order_seq_cst);
+    if (line->next_ticket != line->next_served)
+        signal_raise(&line->unlock_signal);
+}
+
+pathshm_status role_take(const segment *shared, uint64_t *role, pathshm_error *error) {
+    TRY(segment_token(shared, role, error));
+    if (seize(shared, &shared->control->repairer, *role, true))
+        return PATHSHM_OK;
+    return FAIL(error, PATHSHM_BUSY, "the cache \"%s\" has a repairer already", shared->name.text);
+}
+
+bool role_is_ours(const segment *shared, uint64_t role) {
+    return role == shared->token->number;
+}
+
+void role_release(const segment *shared, uint64_t role) {
+    if (role_is_ours(shared, role))
+        SHARED_STORE(&shared->control->repairer, 0, memory_order_seq_cst);
+}
+
+bool role_is_taken(const segment *shared) {
+    uint64_t holder = shared->control->repairer;
+    return holder && is_alive(shared, holder);
 }
 
 /* No call uses FUTEX_PRIVATE_FLAG, since the sleepers are in other processes. */

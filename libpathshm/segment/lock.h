@@ -1,10 +1,11 @@
-/* The editors' lock, the repairer's role, and waking. None of them trusts a process id, and the
- * kernel undoes each when its holder dies.
+/* The editors' lock, the repairer's role, and waking.
  *
- * Both are OFD locks on a byte of the cache's file. Such a lock lasts until every copy of its
- * descriptor is gone, so no copy may reach a forked child that outlives the holder. An editor
- * therefore opens the file afresh for each batch. The repairer closes its descriptor and holds the
- * lock through a mapping that children do not inherit. */
+ * The lock and the role are each a shared word that holds its owner's token, or 0. Either is taken
+ * by one compare-and-swap, from 0 or from a token that is dead; a dead token never comes back. So
+ * neither needs the file opened, a fork inherits neither, and a kill leaves neither held.
+ *
+ * Editors that must wait take tickets, and go in that order. The order is only a courtesy: when
+ * nothing moves for a millisecond, because the next in line is dead or stopped, anybody may go. */
 #ifndef PATHSHM_SEGMENT_LOCK_H
 #define PATHSHM_SEGMENT_LOCK_H
 
@@ -12,30 +13,26 @@
 
 #define DEFAULT_TIMEOUT 2.0
 
-/* Opens `name` and takes the editors' lock of its file, which `info` describes and which still has
- * that name on return. PATHSHM_BUSY after `timeout` seconds. */
-pathshm_status lock_editors(const cache_name *name, double timeout, int *lock, struct stat *info,
-                            pathshm_error *error);
-void unlock_editors(int lock);
+/* This process's token on a writable segment, which is made if it has none. Making it takes the
+ * right to open the file, so that is done on attaching. */
+pathshm_status segment_token(const segment *shared, uint64_t *number, pathshm_error *error);
 
-/* Lives in a page that a fork wipes, so a child does not think that it has the role. */
-typedef struct role {
-    void *lock_mapping;
-} role;
+/* PATHSHM_BUSY after `timeout` seconds. The segment is writable. */
+pathshm_status lock_editors(const segment *shared, double timeout, pathshm_error *error);
+void unlock_editors(const segment *shared);
 
-/* PATHSHM_BUSY if somebody has the role, and PATHSHM_GONE if `name` leads to another file now. */
-pathshm_status role_take(const cache_name *name, const segment *shared, role **held,
-                         pathshm_error *error);
+/* The error for a lock that stayed held. */
+pathshm_status refuse_busy(const cache_name *name, pathshm_error *error);
 
-static inline bool role_is_ours(const role *held) {
-    return held && held->lock_mapping;
-}
+/* PATHSHM_BUSY if somebody has the role. `*role` is for the two calls below. */
+pathshm_status role_take(const segment *shared, uint64_t *role, pathshm_error *error);
 
-/* NULL is allowed. */
-void role_release(role *held);
+/* False in a child of the process that took it. */
+bool role_is_ours(const segment *shared, uint64_t role);
+void role_release(const segment *shared, uint64_t role);
 
 /* Whether anybody has the role, this process included. */
-bool role_is_taken(const cache_name *name);
+bool role_is_taken(const segment *shared);
 
 /* Wakes those that sleep on the futex now. Needs only read access. */
 void signal_nudge(const _Atomic uint32_t *futex);

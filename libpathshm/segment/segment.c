@@ -1,18 +1,26 @@
 #include "segment/segment.h"
 
+#include "base/file.h"
 #include "base/status.h"
+#include "map/profile.h"
+#include "segment/token.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+enum {
+    GROWTH_STEP = 16 << 10
+};
 
 pathshm_status open_cache_file(const cache_name *name, int access, int *descriptor,
                                struct stat *info, pathshm_error *error) {
     /* O_NONBLOCK, so that a pipe under the name can't hang us. */
-    *descriptor = open(name->path, access | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    *descriptor = open_apart(name->path, access | O_NOFOLLOW | O_NONBLOCK, 0);
     if (*descriptor < 0 && errno == ENOENT)
         return FAIL(error, PATHSHM_NO_CACHE, "there is no cache named \"%s\"", name->text);
     if (*descriptor < 0 && errno != ELOOP && errno != EISDIR)
@@ -27,8 +35,7 @@ pathshm_status open_cache_file(const cache_name *name, int access, int *descript
 
 static void point_at_graph(segment *shared) {
     graph *map = &shared->map;
-    map->facts = shared->header.graph;
-    map->place_shift = place_shift_for(map->facts.width);
+    graph_adopt_facts(map, &shared->header.graph);
     map->ranks = segment_section(shared, SECTION_RANKS);
     for (unsigned way = FORWARD; way <= BACKWARD; way++) {
         unsigned stored = is_directed(map) ? way : FORWARD;
@@ -36,10 +43,39 @@ static void point_at_graph(segment *shared) {
         map->arcs[way] = segment_section(shared, SECTION_ARCS_OUT + stored);
         map->shortcut_gap[way] = segment_section(shared, SECTION_GAP_TO_ENTRANCE + way);
     }
+    map->built_weights = segment_section(shared, SECTION_BUILT_WEIGHTS);
+    map->built_fences = segment_section(shared, SECTION_BUILT_FENCES);
+    map->mesh = segment_section(shared, SECTION_MESH);
+    map->place_index = segment_section(shared, SECTION_PLACE_INDEX);
     map->positions = segment_section(shared, SECTION_POSITIONS);
     map->name_offsets = segment_section(shared, SECTION_NAME_OFFSETS);
     map->name_order = segment_section(shared, SECTION_NAME_ORDER);
     map->names = segment_section(shared, SECTION_NAMES);
+}
+
+static void *part_of(const segment *shared, section which, uint32_t index) {
+    char *first = segment_section(shared, which);
+    return first ? first + index * shared->plan.part[which] : NULL;
+}
+
+static void point_at_layers(segment *shared) {
+    const pathshm_profile *profiles = segment_section(shared, SECTION_PROFILES);
+    shared->plain = plain_profile();
+    shared->layer_count = shared->header.profiles + 1;
+    for (uint32_t index = 0; index < shared->layer_count; index++) {
+        layer *next = &shared->layers[index];
+        *next = (layer){.tree = shared->tree,
+                        .profile = index ? &profiles[index - 1] : &shared->plain,
+                        .profile_index = index,
+                        .identity = index,
+                        .ground = part_of(shared, SECTION_GROUND, index),
+                        .fences = part_of(shared, SECTION_FENCES, index),
+                        .lanes = part_of(shared, SECTION_LANES, index),
+                        .stamps = part_of(shared, SECTION_STAMPS, index)};
+        next->tree.store =
+            (matrix_store){segment_section(shared, SECTION_HEAP), shared->header.heap_bytes,
+                           part_of(shared, SECTION_REFS, index)};
+    }
 }
 
 static void point_at_sections(segment *shared) {
@@ -50,16 +86,12 @@ static void point_at_sections(segment *shared) {
                                  .regions = segment_section(shared, SECTION_REGIONS),
                                  .shapes = segment_section(shared, SECTION_SHAPES),
                                  .home_region = segment_section(shared, SECTION_HOME_REGION),
-                                 .home_slot = segment_section(shared, SECTION_HOME_SLOT),
-                                 .entries = segment_section(shared, SECTION_ENTRIES)};
-    shared->control = segment_section(shared, SECTION_CONTROL);
+                                 .home_slot = segment_section(shared, SECTION_HOME_SLOT)};
     shared->states = segment_section(shared, SECTION_STATES);
-    shared->ground = segment_section(shared, SECTION_GROUND);
-    shared->lanes = segment_section(shared, SECTION_LANES);
-    shared->stamps = segment_section(shared, SECTION_STAMPS);
+    shared->weights = segment_section(shared, SECTION_WEIGHTS);
     shared->queue = segment_section(shared, SECTION_QUEUE);
     shared->stage = segment_section(shared, SECTION_STAGE);
-    shared->live = (map_terrain){&shared->map, shared->ground, shared->lanes, NULL};
+    point_at_layers(shared);
 }
 
 /* Huge pages can be mapped only at an address that is a multiple of their size. */
@@ -83,33 +115,55 @@ static char *map_aligned(int descriptor, size_t bytes, int protection) {
     return room + lead;
 }
 
-pathshm_status segment_map(int descriptor, const segment_header *header, bool writable,
-                           segment **shared, pathshm_error *error) {
-    layout plan = layout_plan(header);
+/* A process that attaches very many caches keeps the rest of its descriptors for itself. */
+static int keep_descriptor(int descriptor) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)descriptor < limit.rlim_cur / 2
+               ? fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
+               : -1;
+}
+
+pathshm_status segment_map_control(int descriptor, const cache_name *name, uint64_t bytes,
+                                   bool writable, segment **shared, pathshm_error *error) {
     struct stat info;
     char *base = fstat(descriptor, &info) == 0
-                     ? map_aligned(descriptor, plan.total, PROT_READ | (writable ? PROT_WRITE : 0))
+                     ? map_aligned(descriptor, bytes, PROT_READ | (writable ? PROT_WRITE : 0))
                      : NULL;
     if (!base)
-        return fail_system(error, errno, "can't map the %s that the cache needs",
-                           describe_bytes(plan.total).text);
-    *shared = malloc(sizeof **shared);
+        return fail_system(error, errno, "can't map the %s of addresses that the cache needs",
+                           describe_bytes(bytes).text);
+    token *ours = writable ? token_create() : NULL;
+    *shared = ours || !writable ? malloc(sizeof **shared) : NULL;
     if (!*shared) {
-        munmap(base, plan.total);
+        token_destroy(ours);
+        munmap(base, bytes);
         return FAIL_MEMORY(error);
     }
-    **shared = (segment){.header = *header,
-                         .plan = plan,
+    **shared = (segment){.control = (void *)(base + CONTROL_OFFSET),
+                         .plan.total = bytes,
                          .base = base,
+                         .name = *name,
+                         .writable = writable,
+                         .descriptor = keep_descriptor(descriptor),
                          .device = info.st_dev,
                          .inode = info.st_ino,
+                         .token = ours,
                          .users = 1};
+    return PATHSHM_OK;
+}
+
+pathshm_status segment_map(int descriptor, const cache_name *name, const segment_header *header,
+                           bool writable, segment **shared, pathshm_error *error) {
+    layout plan = layout_plan(header);
+    TRY(segment_map_control(descriptor, name, plan.total, writable, shared, error));
+    (*shared)->header = *header;
+    (*shared)->plan = plan;
     point_at_sections(*shared);
     return PATHSHM_OK;
 }
 
-pathshm_status segment_read_header(int descriptor, const cache_name *name, segment_header *header,
-                                   pathshm_error *error) {
+static pathshm_status read_header(int descriptor, const cache_name *name, segment_header *header,
+                                  pathshm_error *error) {
     struct stat info;
     *header = (segment_header){0};
     if (fstat(descriptor, &info) != 0 || pread(descriptor, header, sizeof *header, 0) < 0)
@@ -136,20 +190,20 @@ pathshm_status segment_read_header(int descriptor, const cache_name *name, segme
     return PATHSHM_OK;
 }
 
-pathshm_status segment_verify(const segment *shared, const cache_name *name, pathshm_error *error) {
+pathshm_status segment_verify(const segment *shared, pathshm_error *error) {
     if (layout_checksum(shared->base, &shared->plan) == shared->header.fixed_checksum)
         return PATHSHM_OK;
     return FAIL(error, PATHSHM_DAMAGED,
                 "the cache \"%s\" is damaged: its map fails its checksum; build it again",
-                name->text);
+                shared->name.text);
 }
 
 pathshm_status segment_attach(int descriptor, const cache_name *name, bool writable,
                               segment **shared, pathshm_error *error) {
     segment_header header;
-    TRY(segment_read_header(descriptor, name, &header, error));
-    TRY(segment_map(descriptor, &header, writable, shared, error));
-    pathshm_status status = segment_verify(*shared, name, error);
+    TRY(read_header(descriptor, name, &header, error));
+    TRY(segment_map(descriptor, name, &header, writable, shared, error));
+    pathshm_status status = segment_verify(*shared, error);
     if (status != PATHSHM_OK) {
         segment_release(*shared);
         *shared = NULL;
@@ -157,9 +211,71 @@ pathshm_status segment_attach(int descriptor, const cache_name *name, bool writa
     return status;
 }
 
+/* The host may have closed it, and used its number for something else. */
+static bool keeps_descriptor(const segment *shared) {
+    struct stat info;
+    return fstat(shared->descriptor, &info) == 0 && segment_is_file(shared, &info);
+}
+
+int segment_borrow(const segment *shared, bool *opened) {
+    int descriptor;
+    struct stat info;
+    *opened = !keeps_descriptor(shared);
+    if (!*opened)
+        return shared->descriptor;
+    if (open_cache_file(&shared->name, shared->writable ? O_RDWR : O_RDONLY, &descriptor, &info,
+                        NULL) != PATHSHM_OK)
+        return -1;
+    if (segment_is_file(shared, &info))
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+void segment_give_back(int descriptor, bool opened) {
+    if (opened && descriptor >= 0)
+        close(descriptor);
+}
+
+bool segment_has_name(const segment *shared) {
+    struct stat info;
+    return lstat(shared->name.path, &info) == 0 && segment_is_file(shared, &info);
+}
+
+int segment_grow(const segment *shared, section which, uint64_t bytes) {
+    uint64_t had = segment_allocated(shared, which);
+    if (bytes <= had)
+        return 0;
+    if (bytes > shared->plan.bytes[which])
+        return ENOSPC;
+    bytes = MIN(round_up(bytes, GROWTH_STEP), shared->plan.bytes[which]);
+    bool opened;
+    int descriptor = segment_borrow(shared, &opened), cause = 0;
+    /* A signal undoes the whole of a call that it cuts, so the calls are kept short. */
+    while (had < bytes && (!cause || cause == EINTR)) {
+        uint64_t step = MIN(bytes - had, HUGE_PAGE);
+        cause = posix_fallocate(descriptor, (off_t)(shared->plan.offset[which] + had), (off_t)step);
+        if (!cause)
+            SHARED_STORE(&shared->control->allocated[which - FIRST_GROWING_SECTION], had += step,
+                         memory_order_relaxed);
+    }
+    segment_give_back(descriptor, opened);
+    return cause;
+}
+
+uint64_t segment_bytes(const segment *shared) {
+    uint64_t bytes = shared->plan.offset[FIRST_GROWING_SECTION];
+    for (section which = FIRST_GROWING_SECTION; which < SECTION_COUNT; which++)
+        bytes += segment_allocated(shared, which);
+    return bytes;
+}
+
 void segment_release(segment *shared) {
     if (!shared || atomic_fetch_sub_explicit(&shared->users, 1, memory_order_acq_rel) != 1)
         return;
+    if (keeps_descriptor(shared))
+        close(shared->descriptor);
+    token_destroy(shared->token);
     munmap(shared->base, shared->plan.total);
     free(shared);
 }

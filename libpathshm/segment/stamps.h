@@ -1,11 +1,11 @@
 /* Whether a matrix can be trusted, and how the repairer publishes one.
  *
  * Each matrix has a seqlock that nobody waits on. The repairer makes the count odd, writes, makes
- * it even, and only then stamps. A reader notes the count, reads the stamps and the entries, and
- * checks the count again. If the count was even and has not moved, the entries were those of one
- * finished matrix, at least as new as the stamp. An odd count is simply "invalid", so a repairer
- * that is dead or stopped holds nobody up; its successor leaves the count odd until the matrix is
- * whole again. */
+ * it even, and only then stamps. A reader notes the count, reads the stamps, the ref and the
+ * entries, and checks the count again. If the count was even and has not moved, the entries were
+ * those of one finished matrix, at least as new as the stamp. An odd count is simply "invalid", so
+ * a repairer that is dead or stopped holds nobody up; its successor leaves the count odd until the
+ * matrix is whole again. */
 #ifndef PATHSHM_SEGMENT_STAMPS_H
 #define PATHSHM_SEGMENT_STAMPS_H
 
@@ -18,9 +18,14 @@ typedef enum validity {
     MATRIX_INVALID
 } validity;
 
-/* Keeps the count in `*writes`, for matrix_unchanged(). */
-static inline validity matrix_validity(const segment *shared, uint32_t id, uint64_t *writes) {
-    stamps *marks = &shared->stamps[id];
+/* Keeps the count in `*writes`, for matrix_unchanged(). Counts are of one layer, so whoever keeps
+ * results between queries compares the layer's identity too. */
+static inline validity matrix_validity(const layer *seen, uint32_t id, uint64_t *writes) {
+    if (!seen->stamps) {
+        *writes = seen->writes;
+        return MATRIX_EXACT;
+    }
+    stamps *marks = &seen->stamps[id];
     /* Acquire, with matrix_end_write(): the entries read after this are no older than the count. */
     *writes = atomic_load_explicit(&marks->writes, memory_order_acquire);
     /* Acquire, with matrix_stamp(): if the stamp is newer than that count, the recheck will fail.
@@ -33,26 +38,22 @@ static inline validity matrix_validity(const segment *shared, uint32_t id, uint6
     return changed > built ? MATRIX_LOWER_BOUND : MATRIX_EXACT;
 }
 
-static inline bool matrix_is_stale(const segment *shared, uint32_t id) {
+static inline bool matrix_is_stale(const layer *seen, uint32_t id) {
     uint64_t writes;
-    return matrix_validity(shared, id, &writes) != MATRIX_EXACT;
+    return matrix_validity(seen, id, &writes) != MATRIX_EXACT;
 }
 
-/* GCC's ThreadSanitizer does not model fences, and says so; every access here is atomic anyway. */
-#if defined(__SANITIZE_THREAD__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic ignored "-Wtsan"
-#endif
-
 /* Call after reading entries, and trust them only if it holds. */
-static inline bool matrix_unchanged(const segment *shared, uint32_t id, uint64_t writes) {
+static inline bool matrix_unchanged(const layer *seen, uint32_t id, uint64_t writes) {
     /* Acquire, with matrix_begin_write(): whoever read a new entry sees the odd count or a later.
      */
     atomic_thread_fence(memory_order_acquire);
-    return atomic_load_explicit(&shared->stamps[id].writes, memory_order_relaxed) == writes;
+    return !seen->stamps ||
+           atomic_load_explicit(&seen->stamps[id].writes, memory_order_relaxed) == writes;
 }
 
-static inline void matrix_begin_write(const segment *shared, uint32_t id) {
-    _Atomic uint64_t *writes = &shared->stamps[id].writes;
+static inline void matrix_begin_write(const layer *seen, uint32_t id) {
+    _Atomic uint64_t *writes = &seen->stamps[id].writes;
     SHARED_STORE(writes, atomic_load_explicit(writes, memory_order_relaxed) | 1,
                  memory_order_relaxed);
     atomic_thread_fence(memory_order_release);
@@ -63,18 +64,14 @@ static inline void entry_store(uint32_t *entry, uint32_t cost) {
     __atomic_store_n(entry, cost, __ATOMIC_RELAXED);
 }
 
-static inline void matrix_end_write(const segment *shared, uint32_t id) {
-    _Atomic uint64_t *writes = &shared->stamps[id].writes;
+static inline void matrix_end_write(const layer *seen, uint32_t id) {
+    _Atomic uint64_t *writes = &seen->stamps[id].writes;
     SHARED_STORE(writes, atomic_load_explicit(writes, memory_order_relaxed) + 1,
                  memory_order_release);
 }
 
-static inline void matrix_stamp(const segment *shared, uint32_t id, uint64_t version) {
-    SHARED_STORE(&shared->stamps[id].built_at, version, memory_order_release);
+static inline void matrix_stamp(const layer *seen, uint32_t id, uint64_t version) {
+    SHARED_STORE(&seen->stamps[id].built_at, version, memory_order_release);
 }
-
-/* Under the editors' lock: makes region `id` and its ancestors stale as of `version`. Ancestors go
- * first, so wherever an editor dies, a stale region has only stale ancestors. */
-void stamp_chain(const segment *shared, uint32_t id, uint64_t version, bool drop);
 
 #endif

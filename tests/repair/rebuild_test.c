@@ -10,7 +10,7 @@ enum {
 static pathshm *repairing_cache(const world *model, uint32_t region_size, repair_method method) {
     pathshm *cache = world_cache(model, region_size);
     ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
-    cache->repairer->state.method = method;
+    cache->repairer->state.reviser.method = method;
     return cache;
 }
 

@@ -1,6 +1,7 @@
 #include "support/caches.h"
 
 #include "cache/handle.h"
+#include "matrix/alike.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -62,7 +63,7 @@ void assert_cache_matches(const world *model, pathshm *cache, rng *random) {
 
 void assert_same_derived(const pathshm *repaired, const pathshm *built) {
     const segment *ours = repaired->shared, *rebuilt = built->shared;
-    const section derived[] = {SECTION_GROUND, SECTION_LANES, SECTION_ENTRIES};
+    const section derived[] = {SECTION_GROUND, SECTION_LANES};
     for (const section *part = derived; part < derived + COUNT_OF(derived); part++) {
         size_t bytes = ours->plan.bytes[*part];
         ck_assert_msg(bytes == rebuilt->plan.bytes[*part] &&
@@ -70,6 +71,13 @@ void assert_same_derived(const pathshm *repaired, const pathshm *built) {
                                  rebuilt->base + rebuilt->plan.offset[*part], bytes) == 0,
                       "section %d differs from a rebuild", (int)*part);
     }
+    for (uint32_t index = 0; index < ours->layer_count; index++)
+        for (uint32_t id = 0; id < ours->tree.facts.regions; id++) {
+            const region_tree *one = &ours->layers[index].tree, *other = &rebuilt->layers[index].tree;
+            if (!matrices_are_equal(stored_matrix(one, id, store_ref(&one->store, id)),
+                                    stored_matrix(other, id, store_ref(&other->store, id))))
+                ck_abort_msg("region %u of layer %u differs from a rebuild", id, index);
+        }
 }
 
 void edit_randomly(world *model, pathshm *cache, rng *random, unsigned count) {

@@ -159,7 +159,7 @@ pathshm_status scene_serve_repair(void *play) {
 }
 
 void scene_repair_by_search(scene *play) {
-    play->writer->repairer->state.method = REPAIR_BY_SEARCH;
+    play->writer->repairer->state.reviser.method = REPAIR_BY_SEARCH;
 }
 
 /* On a busy machine, a repairer may take longer to start than one sync allows. */
@@ -202,7 +202,7 @@ unsigned scene_odd_counts(const scene *play) {
     const segment *shared = play->reader->shared;
     unsigned odd = 0;
     for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
-        odd += shared->stamps[id].writes % 2;
+        odd += shared->layers->stamps[id].writes % 2;
     return odd;
 }
 

@@ -194,9 +194,9 @@ static bool write_tree(shaping *job) {
     for (uint32_t id = 0; id < tree.facts.regions; id++) {
         tree_region *region = &job->regions.items[id];
         region->shape_at = tree.facts.shape_words;
-        region->matrix_at = tree.facts.entries;
         tree.facts.shape_words += shape_words(region);
-        tree.facts.entries += matrix_entries(&tree, region);
+        tree.facts.least_matrix_bytes = tree.facts.most_matrix_bytes +=
+            matrix_bytes(&tree, region, 0);
         chain_widths[id] =
             (uint32_t)padded(region_width(region)) + (id ? chain_widths[region->parent] : 0);
         tree.facts.chain_width = MAX(tree.facts.chain_width, chain_widths[id]);

@@ -5,12 +5,13 @@
 static inline void update_step(_Atomic uint64_t *lanes, const map_terrain *terrain, point at,
                                unsigned heading) {
     const graph *map = terrain->map;
-    if (!grid_holds(map, at) || !grid_holds(map, point_moved(at, heading, 1)))
+    pathshm_node next = grid_neighbour(map, at, heading);
+    if (next == PATHSHM_NO_NODE || !grid_holds(map, at))
         return;
     pathshm_node node = grid_node(map, at);
-    uint64_t plain = ground_at(terrain, node) == 1 &&
-                     ground_at(terrain, node + grid_stride(map, heading)) == 1 &&
-                     step_clears_corners(terrain, node, heading);
+    uint64_t plain = ground_at(terrain, node) == 1 && ground_at(terrain, next) == 1 &&
+                     step_is_clear(terrain, node, heading) &&
+                     !(fences_at(terrain, next) >> opposite(heading) & 1);
     size_t bit = lane_bit(map, at, heading);
     uint64_t word = atomic_load_explicit(&lanes[bit / 64], memory_order_relaxed);
     if ((word >> bit % 64 & 1) != plain)
@@ -35,9 +36,9 @@ void lanes_update(_Atomic uint64_t *lanes, const map_terrain *terrain, pathshm_n
 
 void lanes_fill(_Atomic uint64_t *lanes, const map_terrain *terrain) {
     const graph *map = terrain->map;
-    for (point at = {0, 0}; at.y < (int32_t)map->facts.height; at.y++)
-        for (at.x = 0; at.x < (int32_t)map->facts.width; at.x++) {
-            if (ground_at(terrain, grid_node(map, at)) != 1)
+    for (point at = {0, 0}; at.y < map->rules.span.y; at.y++)
+        for (at.x = 0; at.x < map->rules.span.x; at.x++) {
+            if (!grid_holds(map, at) || ground_at(terrain, grid_node(map, at)) != 1)
                 continue;
 #pragma GCC unroll 4
             for (unsigned heading = 0; heading < LANE_PLANES; heading++)

@@ -1,8 +1,9 @@
 /* Lanes test a straight line of a grid 64 steps at a time.
  *
  * For each of the headings east, south-east, south and south-west there is a plane with one bit a
- * cell, set if the step from that cell is legal and joins two cells of cost 1. Each plane orders
- * its bits so that the steps of a line are adjacent; diagonals wrap round the map's sides. */
+ * cell, set if the step from that cell is legal both ways and joins two cells of cost 1. Each plane
+ * orders its bits so that the steps of a line are adjacent; diagonals wrap round the map's sides.
+ */
 #ifndef PATHSHM_MAP_GRID_LANES_H
 #define PATHSHM_MAP_GRID_LANES_H
 
@@ -12,19 +13,20 @@ enum {
     LANE_PLANES = 4
 };
 
-static inline size_t lane_plane_words(const graph_facts *facts) {
-    return facts->width ? facts->node_limit / 64 + 1 : 0;
+static inline size_t lane_plane_words(const grid_rules *rules) {
+    return rules->headings ? (size_t)rules->span.x * (size_t)rules->span.y / 64 + 1 : 0;
 }
 
 /* The bit, counted through all planes, of the step from `at`. `heading` is below LANE_PLANES. */
 static inline size_t lane_bit(const graph *map, point at, unsigned heading) {
-    uint32_t width = map->facts.width, x = (uint32_t)at.x, y = (uint32_t)at.y;
+    uint32_t width = (uint32_t)map->rules.span.x, x = (uint32_t)at.x, y = (uint32_t)at.y;
     if (heading == EAST)
         return (size_t)y * width + x;
     uint32_t drift = y < width ? y : y % width;
     x += heading == SOUTH_EAST ? width - drift : heading == SOUTH_WEST ? drift : 0;
     x -= x >= width ? width : 0;
-    return heading * 64 * lane_plane_words(&map->facts) + (size_t)x * map->facts.height + y;
+    return heading * 64 * lane_plane_words(&map->rules) + (size_t)x * (uint32_t)map->rules.span.y +
+           y;
 }
 
 /* `steps` is at least 1, and the line stays on the map. */

@@ -74,7 +74,7 @@ uint64_t line_cost(const map_terrain *terrain, point from, grid_line along) {
         sum += here + next;
         here = next;
     }
-    return sum * heading_weight(along.heading);
+    return sum * heading_weight(terrain->map, along.heading);
 }
 
 /* The ends usually lie against an obstacle, so the cells next to them rule most walks out. */

@@ -7,15 +7,6 @@ static inline double squared(double dx, double dy) {
     return dx * dx + dy * dy;
 }
 
-double squared_distance(const graph *map, pathshm_node a, pathshm_node b) {
-    if (is_grid(map)) {
-        point one = grid_point(map, a), other = grid_point(map, b);
-        return squared(one.x - other.x, one.y - other.y);
-    }
-    const double *one = map->positions + 2 * (size_t)a, *other = map->positions + 2 * (size_t)b;
-    return squared(one[0] - other[0], one[1] - other[1]);
-}
-
 static inline void note(nearby_nodes *nearby, pathshm_node node) {
     nearby->out_of_memory |= !ARRAY_PUSH(nearby->found, node);
 }

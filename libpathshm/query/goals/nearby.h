@@ -2,10 +2,7 @@
 #ifndef PATHSHM_QUERY_GOALS_NEARBY_H
 #define PATHSHM_QUERY_GOALS_NEARBY_H
 
-#include "map/terrain.h"
-
-/* Squared, and so exact on a grid. */
-double squared_distance(const graph *map, pathshm_node a, pathshm_node b);
+#include "map/bounds.h"
 
 typedef enum finding {
     NODE_FAILS,

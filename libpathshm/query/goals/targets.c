@@ -109,12 +109,11 @@ static pathshm_status by_bounds(contest *job) {
 /* The slack makes the bound 0 at every target, so they are settled in order of cost. */
 static pathshm_status by_search(contest *job, bool with_matrices) {
     query_context *query = job->query;
-    const graph *map = query->terrain.map;
     searcher *search;
     TRY(begin_search(query, job->goals, with_matrices, &search));
     uint64_t slack = 0;
     for (size_t i = 0; i < job->goals.count; i++) {
-        uint64_t apart = lower_bound(map, job->goals.nodes[i], job->centre);
+        uint64_t apart = lower_bound(&query->terrain, job->goals.nodes[i], job->centre);
         slack = MAX(slack, apart);
     }
     search_start(search, job->from, job->centre, slack);
@@ -123,7 +122,7 @@ static pathshm_status by_search(contest *job, bool with_matrices) {
     for (pathshm_node node; (status = search_next(search, &node)) == PATHSHM_OK;) {
         uint64_t cost = search->labels[node].cost;
         if (job->cost != NO_PATH &&
-            cost + MAX(lower_bound(map, node, job->centre), slack) - slack > job->cost)
+            cost + MAX(lower_bound(&query->terrain, node, job->centre), slack) - slack > job->cost)
             break;
         uint32_t index = table_get(&query->work->notes.indexes, node, NO_INDEX);
         if (index != NO_INDEX && beats_best(job, index, cost)) {
@@ -151,7 +150,7 @@ pathshm_status cheapest_route(query_context *query, pathshm_node from, node_set 
     pathshm_status status = PATHSHM_GOAL_BLOCKED;
     for (size_t i = 0; i < goals.count; i++) {
         bool open = ground_at(&query->terrain, goals.nodes[i]);
-        job.bounds[i] = open ? lower_bound(query->terrain.map, from, goals.nodes[i]) : NO_PATH;
+        job.bounds[i] = open ? lower_bound(&query->terrain, from, goals.nodes[i]) : NO_PATH;
         status = open ? UNDECIDED : status;
     }
     if (status == UNDECIDED)
@@ -212,10 +211,12 @@ static pathshm_status costs_by_search(query_context *query, pathshm_node from, n
 }
 
 /* NO_PATH unless all targets are near. */
-static uint64_t guess_costliest(const graph *map, pathshm_node from, node_set goals) {
+static uint64_t guess_costliest(const query_context *query, pathshm_node from, node_set goals) {
     uint64_t farthest = 0;
     for (size_t i = 0; i < goals.count; i++) {
-        uint64_t apart = is_grid(map) ? lower_bound(map, from, goals.nodes[i]) : NO_PATH;
+        uint64_t apart = is_grid(query->terrain.map)
+                             ? lower_bound(&query->terrain, from, goals.nodes[i])
+                             : NO_PATH;
         if (apart >= NEAR_CELLS * GRID_UNIT)
             return NO_PATH;
         farthest = MAX(farthest, apart);
@@ -229,7 +230,7 @@ pathshm_status target_costs(query_context *query, pathshm_node from, node_set go
         return PATHSHM_START_BLOCKED;
     if (goals.count <= FEW_TARGETS)
         return costs_one_by_one(query, from, goals, costs);
-    uint64_t guess = guess_costliest(query->terrain.map, from, goals);
+    uint64_t guess = guess_costliest(query, from, goals);
     pathshm_status status =
         guess < query->limit ? costs_by_spread(query, from, goals, guess, costs) : UNDECIDED;
     if (status == UNDECIDED)

@@ -57,7 +57,8 @@ void climber_free(climber *work) {
     free(work->meeting_costs);
 }
 
-static aim aim_at(const graph *map, pathshm_node end, direction way) {
+static aim aim_at(const map_terrain *terrain, pathshm_node end, direction way) {
+    const graph *map = terrain->map;
     if (!is_grid(map))
         return NO_AIM;
     point at = grid_point(map, end);
@@ -65,13 +66,13 @@ static aim aim_at(const graph *map, pathshm_node end, direction way) {
                  at.y,
                  map->place_shift,
                  GRID_UNIT,
-                 grid_sideways_cost(map),
-                 (uint32_t)MIN(shortcut_bound(map, end, way), UNREACHED)};
+                 MIN(map->rules.sideways[0], map->rules.sideways[1]),
+                 (uint32_t)MIN(shortcut_bound(terrain, end, way), UNREACHED)};
 }
 
 static inline uint64_t note_validity(climbing *job, uint32_t id) {
     uint64_t writes;
-    validity trust = validity_in_view(job->query->shared, job->query->options.view, id, &writes);
+    validity trust = validity_in_view(job->query->layer, job->query->options.view, id, &writes);
     job->trust = MAX(job->trust, trust);
     return writes;
 }
@@ -155,9 +156,10 @@ static bool is_shut_in(const climbing *job, const level *top) {
 /* Reuses the last goal's levels, as far up as their matrices are the same. */
 static const level *resume_goal(climbing *job, uint32_t depth) {
     climber *work = job->work;
-    if (work->kept_goal != job->ends[BACKWARD] ||
+    if (work->kept_goal != job->ends[BACKWARD] || work->kept_layer != job->query->layer->identity ||
         note_validity(job, work->kept_home->id) != work->kept_home->writes) {
         work->kept_goal = job->ends[BACKWARD];
+        work->kept_layer = job->query->layer->identity;
         work->kept_top = work->kept_home = first_level(job, &work->kept, BACKWARD);
     }
     const level *top = work->kept_home;
@@ -252,7 +254,7 @@ static bool may_have_overflowed(const climbing *job) {
 static bool levels_unchanged(const climbing *job) {
     for (unsigned way = FORWARD; way <= BACKWARD; way++)
         for (const level *at = job->top[way]; at; at = at->below)
-            if (!matrix_unchanged(job->query->shared, at->id, at->writes))
+            if (!matrix_unchanged(job->query->layer, at->id, at->writes))
                 return false;
     return true;
 }
@@ -264,7 +266,7 @@ static uint32_t common_ancestor(const climbing *job) {
     while (a != b) {
         uint32_t deeper = MAX(a, b);
         const tree_region *region = &tree->regions[deeper];
-        __builtin_prefetch(&job->query->shared->stamps[deeper]);
+        __builtin_prefetch(&job->query->layer->tree.store.refs[deeper]);
         __builtin_prefetch(slots_in_parent(tree, region));
         b = MIN(a, b);
         a = region->parent;
@@ -275,10 +277,11 @@ static uint32_t common_ancestor(const climbing *job) {
 climb_result climb(query_context *query, pathshm_node from, pathshm_node to, meeting *met) {
     const graph *map = &query->shared->map;
     climbing job = {.query = query,
-                    .tree = &query->shared->tree,
+                    .tree = &query->layer->tree,
                     .work = &query->work->climber,
                     .ends = {from, to},
-                    .other_end = {aim_at(map, to, FORWARD), aim_at(map, from, BACKWARD)},
+                    .other_end = {aim_at(&query->terrain, to, FORWARD),
+                                  aim_at(&query->terrain, from, BACKWARD)},
                     .trust = query->private.avoided ? MATRIX_LOWER_BOUND : MATRIX_EXACT};
     uint32_t ancestor = common_ancestor(&job), depth = job.tree->regions[ancestor].depth;
     note_validity(&job, ancestor);

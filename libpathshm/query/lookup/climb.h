@@ -33,6 +33,7 @@ typedef struct climber {
     ladder from_goal; /* levels pruned for one query */
     ladder kept;      /* whole levels of the last goal, for the many who chase one target */
     pathshm_node kept_goal;
+    uint32_t kept_layer;
     const level *kept_home, *kept_top;
     uint32_t *meeting_costs;
 } climber;

@@ -37,11 +37,11 @@ static bool claim(spread_search *spread, size_t count, uint32_t *offset) {
 
 /* Must come before a region's entries are read. */
 static bool consult(spread_search *spread, uint32_t id) {
-    const segment *shared = spread->query->shared;
+    const layer *seen = spread->query->layer;
     reading noted = {.id = id};
-    validity trust = validity_in_view(shared, spread->query->options.view, id, &noted.writes);
+    validity trust = validity_in_view(seen, spread->query->options.view, id, &noted.writes);
     bool may_overflow =
-        spread->horizon == UNREACHED && region_is_large(&shared->tree, &shared->tree.regions[id]);
+        spread->horizon == UNREACHED && region_is_large(&seen->tree, &seen->tree.regions[id]);
     if (may_overflow || !ARRAY_PUSH(spread->readings, noted))
         trust = MATRIX_INVALID;
     spread->trust = MAX(spread->trust, trust);
@@ -57,7 +57,7 @@ static inline uint32_t within_horizon(spread_search *spread, uint32_t cost) {
 
 static uint32_t *begin_level(spread_search *spread, uint32_t id) {
     region_costs *known = &spread->regions[id];
-    size_t width = region_width(&spread->query->shared->tree.regions[id]);
+    size_t width = region_width(&spread->query->layer->tree.regions[id]);
     if (!consult(spread, id) || !claim(spread, width, &known->climbed))
         return NULL;
     known->climbed_in = spread->visit;
@@ -68,7 +68,7 @@ static uint32_t *begin_level(spread_search *spread, uint32_t id) {
 
 /* False if no path within the horizon leaves the region. */
 static bool climb_out_of(spread_search *spread, uint32_t id) {
-    const region_tree *tree = &spread->query->shared->tree;
+    const region_tree *tree = &spread->query->layer->tree;
     const tree_region *child = &tree->regions[id];
     size_t boundary = spread->regions[id].climbed + child->own;
     uint32_t least = UNREACHED;
@@ -110,7 +110,7 @@ static bool next_visit(spread_search *spread, const region_tree *tree) {
 
 void spread_begin(spread_search *spread, const query_context *query, pathshm_node from,
                   direction way, uint64_t most) {
-    const region_tree *tree = &query->shared->tree;
+    const region_tree *tree = &query->layer->tree;
     bool able = query->private.opened == PATHSHM_NO_NODE && next_visit(spread, tree);
     spread->query = query;
     spread->way = way;
@@ -137,7 +137,7 @@ static bool open_region(spread_search *spread, uint32_t id) {
     bool climbed = known->climbed_in == spread->visit;
     if (known->opened_in == spread->visit)
         return climbed || known->count;
-    const region_tree *tree = &spread->query->shared->tree;
+    const region_tree *tree = &spread->query->layer->tree;
     const tree_region *region = &tree->regions[id];
     known->opened_in = spread->visit;
     known->count = 0;
@@ -166,7 +166,7 @@ static inline uint32_t slot_cost(spread_search *spread, uint32_t id, uint32_t sl
     uint32_t *costs = spread->costs.items + known->costs;
     if (costs[slot] != UNKNOWN)
         return costs[slot];
-    const region_tree *tree = &spread->query->shared->tree;
+    const region_tree *tree = &spread->query->layer->tree;
     const tree_region *region = &tree->regions[id];
     const uint32_t *row =
         own_rows(tree, region, reversed(spread->way)) + (size_t)slot * region_width(region);
@@ -179,7 +179,7 @@ static inline uint32_t slot_cost(spread_search *spread, uint32_t id, uint32_t sl
 }
 
 uint64_t spread_cost(spread_search *spread, pathshm_node node) {
-    const region_tree *tree = &spread->query->shared->tree;
+    const region_tree *tree = &spread->query->layer->tree;
     uint32_t index = graph_index(tree->map, node), id = tree->home_region[index];
     if (is_void(spread) || !open_region(spread, id))
         return NO_PATH;
@@ -190,7 +190,7 @@ uint64_t spread_cost(spread_search *spread, pathshm_node node) {
 validity spread_trust(const spread_search *spread) {
     for (size_t i = 0; i < spread->readings.count; i++) {
         reading noted = spread->readings.items[i];
-        if (!matrix_unchanged(spread->query->shared, noted.id, noted.writes))
+        if (!matrix_unchanged(spread->query->layer, noted.id, noted.writes))
             return MATRIX_INVALID;
     }
     return spread->trust;

@@ -35,7 +35,7 @@ typedef struct hop {
 
 bool unpacker_allocate(unpacker *work, const region_tree *tree) {
     size_t width = tree->facts.chain_width;
-    bool zero_arcs = tree->map->facts.flags & GRAPH_ZERO_ARCS;
+    bool zero_arcs = has_arcs(tree->map);
     *work = (unpacker){.capacity = width + 4 * (size_t)(MAX_DEPTH + 1)};
     work->stack = malloc(work->capacity * sizeof *work->stack);
     work->line = malloc((width + VECTOR) * sizeof *work->line);

@@ -11,7 +11,7 @@ typedef struct free_visit {
 } free_visit;
 
 bool free_walk_allocate(free_walk *work, const graph *map) {
-    if (!(map->facts.flags & GRAPH_ZERO_ARCS))
+    if (!(has_arcs(map)))
         return true;
     work->visits = malloc(map->facts.node_count * sizeof *work->visits);
     work->positions = calloc(map->facts.node_count, sizeof *work->positions);

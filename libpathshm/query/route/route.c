@@ -7,7 +7,7 @@
 #include <string.h>
 
 bool route_allocate(route *path, const graph *map) {
-    bool zero_arcs = map->facts.flags & GRAPH_ZERO_ARCS;
+    bool zero_arcs = has_arcs(map);
     *path = (route){.capacity = (size_t)map->facts.node_count + 4};
     path->runs = malloc(path->capacity * sizeof *path->runs);
     path->jump_ends = zero_arcs ? calloc(map->facts.node_count, sizeof *path->jump_ends) : NULL;
@@ -95,7 +95,7 @@ bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned h
     path->cost += cost;
     if (heading != JUMP) {
         uint8_t ground = ground_at(terrain, grid_node(terrain->map, to));
-        bool even = cost == 2 * (uint64_t)ground * heading_weight(heading);
+        bool even = cost == 2 * (uint64_t)ground * heading_weight(terrain->map, heading);
         add_leg(path, terrain, (grid_line){heading, 1}, even ? ground : 0);
     } else if (cost || !path->jump_ends || !cut_loop(path, terrain->map, to)) {
         path->runs[path->count++] = (run){to, 1, JUMP, 0};

@@ -35,7 +35,7 @@ static stretch extended(const map_terrain *terrain, stretch part, grid_line alon
     uint64_t cost = 0;
     for (uint32_t step = 0; step < along.steps; step++) {
         uint8_t next = ground_at(terrain, node += stride);
-        cost += step_cost(along.heading, here, next);
+        cost += step_cost(terrain->map, along.heading, here, next);
         costliest = MAX(costliest, next);
         here = next;
     }

@@ -39,7 +39,7 @@ static bool allocate_tables(searcher *search, const region_tree *tree) {
 void search_include(searcher *search, pathshm_node node) {
     if (!search->with_matrices)
         return;
-    const region_tree *tree = &search->query->shared->tree;
+    const region_tree *tree = &search->query->layer->tree;
     for (uint32_t id = home_region(tree, node);
          id != NO_REGION && search->verdicts[id].visit != search->visit;
          id = tree->regions[id].parent)
@@ -66,7 +66,7 @@ pathshm_status search_begin(query_context *query, direction way, bool with_matri
     searcher *search = *begun = &query->work->searcher;
     /* The number is 0 before the first search, and when it wraps. */
     if ((search->visit == 0 || search->visit == UINT32_MAX - 1) &&
-        !allocate_tables(search, &query->shared->tree))
+        !allocate_tables(search, &query->layer->tree))
         return FAIL_MEMORY(query->error);
     search->visit += 2;
     search->query = query;
@@ -82,11 +82,11 @@ pathshm_status search_begin(query_context *query, direction way, bool with_matri
 }
 
 static uint32_t judge_region(searcher *search, uint32_t id) {
-    const segment *shared = search->query->shared;
-    const tree_region *region = &shared->tree.regions[id];
+    const layer *seen = search->query->layer;
+    const tree_region *region = &seen->tree.regions[id];
     crossing across = {.id = id, .offers = search->offers.count};
-    if (validity_in_view(shared, search->query->options.view, id, &across.writes) != MATRIX_EXACT ||
-        region_is_large(&shared->tree, region))
+    if (validity_in_view(seen, search->query->options.view, id, &across.writes) != MATRIX_EXACT ||
+        region_is_large(&seen->tree, region))
         return OPENED;
     /* Opening is always safe, so it also serves when memory is short. */
     if (!ARRAY_RESERVE(search->offers, across.offers + padded(region->boundary)) ||
@@ -102,7 +102,7 @@ static uint32_t judge_region(searcher *search, uint32_t id) {
 static uint32_t verdict_on(searcher *search, uint32_t id) {
     verdict *known = &search->verdicts[id];
     if (known->visit != search->visit) {
-        uint32_t parent = search->query->shared->tree.regions[id].parent;
+        uint32_t parent = search->query->layer->tree.regions[id].parent;
         bool inside = verdict_on(search, parent) != OPENED;
         *known = (verdict){search->visit, inside ? INSIDE : judge_region(search, id)};
     }
@@ -115,11 +115,10 @@ static inline bool improves(const searcher *search, pathshm_node node, uint64_t 
 }
 
 static void reach_first(searcher *search, pathshm_node node, label reached) {
-    const graph *map = search->query->terrain.map;
     uint64_t rest = 0;
     if (search->goal != PATHSHM_NO_NODE) {
-        rest = search->way == FORWARD ? lower_bound(map, node, search->goal)
-                                      : lower_bound(map, search->goal, node);
+        rest = search->way == FORWARD ? lower_bound(&search->query->terrain, node, search->goal)
+                                      : lower_bound(&search->query->terrain, search->goal, node);
         rest -= MIN(rest, search->slack);
     }
     if (search->guide) {
@@ -176,7 +175,7 @@ static void mark_improved(searcher *search, const crossing *across, const uint32
             bit_set(search->improved, j);
         return;
     }
-    const kernel_ops *kernel = search->query->shared->tree.kernel;
+    const kernel_ops *kernel = search->query->layer->tree.kernel;
     uint32_t *offers = search->offers.items + across->offers;
     seed here = {0, (uint32_t)cost};
     kernel->mark_less(search->improved, line, here.cost, offers, count);
@@ -184,7 +183,7 @@ static void mark_improved(searcher *search, const crossing *across, const uint32
 }
 
 static void cross(searcher *search, const crossing *across, uint32_t position, pathshm_node node) {
-    const region_tree *tree = &search->query->shared->tree;
+    const region_tree *tree = &search->query->layer->tree;
     const tree_region *region = &tree->regions[across->id];
     uint64_t cost = search->labels[node].cost;
     const uint32_t *line =
@@ -201,7 +200,7 @@ static void cross(searcher *search, const crossing *across, uint32_t position, p
 /* Crosses each topmost region under `id` that has `node`, which is in that slot, on its boundary.
  */
 static void cross_below(searcher *search, uint32_t id, uint32_t slot, pathshm_node node) {
-    const region_tree *tree = &search->query->shared->tree;
+    const region_tree *tree = &search->query->layer->tree;
     const tree_region *region = &tree->regions[id];
     for (uint32_t c = 0; c < region->children; c++) {
         uint32_t position = positions_in_child(tree, region, c)[slot],
@@ -217,7 +216,7 @@ static void cross_below(searcher *search, uint32_t id, uint32_t slot, pathshm_no
 }
 
 static void expand(searcher *search, pathshm_node node) {
-    const region_tree *tree = &search->query->shared->tree;
+    const region_tree *tree = &search->query->layer->tree;
     uint64_t cost = search->labels[node].cost;
     arc_walk walk;
     for (arcs_begin(&walk, &search->query->terrain, node, search->way); arcs_next(&walk);)
@@ -251,7 +250,7 @@ pathshm_status search_next(searcher *search, pathshm_node *settled) {
 bool search_is_sound(const searcher *search) {
     for (size_t i = 0; i < search->crossings.count; i++) {
         const crossing *across = &search->crossings.items[i];
-        if (!matrix_unchanged(search->query->shared, across->id, across->writes))
+        if (!matrix_unchanged(search->query->layer, across->id, across->writes))
             return false;
     }
     return !search->guide || spread_trust(search->guide) != MATRIX_INVALID;
@@ -259,7 +258,7 @@ bool search_is_sound(const searcher *search) {
 
 static bool add_hop(const searcher *search, pathshm_node to) {
     const query_context *query = search->query;
-    const region_tree *tree = &query->shared->tree;
+    const region_tree *tree = &query->layer->tree;
     workspace *work = query->work;
     const label *hop = &search->labels[to];
     uint64_t cost = hop->cost - search->labels[hop->parent].cost;

@@ -1,9 +1,8 @@
-/* Recomputing one region aside, and publishing it. */
+#include "matrix/revise.h"
+
 #include "base/bits.h"
 #include "matrix/fill.h"
 #include "matrix/steps.h"
-#include "repair/pass.h"
-#include "segment/stamps.h"
 
 #include <string.h>
 
@@ -13,17 +12,9 @@ enum {
     EFFORT_PER_CHANGE = 250
 };
 
-enum {
-    CHUNK = CACHE_LINE / sizeof(uint32_t)
-};
-
-static map_terrain ground_after(const repair_state *state) {
-    return (map_terrain){.map = &state->shared->map, .ground = state->after};
-}
-
 /* How many changed steps are worth searching from. */
-static size_t change_allowance(const repair_state *state, uint32_t id) {
-    const region_tree *tree = &state->shared->tree;
+static size_t change_allowance(const reviser *state, uint32_t id) {
+    const region_tree *tree = state->tree;
     if (state->method != REPAIR_QUICKEST)
         return state->method == REPAIR_BY_SEARCH ? SIZE_MAX : 0;
     uint64_t effort = fill_effort(tree, &tree->regions[id]);
@@ -31,12 +22,12 @@ static size_t change_allowance(const repair_state *state, uint32_t id) {
 }
 
 /* Each arc is listed once: from its tail, or from its own end, or from its lower slot. */
-static bool list_arcs_of(repair_state *state, uint32_t id, uint32_t slot, direction way,
+static bool list_arcs_of(reviser *state, uint32_t id, uint32_t slot, direction way,
                          uint32_t *costs[2]) {
-    const region_tree *tree = &state->shared->tree;
+    const region_tree *tree = state->tree;
     const tree_region *region = &tree->regions[id];
     uint32_t width = region_width(region);
-    map_terrain terrains[2] = {{.map = tree->map, .ground = state->before}, ground_after(state)};
+    map_terrain terrains[2] = {state->before, state->after};
     for (size_t when = 0; when < 2; when++) {
         fill_unreached(costs[when], width);
         add_arc_steps(tree, &terrains[when], id, slot, way, costs[when], 1, width);
@@ -53,8 +44,8 @@ static bool list_arcs_of(repair_state *state, uint32_t id, uint32_t slot, direct
     return true;
 }
 
-static bool list_changed_arcs(repair_state *state, uint32_t id, size_t allowance) {
-    const region_tree *tree = &state->shared->tree;
+static bool list_changed_arcs(reviser *state, uint32_t id, size_t allowance) {
+    const region_tree *tree = state->tree;
     const tree_region *region = &tree->regions[id];
     uint32_t *costs[2];
     do {
@@ -74,8 +65,8 @@ static bool list_changed_arcs(repair_state *state, uint32_t id, size_t allowance
 }
 
 /* False if they are too many to be worth listing, or memory ran out. */
-static bool list_changed_steps(repair_state *state, uint32_t id) {
-    const tree_region *region = &state->shared->tree.regions[id];
+static bool list_changed_steps(reviser *state, uint32_t id) {
+    const tree_region *region = &state->tree->regions[id];
     size_t allowance = change_allowance(state, id);
     state->steps.count = 0;
     for (uint32_t c = 0; c < region->children; c++) {
@@ -91,16 +82,16 @@ static bool list_changed_steps(repair_state *state, uint32_t id) {
            state->steps.count <= allowance;
 }
 
-static void hand_up(repair_state *state, region_task *task, step_change change) {
+static void hand_up(reviser *state, region_task *task, step_change change) {
     task->block_changed_widely |= !ARRAY_PUSH(state->block_changes, change);
     task->change_count = state->block_changes.count - task->first_change;
 }
 
 /* Whether the region's flag may have to change, which only a look at the whole matrix can settle.
  */
-static bool may_be_large(const repair_state *state, const tree_region *region) {
-    const region_tree *tree = &state->shared->tree;
-    bool large = region_is_large(tree, region) || tree->map->facts.flags & GRAPH_HEAVY_ARCS;
+static bool may_be_large(const reviser *state, const tree_region *region) {
+    const region_tree *tree = state->tree;
+    bool large = region_is_large(tree, region) || has_arcs(tree->map);
     for (uint32_t c = 0; c < region->children; c++)
         large |= region_is_large(tree, &tree->regions[region->first_child + c]);
     for (size_t i = 0; i < state->mended.writes.count; i++)
@@ -108,8 +99,8 @@ static bool may_be_large(const repair_state *state, const tree_region *region) {
     return large;
 }
 
-static bool mend_flag(repair_state *state, uint32_t id) {
-    const region_tree *tree = &state->shared->tree;
+static bool mend_flag(reviser *state, uint32_t id) {
+    const region_tree *tree = state->tree;
     const tree_region *region = &tree->regions[id];
     if (!may_be_large(state, region))
         return true;
@@ -120,42 +111,35 @@ static bool mend_flag(repair_state *state, uint32_t id) {
         memcpy(state->matrix.items, region_matrix(tree, region), count * sizeof *matrix);
     for (size_t i = 0; i < state->mended.writes.count; i++)
         matrix[state->mended.writes.items[i].at] = state->mended.writes.items[i].cost;
-    map_terrain terrain = ground_after(state);
+    map_terrain terrain = state->after;
     uint32_t flag = matrix_is_large(tree, &terrain, id, matrix);
     return flag == matrix[LARGE_FLAG] ||
            ARRAY_PUSH(state->mended.writes, (entry_write){LARGE_FLAG, flag});
 }
 
-/* False if it gave up, having published nothing. */
-static bool repair_by_search(repair_state *state, uint32_t id) {
-    const segment *shared = state->shared;
-    const tree_region *region = &shared->tree.regions[id];
+/* False if it gave up. */
+static bool revise_by_search(reviser *state, uint32_t id, revision *revised) {
     mending *mended = &state->mended;
-    map_terrain terrain = ground_after(state);
-    uint64_t budget =
-        state->method == REPAIR_BY_SEARCH ? UINT64_MAX : fill_effort(&shared->tree, region);
+    uint64_t budget = state->method == REPAIR_BY_SEARCH
+                          ? UINT64_MAX
+                          : fill_effort(state->tree, &state->tree->regions[id]);
     mended->writes.count = mended->upward.count = mended->searched = 0;
     if (!list_changed_steps(state, id) ||
         (state->steps.count &&
-         !mend_matrix(&shared->tree, &terrain, id, &state->steps, budget, mended)) ||
+         !mend_matrix(state->tree, &state->after, id, &state->steps, budget, mended)) ||
         !mend_flag(state, id))
         return false;
-    SHARED_COUNT(&shared->control->entries_searched, mended->searched);
-    if (mended->writes.count == 0)
-        return true;
-    uint32_t *matrix = region_matrix(&shared->tree, region);
-    matrix_begin_write(shared, id);
-    for (size_t i = 0; i < mended->writes.count; i++)
-        entry_store(matrix + mended->writes.items[i].at, mended->writes.items[i].cost);
-    matrix_end_write(shared, id);
     for (size_t i = 0; i < mended->upward.count; i++)
         hand_up(state, &state->tasks[id], mended->upward.items[i]);
+    *revised = (revision){.writes = mended->writes.items,
+                          .write_count = mended->writes.count,
+                          .searched = mended->searched};
     return true;
 }
 
-static void hand_up_differences(repair_state *state, uint32_t id, const uint32_t *old,
+static void hand_up_differences(reviser *state, uint32_t id, const uint32_t *old,
                                 const uint32_t *fresh) {
-    const region_tree *tree = &state->shared->tree;
+    const region_tree *tree = state->tree;
     const tree_region *region = &tree->regions[id];
     region_task *task = &state->tasks[id];
     const uint16_t *slots = slots_in_parent(tree, region);
@@ -171,34 +155,34 @@ static void hand_up_differences(repair_state *state, uint32_t id, const uint32_t
     }
 }
 
-static bool repair_by_fill(repair_state *state, uint32_t id) {
-    const segment *shared = state->shared;
-    const tree_region *region = &shared->tree.regions[id];
-    size_t count = matrix_entries(&shared->tree, region);
-    map_terrain terrain = ground_after(state);
-    if (!ARRAY_RESERVE(state->matrix, count + VECTOR) ||
-        !fill_matrix(&shared->tree, &terrain, id, state->matrix.items, &state->scratch))
-        return false;
-    uint32_t *matrix = region_matrix(&shared->tree, region);
-    const uint32_t *fresh = state->matrix.items;
+void revise_to(reviser *state, uint32_t id, packed_matrix fresh) {
+    region_task *task = &state->tasks[id];
+    task->first_change = state->block_changes.count;
     /* What a distrusted block held says nothing of what its parent was computed from. */
-    state->tasks[id].block_changed_widely = state->tasks[id].refill;
-    hand_up_differences(state, id, matrix, fresh);
-    matrix_begin_write(shared, id);
-    /* Only the cache lines that differ, so that readers keep the others. */
-    for (size_t at = 0; at < count; at += CHUNK) {
-        size_t end = MIN(count, at + CHUNK);
-        if (end - at == CHUNK && memcmp(matrix + at, fresh + at, CACHE_LINE) == 0)
-            continue;
-        for (size_t i = at; i < end; i++)
-            entry_store(matrix + i, fresh[i]);
-    }
-    matrix_end_write(shared, id);
-    SHARED_COUNT(&shared->control->regions_refilled, 1);
+    task->block_changed_widely = task->refill;
+    hand_up_differences(state, id, region_matrix(state->tree, &state->tree->regions[id]),
+                        fresh.words);
+}
+
+bool revise_matrix(reviser *state, uint32_t id, revision *revised) {
+    state->tasks[id].first_change = state->block_changes.count;
+    if (!state->tasks[id].refill && revise_by_search(state, id, revised))
+        return true;
+    *revised = (revision){.is_whole = true};
+    if (!fill_matrix(state->tree, &state->after, id, &state->scratch, &revised->whole))
+        return false;
+    revise_to(state, id, revised->whole);
     return true;
 }
 
-bool repair_region(repair_state *state, uint32_t id) {
-    state->tasks[id].first_change = state->block_changes.count;
-    return (!state->tasks[id].refill && repair_by_search(state, id)) || repair_by_fill(state, id);
+void reviser_end_pass(reviser *state) {
+    state->block_changes.count = 0;
+}
+
+void reviser_free(reviser *state) {
+    free(state->block_changes.items);
+    free(state->steps.items);
+    free(state->matrix.items);
+    mending_free(&state->mended);
+    arena_free(&state->scratch);
 }
