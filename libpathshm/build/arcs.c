@@ -1,39 +1,10 @@
-/* A graph's arcs or a grid's links: their fixed-point weights, their lists, and their bounds. */
+/* A graph's arcs or a grid's links: their lists, their fixed-point weights, and their bounds. */
 #include "base/status.h"
 #include "build/blueprint.h"
+#include "build/weights.h"
 #include "map/bounds.h"
 
-#include <math.h>
 #include <string.h>
-
-#define MOST_DECIMALS 1e12
-#define WORST_ROUNDING 1e-4 /* of any one weight, where they can't all be exact */
-
-static bool rounds_within(const pathshm_map *source, double scale, double share) {
-    for (size_t i = 0; i < source->arcs.count; i++) {
-        double scaled = source->arcs.items[i].weight * scale;
-        if (fabs(scaled - round(scaled)) > scaled * share)
-            return false;
-    }
-    return true;
-}
-
-/* The least power of ten that makes every weight whole. Decimals are given up only where they would
- * leave a long path no room in the matrices and matter little, or where a weight would not fit. */
-static double weight_scale(const pathshm_map *source) {
-    double total = 0, heaviest = 0, scale = 1;
-    for (size_t i = 0; i < source->arcs.count; i++) {
-        total += source->arcs.items[i].weight;
-        heaviest = fmax(heaviest, source->arcs.items[i].weight);
-    }
-    double long_path = total / (double)MAX(source->arcs.count, 1) * 4 * sqrt(source->node_limit);
-    while (scale < MOST_DECIMALS && heaviest * scale * 10 <= UINT32_MAX &&
-           !rounds_within(source, scale, 1e-14) &&
-           (2 * long_path * scale * 10 <= UNREACHED / 8.0 ||
-            !rounds_within(source, scale, WORST_ROUNDING)))
-        scale *= 10;
-    return scale;
-}
 
 static pathshm_status check_links(const blueprint *plan, const pathshm_map *source) {
     const graph *map = &plan->map;
@@ -50,131 +21,140 @@ static pathshm_status check_links(const blueprint *plan, const pathshm_map *sour
     return PATHSHM_OK;
 }
 
-static int compare_arcs(const void *a, const void *b) {
-    const stored_arc *left = a, *right = b;
-    return left->node != right->node ? compare_u32(&left->node, &right->node)
-                                     : compare_u32(&left->id, &right->id);
+static int compare_ends(const void *a, const void *b) {
+    return compare_u32(&((const stored_arc *)a)->node, &((const stored_arc *)b)->node);
 }
 
-/* Sorts each node's arcs, and keeps the cheapest to each other node. `first` holds where they end.
- */
-static uint32_t drop_parallel_arcs(uint32_t *first, stored_arc *arcs, uint32_t nodes) {
+/* Sorts each node's arcs, and keeps the cheapest to each other node. On entry `first` holds where
+ * they end, and an arc's id is its place in `given`. */
+static uint32_t drop_parallel_arcs(uint32_t *first, stored_arc *arcs, uint32_t nodes,
+                                   const pathshm_arc *given, double *weights) {
     uint32_t kept = 0;
     for (uint32_t index = 0, at = 0; index < nodes; index++) {
         uint32_t end = first[index];
-        qsort(arcs + at, end - at, sizeof *arcs, compare_arcs);
-        for (first[index] = kept; at < end; at++)
-            if (kept == first[index] || arcs[kept - 1].node != arcs[at].node)
-                arcs[kept++] = arcs[at];
+        qsort(arcs + at, end - at, sizeof *arcs, compare_ends);
+        for (first[index] = kept; at < end; at++) {
+            double weight = given[arcs[at].id].weight;
+            if (kept > first[index] && arcs[kept - 1].node == arcs[at].node) {
+                weights[kept - 1] = fmin(weights[kept - 1], weight);
+                continue;
+            }
+            weights[kept] = weight;
+            arcs[kept] = (stored_arc){arcs[at].node, kept};
+            kept++;
+        }
     }
     return first[nodes] = kept;
 }
 
-static bool list_arcs(blueprint *plan, const pathshm_map *source, direction way, double scale) {
+static bool make_lists(blueprint *plan, direction way, size_t count, uint32_t **first,
+                       stored_arc **arcs) {
     graph *map = &plan->map;
-    uint32_t nodes = map->facts.node_count;
-    uint32_t *first =
-        blueprint_section(plan, SECTION_FIRST_ARC_OUT + way, nodes + 1, sizeof *first);
-    stored_arc *arcs =
-        blueprint_section(plan, SECTION_ARCS_OUT + way, source->arcs.count, sizeof *arcs);
-    if (!first || !arcs)
+    map->first_arc[way] = *first = blueprint_section(plan, SECTION_FIRST_ARC_OUT + way,
+                                                     map->facts.node_count + 1, sizeof **first);
+    map->arcs[way] = *arcs = blueprint_section(plan, SECTION_ARCS_OUT + way, count, sizeof **arcs);
+    return *first && *arcs;
+}
+
+static void add_up(uint32_t *counts, uint32_t last) {
+    for (uint32_t index = 0; index < last; index++)
+        counts[index + 1] += counts[index];
+}
+
+static bool list_forward(blueprint *plan, const pathshm_map *source, double *weights) {
+    graph *map = &plan->map;
+    uint32_t *first;
+    stored_arc *arcs;
+    if (!make_lists(plan, FORWARD, source->arcs.count, &first, &arcs))
         return false;
-    const pathshm_arc *given = source->arcs.items, *end = given + source->arcs.count;
-    for (const pathshm_arc *arc = given; arc < end; arc++)
-        first[graph_index(map, way == FORWARD ? arc->from : arc->to) + 1] += arc->from != arc->to;
-    for (uint32_t index = 0; index < nodes; index++)
-        first[index + 1] += first[index];
-    for (const pathshm_arc *arc = given; arc < end; arc++)
-        if (arc->from != arc->to)
-            arcs[first[graph_index(map, way == FORWARD ? arc->from : arc->to)]++] = (stored_arc){
-                way == FORWARD ? arc->to : arc->from, (uint32_t)round(arc->weight * scale)};
-    map->facts.arc_count = drop_parallel_arcs(first, arcs, nodes);
-    map->first_arc[way] = first;
-    map->arcs[way] = arcs;
+    const pathshm_arc *given = source->arcs.items;
+    for (uint32_t i = 0; i < source->arcs.count; i++)
+        first[graph_index(map, given[i].from) + 1] += given[i].from != given[i].to;
+    add_up(first, map->facts.node_count);
+    for (uint32_t i = 0; i < source->arcs.count; i++)
+        if (given[i].from != given[i].to)
+            arcs[first[graph_index(map, given[i].from)]++] = (stored_arc){given[i].to, i};
+    map->facts.arc_count = drop_parallel_arcs(first, arcs, map->facts.node_count, given, weights);
     return true;
 }
 
-/* A search adds costs in 64 bits, and a path leaves each node by one arc at most. */
-static pathshm_status check_total_weight(const blueprint *plan) {
-    const graph *map = &plan->map;
-    const uint64_t most = (UINT64_C(1) << 63) / (2 * 255);
-    uint64_t total = 0;
-    for (pathshm_node node = 0; node < map->facts.node_count; node++) {
-        uint32_t heaviest = 0;
+/* Each list is filled from its end, and the tails are taken in falling order, so it is sorted. */
+static bool list_backward(blueprint *plan) {
+    graph *map = &plan->map;
+    uint32_t *first;
+    stored_arc *arcs;
+    if (!make_lists(plan, BACKWARD, map->facts.arc_count, &first, &arcs))
+        return false;
+    for (uint32_t id = 0; id < map->facts.arc_count; id++)
+        first[graph_index(map, map->arcs[FORWARD][id].node)]++;
+    add_up(first, map->facts.node_count);
+    for (pathshm_node node = map->facts.node_limit; node--;) {
+        if (!graph_has(map, node))
+            continue;
         for (arc_span span = graph_arcs(map, node, FORWARD); span.next != span.end; span.next++)
-            heaviest = MAX(heaviest, (uint32_t)map->built_weights[span.next->id]);
-        total += heaviest;
+            arcs[--first[graph_index(map, span.next->node)]] = (stored_arc){node, span.next->id};
     }
-    if (total <= most)
+    return true;
+}
+
+static pathshm_status choose_unit(blueprint *plan, const pathshm_map *source,
+                                  const double *weights) {
+    graph *map = &plan->map;
+    double least = fmax(source->weight_scale, 1);
+    double scale = source->scale_is_final ? least : choose_weight_scale(map, weights, least);
+    if (scale == 0)
+        return FAIL_MEMORY(plan->error);
+    map->facts.unit = 2 * scale;
+    double total = total_weight(map, weights);
+    if (total * scale <= MOST_TOTAL_WEIGHT)
         return PATHSHM_OK;
     return FAIL(
         plan->error, PATHSHM_TOO_LARGE,
         "the nodes' heaviest arcs add up to %.3g, and the limit is %.3g; scale the weights down",
-        (double)total * 2 / map->facts.unit, (double)most * 2 / map->facts.unit);
+        total, MOST_TOTAL_WEIGHT / scale);
 }
 
-static bool is_shortcut(const graph *map, pathshm_node from, stored_arc link) {
-    return map->built_weights[link.id] <
-           grid_distance(map, grid_point(map, from), grid_point(map, link.node));
-}
-
-/* Until here, an arc's id holds its weight. */
-static bool number_arcs(blueprint *plan) {
-    graph *map = &plan->map;
-    size_t count = map->facts.arc_count;
-    if (memcmp(map->first_arc[FORWARD], map->first_arc[BACKWARD],
-               map->facts.node_count * sizeof(uint32_t)) != 0 ||
-        memcmp(map->arcs[FORWARD], map->arcs[BACKWARD], count * sizeof(stored_arc)) != 0)
-        map->facts.flags |= GRAPH_DIRECTED;
-    uint64_t *weights = blueprint_section(plan, SECTION_BUILT_WEIGHTS, count, sizeof *weights);
-    stored_arc *out = plan->sections[SECTION_ARCS_OUT];
-    for (uint32_t id = 0; weights && id < count; id++) {
-        weights[id] = out[id].id;
-        out[id].id = id;
-    }
-    for (pathshm_node node = 0; weights && node < map->facts.node_limit; node++)
-        for (arc_span span = graph_has(map, node) ? graph_arcs(map, node, BACKWARD) : (arc_span){0};
-             span.next != span.end; span.next++)
-            ((stored_arc *)span.next)->id = graph_find_arc(map, span.next->node, node);
-    return (map->built_weights = weights);
-}
-
-static void measure_arcs(graph *map) {
+static void measure_bounds(graph *map) {
     graph_facts *facts = &map->facts;
     double rate = INFINITY;
     for (uint32_t node = 0; node < facts->node_limit; node++) {
         if (!graph_has(map, node))
             continue;
         for (arc_span span = graph_arcs(map, node, FORWARD); span.next != span.end; span.next++) {
-            stored_arc arc = *span.next;
-            uint32_t weight = (uint32_t)map->built_weights[arc.id];
-            if (is_grid(map) && is_shortcut(map, node, arc))
-                facts->cheapest_shortcut = MIN(facts->cheapest_shortcut, weight);
-            double length = map->positions ? straight_distance(map, node, arc.node) : 0;
+            pathshm_node end = span.next->node;
+            uint64_t weight = map->built_weights[span.next->id];
+            if (is_grid(map) &&
+                weight < grid_distance(map, grid_point(map, node), grid_point(map, end)))
+                facts->cheapest_shortcut = (uint32_t)MIN(facts->cheapest_shortcut, weight);
+            double length = map->positions ? straight_distance(map, node, end) : 0;
             if (length > 0)
-                rate = fmin(rate, 2.0 * weight / length);
+                rate = fmin(rate, 2 * (double)weight / length);
         }
     }
-    /* The margin covers rounding in the distances. */
+    /* A little less, so that rounding can't lift a bound above an arc's cost. */
     facts->cost_per_distance = isfinite(rate) ? rate * 0.999 : 0;
 }
 
-/* Two sweeps, each over the neighbours already swept, give every open-ground distance. */
-static void spread_gaps(const graph *map, uint32_t *gaps) {
-    for (unsigned sweep = 0; sweep < 2; sweep++)
-        for (uint32_t i = 0; i < map->facts.node_limit; i++) {
-            pathshm_node cell = sweep ? map->facts.node_limit - 1 - i : i;
-            point at = grid_point(map, cell);
-            for (unsigned heading = sweep ? EAST : WEST, end = heading + 4; heading < end;
-                 heading++) {
-                point near = point_moved(at, heading, 1);
-                if (grid_holds(map, near))
-                    gaps[cell] = (uint32_t)MIN(gaps[cell], gaps[grid_node(map, near)] +
-                                                               grid_distance(map, at, near));
-            }
+/* Lowers each gap to what its neighbours offer, and says whether any changed. One sweep each way
+ * gives every open-ground distance on squares; hexagons may take a few more. */
+static bool sweep_gaps(const graph *map, uint32_t *gaps, direction way) {
+    bool changed = false;
+    for (uint32_t i = 0; i < map->facts.node_limit; i++) {
+        pathshm_node cell = way == FORWARD ? i : map->facts.node_limit - 1 - i;
+        point at = grid_point(map, cell);
+        for (unsigned heading = 0; heading < HEADINGS; heading++) {
+            pathshm_node near = grid_neighbour(map, at, heading);
+            if (near == PATHSHM_NO_NODE)
+                continue;
+            uint64_t offered = (uint64_t)gaps[near] + 2 * (uint64_t)heading_weight(map, heading);
+            changed |= offered < gaps[cell];
+            gaps[cell] = (uint32_t)MIN(gaps[cell], offered);
         }
+    }
+    return changed;
 }
 
+/* Every link counts, since an edit may make any of them a shortcut. */
 static bool measure_gaps(blueprint *plan, direction way) {
     const graph *map = &plan->map;
     uint32_t *gaps =
@@ -182,31 +162,43 @@ static bool measure_gaps(blueprint *plan, direction way) {
     if (!gaps)
         return false;
     for (uint32_t cell = 0; cell < map->facts.node_limit; cell++) {
-        gaps[cell] = UINT32_MAX;
-        if (!graph_has(map, cell))
-            continue;
-        for (arc_span span = graph_arcs(map, cell, way); span.next != span.end; span.next++)
-            gaps[cell] = 0;
+        arc_span span = graph_has(map, cell) ? graph_arcs(map, cell, way) : (arc_span){NULL, NULL};
+        gaps[cell] = span.next == span.end ? UINT32_MAX : 0;
     }
-    spread_gaps(map, gaps);
+    sweep_gaps(map, gaps, FORWARD);
+    for (direction next = BACKWARD; sweep_gaps(map, gaps, next) && map->rules.hex;)
+        next = reversed(next);
     return true;
+}
+
+static pathshm_status draw_arcs(blueprint *plan, const pathshm_map *source, double *weights) {
+    graph *map = &plan->map;
+    if (!weights || !list_forward(plan, source, weights) || !list_backward(plan))
+        return FAIL_MEMORY(plan->error);
+    if (map->facts.arc_count == 0)
+        return PATHSHM_OK;
+    if (!is_grid(map))
+        TRY(choose_unit(plan, source, weights));
+    uint64_t *fixed =
+        blueprint_section(plan, SECTION_BUILT_WEIGHTS, map->facts.arc_count, sizeof *fixed);
+    if (!fixed || (is_grid(map) && !(measure_gaps(plan, FORWARD) && measure_gaps(plan, BACKWARD))))
+        return FAIL_MEMORY(plan->error);
+    for (uint32_t id = 0; id < map->facts.arc_count; id++)
+        fixed[id] = fixed_weight(weights[id], weight_unit(map));
+    map->built_weights = fixed;
+    measure_bounds(map);
+    return PATHSHM_OK;
 }
 
 pathshm_status blueprint_arcs(blueprint *plan, const pathshm_map *source) {
     graph *map = &plan->map;
-    double scale = is_grid(map) ? GRID_UNIT : weight_scale(source);
-    map->facts.unit = is_grid(map) ? scale : 2 * scale;
+    map->facts.unit = is_grid(map) ? GRID_UNIT : 2 * fmax(source->weight_scale, 1);
     if (source->arcs.count == 0)
         return PATHSHM_OK;
     if (is_grid(map))
         TRY(check_links(plan, source));
-    if (!list_arcs(plan, source, FORWARD, scale) || !list_arcs(plan, source, BACKWARD, scale) ||
-        !number_arcs(plan))
-        return FAIL_MEMORY(plan->error);
-    if (!is_grid(map))
-        TRY(check_total_weight(plan));
-    measure_arcs(map);
-    if (is_grid(map) && !(measure_gaps(plan, FORWARD) && measure_gaps(plan, BACKWARD)))
-        return FAIL_MEMORY(plan->error);
-    return PATHSHM_OK;
+    double *weights = calloc(source->arcs.count, sizeof *weights);
+    pathshm_status status = draw_arcs(plan, source, weights);
+    free(weights);
+    return status;
 }

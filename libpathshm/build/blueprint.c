@@ -4,7 +4,9 @@
 #include "base/bits.h"
 #include "base/status.h"
 #include "map/state.h"
+#include "saved/encode.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +50,7 @@ static pathshm_status rank_cells(blueprint *plan, const pathshm_map *source) {
     return PATHSHM_OK;
 }
 
+/* Fences are left out, since an edit may lift any of them. */
 static bool find_headings(blueprint *plan) {
     graph bare = plan->map;
     bare.first_arc[FORWARD] = NULL;
@@ -72,14 +75,20 @@ static bool set_states(blueprint *plan, const pathshm_map *source) {
     graph *map = &plan->map;
     uint32_t *states =
         blueprint_section(plan, SECTION_STATES, map->facts.node_count, sizeof *states);
-    for (uint32_t node = 0, index = 0; states && node < map->facts.node_limit; node++) {
+    uint64_t *doors =
+        blueprint_section(plan, SECTION_DOORS, bit_words(map->facts.node_count), sizeof *doors);
+    if (!states || !doors)
+        return false;
+    for (uint32_t node = 0, index = 0; node < map->facts.node_limit; node++) {
         if (!graph_has(map, node))
             continue;
         bool shut = source->doors[node] || !source->costs[node];
+        if (shut)
+            bit_set(doors, index);
         states[index++] = state_as_built(MAX(source->costs[node], 1), shut);
         map->facts.open_nodes += !shut;
     }
-    return states;
+    return true;
 }
 
 static bool copy_labels(blueprint *plan, const pathshm_map *source) {
@@ -96,17 +105,27 @@ static bool copy_labels(blueprint *plan, const pathshm_map *source) {
     if (source->mesh &&
         !(map->mesh = copy_section(plan, SECTION_MESH, source->mesh, source->mesh_bytes)))
         return false;
-    if (plan->options->profile_count &&
-        !copy_section(plan, SECTION_PROFILES, plan->options->profiles,
-                      plan->options->profile_count * sizeof(pathshm_profile)))
-        return false;
     if (!source->names)
         return true;
     map->facts.name_bytes = source->name_offsets[count];
-    return copy_section(plan, SECTION_NAMES, source->names, map->facts.name_bytes) &&
-           copy_section(plan, SECTION_NAME_OFFSETS, source->name_offsets,
-                        count * sizeof(uint32_t)) &&
+    map->names = copy_section(plan, SECTION_NAMES, source->names, map->facts.name_bytes);
+    map->name_offsets =
+        copy_section(plan, SECTION_NAME_OFFSETS, source->name_offsets, count * sizeof(uint32_t));
+    return map->names && map->name_offsets &&
            copy_section(plan, SECTION_NAME_ORDER, source->name_order, count * sizeof(uint32_t));
+}
+
+/* Only what they mean is copied, not what follows a name or lies in reserved room. */
+static bool copy_profiles(blueprint *plan) {
+    const pathshm_profile *given = plan->options->profiles;
+    size_t count = plan->options->profile_count;
+    pathshm_profile *profiles = blueprint_section(plan, SECTION_PROFILES, count, sizeof *profiles);
+    for (size_t i = 0; profiles && i < count; i++) {
+        memcpy(profiles[i].name, given[i].name, strlen(given[i].name));
+        memcpy(profiles[i].costs, given[i].costs, sizeof profiles[i].costs);
+        profiles[i].unit_size = given[i].unit_size;
+    }
+    return profiles;
 }
 
 static bool count_islands(blueprint *plan) {
@@ -130,23 +149,43 @@ static bool count_islands(blueprint *plan) {
     return counted;
 }
 
-pathshm_status blueprint_graph(blueprint *plan, const pathshm_map *source) {
-    graph *map = &plan->map;
-    graph_facts facts = {.width = source->width,
+static graph_facts first_facts(const pathshm_build_options *options, const pathshm_map *source) {
+    return (graph_facts){.width = source->width,
                          .height = source->height,
-                         .moves = source->width ? plan->options->moves : 0,
+                         .moves = source->width ? options->moves : 0,
+                         .flags = options->flags & PATHSHM_BUILD_ONE_WAY ? GRAPH_DIRECTED : 0,
                          .node_limit = source->node_limit,
                          .node_count = source->node_limit,
                          .first_id = source->first_id,
                          .first_vertex = source->first_vertex,
-                         .diagonal_weight = source->width ? DIAGONAL_WEIGHT : 0,
-                         .cheapest_shortcut = NO_SHORTCUT};
+                         .cheapest_shortcut = NO_SHORTCUT,
+                         .corners = options->corners,
+                         .hex = options->hex,
+                         .diagonal_weight =
+                             !source->width ? 0
+                             : options->hex ? STRAIGHT_WEIGHT
+                             : options->diagonal != 0
+                                 ? (uint32_t)lround(options->diagonal * STRAIGHT_WEIGHT)
+                                 : DIAGONAL_WEIGHT,
+                         .origin_x = source->frame.origin_x,
+                         .origin_y = source->frame.origin_y,
+                         .tile_width = source->frame.tile_width,
+                         .tile_height = source->frame.tile_height};
+}
+
+pathshm_status blueprint_graph(blueprint *plan, const pathshm_map *source) {
+    graph *map = &plan->map;
+    graph_facts facts = first_facts(plan->options, source);
     graph_adopt_facts(map, &facts);
     if (is_grid(map))
         TRY(rank_cells(plan, source));
-    if (!set_states(plan, source) || !copy_labels(plan, source) ||
+    if (!set_states(plan, source) || !copy_labels(plan, source) || !copy_profiles(plan) ||
         (is_grid(map) && !find_headings(plan)))
         return FAIL_MEMORY(plan->error);
     TRY(blueprint_arcs(plan, source));
-    return count_islands(plan) ? PATHSHM_OK : FAIL_MEMORY(plan->error);
+    TRY(blueprint_fences(plan, source));
+    built_map built = {map, plan->sections[SECTION_STATES], plan->sections[SECTION_DOORS],
+                       plan->sections[SECTION_PROFILES], plan->options->profile_count};
+    return count_islands(plan) && hash_map(&built, &map->facts.map_hash) ? PATHSHM_OK
+                                                                         : FAIL_MEMORY(plan->error);
 }

@@ -23,8 +23,10 @@ void blueprint_free(blueprint *plan);
 /* Fills in the graph and the states. */
 pathshm_status blueprint_graph(blueprint *plan, const pathshm_map *source);
 
-/* Parts of that: the arcs or links, with the units and bounds that follow from them. */
+/* Parts of that: the arcs or links, with the units and bounds that follow from them; and then
+ * what starts closed, and whether any way differs from the way back. */
 pathshm_status blueprint_arcs(blueprint *plan, const pathshm_map *source);
+pathshm_status blueprint_fences(blueprint *plan, const pathshm_map *source);
 
 static inline void report_progress(const blueprint *plan, const char *stage, double done) {
     if (plan->options->progress)
@@ -50,8 +52,11 @@ static inline neighbours neighbours_of(const blueprint *plan, pathshm_node node)
 
 static inline bool next_neighbour(const blueprint *plan, neighbours *walk) {
     if (walk->headings) {
-        walk->node =
-            walk->origin + grid_stride(&plan->map, (unsigned)__builtin_ctz(walk->headings));
+        const graph *map = &plan->map;
+        unsigned heading = (unsigned)__builtin_ctz(walk->headings);
+        walk->node = map->rules.hex
+                         ? grid_node(map, point_moved(grid_point(map, walk->origin), heading, 1))
+                         : walk->origin + grid_stride(map, heading);
         walk->headings &= walk->headings - 1;
         return true;
     }

@@ -107,21 +107,73 @@ pathshm_status pathshm_map_set_cost(pathshm_map *map, pathshm_node node, unsigne
     return PATHSHM_OK;
 }
 
-pathshm_status pathshm_map_set_positions(pathshm_map *map, const double *xy, pathshm_error *error) {
-    if (!map || !xy || map->width)
-        return FAIL(error, PATHSHM_BAD_ARGUMENT,
-                    "coordinates need a graph, and two numbers a node");
-    size_t count = 2 * (size_t)map->node_limit;
-    for (size_t i = 0; i < count; i++)
-        if (!(fabs(xy[i]) <= 1e15))
+static pathshm_status set_positions(pathshm_map *map, const double *given, size_t axes,
+                                    pathshm_error *error) {
+    if (!map || !given || map->width)
+        return FAIL(error, PATHSHM_BAD_ARGUMENT, "coordinates need a graph, and %s numbers a node",
+                    axes == 2 ? "two" : "three");
+    size_t nodes = map->node_limit;
+    for (size_t i = 0; i < axes * nodes; i++)
+        if (!(fabs(given[i]) <= 1e15))
             return FAIL(error, PATHSHM_BAD_ARGUMENT, "node %zu has the coordinate %g, beyond 1e15",
-                        i / 2, xy[i]);
+                        i / axes, given[i]);
     if (!map->positions)
-        map->positions = calloc(map->node_limit, 3 * sizeof *xy);
+        map->positions = malloc(3 * nodes * sizeof *given);
     if (!map->positions)
         return FAIL_MEMORY(error);
-    for (size_t node = 0; node < map->node_limit; node++)
-        memcpy(map->positions + 3 * node, xy + 2 * node, 2 * sizeof *xy);
+    /* Adding 0 turns -0 into 0, so that equal places hash alike. */
+    for (size_t i = 0; i < 3 * nodes; i++)
+        map->positions[i] = i % 3 < axes ? given[i / 3 * axes + i % 3] + 0.0 : 0;
+    map->heights = axes == 3;
+    return PATHSHM_OK;
+}
+
+pathshm_status pathshm_map_set_positions(pathshm_map *map, const double *xy, pathshm_error *error) {
+    return set_positions(map, xy, 2, error);
+}
+
+pathshm_status pathshm_map_set_positions_3d(pathshm_map *map, const double *xyz,
+                                            pathshm_error *error) {
+    return set_positions(map, xyz, 3, error);
+}
+
+const char *hex_layout_name(unsigned layout) {
+    static const char *const names[] = {"square", "odd-r", "even-r", "odd-q", "even-q"};
+    return names[layout];
+}
+
+pathshm_status check_hex_layout(const pathshm_map *map, unsigned layout, pathshm_error *error) {
+    if (!map || !map->width)
+        return FAIL(error, PATHSHM_BAD_ARGUMENT, "hexagons need a grid");
+    if (layout < PATHSHM_HEX_ODD_R || layout > PATHSHM_HEX_EVEN_Q)
+        return FAIL(error, PATHSHM_BAD_ARGUMENT, "%u is not a layout of hexagons", layout);
+    return PATHSHM_OK;
+}
+
+pathshm_status pathshm_map_set_hex(pathshm_map *map, unsigned layout, pathshm_error *error) {
+    TRY(check_hex_layout(map, layout, error));
+    map->hex = layout;
+    return PATHSHM_OK;
+}
+
+pathshm_status pathshm_map_close_step(pathshm_map *map, pathshm_node from, pathshm_node to,
+                                      pathshm_error *error) {
+    TRY(check_node(map, from, error));
+    TRY(check_node(map, to, error));
+    if (from == to)
+        return FAIL(error, PATHSHM_BAD_ARGUMENT, "there is no step from node %u to itself", from);
+    return ARRAY_PUSH(map->closed, (closed_step){from, to}) ? PATHSHM_OK : FAIL_MEMORY(error);
+}
+
+pathshm_status pathshm_map_set_frame(pathshm_map *map, const pathshm_frame *frame,
+                                     pathshm_error *error) {
+    if (!map || !frame || !map->width)
+        return FAIL(error, PATHSHM_BAD_ARGUMENT, "a frame needs a grid, and is not NULL");
+    if (!(frame->tile_width >= 0 && frame->tile_width <= 1e15 && frame->tile_height >= 0 &&
+          frame->tile_height <= 1e15))
+        return FAIL(error, PATHSHM_BAD_ARGUMENT, "the tile size %gx%g is not between 0 and 1e15",
+                    frame->tile_width, frame->tile_height);
+    map->frame = *frame;
     return PATHSHM_OK;
 }
 
@@ -196,6 +248,7 @@ void pathshm_map_destroy(pathshm_map *map) {
     free(map->costs);
     free(map->doors);
     free(map->arcs.items);
+    free(map->closed.items);
     free(map->positions);
     free(map->mesh);
     free(map->names);

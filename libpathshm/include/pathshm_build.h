@@ -30,7 +30,7 @@ PATHSHM_API pathshm_status pathshm_map_graph(uint32_t nodes, uint32_t first_id, 
 
 /* Adds one-way arcs to a graph, or links to a grid; all of them or none. They may be parallel,
  * looping or of weight 0. Weights are kept exactly if they are whole numbers, and otherwise to the
- * decimals that they have, as far as the largest weight leaves room; a grid's, to 1/816. */
+ * decimals that they have, as far as long paths leave room; a grid's, to 1/816. */
 PATHSHM_API pathshm_status pathshm_map_add_arcs(pathshm_map *map, const pathshm_arc *arcs,
                                                 size_t count, pathshm_error *error);
 
@@ -50,12 +50,13 @@ PATHSHM_API pathshm_status pathshm_map_set_positions(pathshm_map *map, const dou
 PATHSHM_API pathshm_status pathshm_map_set_positions_3d(pathshm_map *map, const double *xyz,
                                                         pathshm_error *error);
 
-/* Makes a grid's cells hexagons, in a PATHSHM_HEX_ layout. Call it before closing any step. */
+/* Makes a grid's cells hexagons, in a PATHSHM_HEX_ layout. */
 PATHSHM_API pathshm_status pathshm_map_set_hex(pathshm_map *map, unsigned layout,
                                                pathshm_error *error);
 
 /* Closes the step from a cell to a neighbour, that way only: a ledge, or with a second call a
- * fence. On a graph or a link, the arc starts closed. */
+ * fence. On a graph or a link, the arc starts closed. pathshm_build() refuses two nodes that
+ * nothing joins, unless they are cells that touch. */
 PATHSHM_API pathshm_status pathshm_map_close_step(pathshm_map *map, pathshm_node from,
                                                   pathshm_node to, pathshm_error *error);
 
@@ -137,8 +138,9 @@ PATHSHM_API pathshm_status pathshm_build(const char *name, const pathshm_map *ma
 /* Whether `file` is a regular file that begins like one from pathshm_save(). */
 PATHSHM_API int pathshm_is_saved(const char *file);
 
-/* Like pathshm_build(), from a saved file. The options that shape a map (moves, region size, open
- * walls, queue size) were fixed when it was built, and are refused here. */
+/* Like pathshm_build(), from a saved file. The options that shape a cache (movement rules,
+ * profiles, region size, open walls, queue size) were fixed when it was built, and are refused
+ * here. PATHSHM_BUILD_ONE_WAY and view_bytes_cap may be given. */
 PATHSHM_API pathshm_status pathshm_load(const char *name, const char *file,
                                         const pathshm_build_options *options, pathshm_error *error);
 

@@ -2,6 +2,7 @@
 #include "base/status.h"
 #include "cache/handle.h"
 #include "map/grid/lines.h"
+#include "map/grid/sight.h"
 #include "query/stamp.h"
 
 static bool is_walkable(const query_context *query, point from, point to) {
@@ -12,7 +13,7 @@ static bool is_walkable(const query_context *query, point from, point to) {
     grid_line along = line_between(from, to);
     return same_point(point_moved(from, along.heading, along.steps), to) &&
            (along.steps <= 1 || query->options.shape == PATHSHM_TURNS) &&
-           (terrain->map->facts.moves == 8 || !(along.heading & 1)) &&
+           rules_allow(&terrain->map->rules, along.heading) &&
            line_open_steps(terrain, from, along) == along.steps;
 }
 
@@ -24,10 +25,8 @@ static bool can_enter(const query_context *query, pathshm_node from, pathshm_nod
     if (from == to ||
         (is_grid(map) && is_walkable(query, grid_point(map, from), grid_point(map, to))))
         return true;
-    for (arc_span span = graph_arcs(map, from, FORWARD); span.next != span.end; span.next++)
-        if (span.next->node == to)
-            return true;
-    return false;
+    uint32_t arc = graph_find_arc(map, from, to);
+    return arc != NO_INDEX && arc_weight(&query->terrain, arc) != ARC_CLOSED;
 }
 
 static pathshm_status walk_path(const query_context *query, const pathshm_node *path, size_t length,

@@ -50,8 +50,8 @@ static const struct {
     const char *cause;
 } EXTREMES[] = {
     {offsetof(pathshm_build_options, size), 0, PATHSHM_BAD_ARGUMENT, "_INIT"},
-    {offsetof(pathshm_build_options, flags), 4, PATHSHM_BAD_ARGUMENT, "unknown flag"},
-    {offsetof(pathshm_build_options, moves), 6, PATHSHM_BAD_ARGUMENT, "4 or 8"},
+    {offsetof(pathshm_build_options, flags), 16, PATHSHM_BAD_ARGUMENT, "unknown flag"},
+    {offsetof(pathshm_build_options, moves), 5, PATHSHM_BAD_ARGUMENT, "4 or 8"},
     {offsetof(pathshm_build_options, queue_size), UINT32_MAX, PATHSHM_TOO_LARGE, "the limit"},
     {offsetof(pathshm_build_options, permissions), 640, PATHSHM_BAD_ARGUMENT, "permissions"},
     {offsetof(pathshm_build_options, region_size), UINT32_MAX, PATHSHM_OK, NULL},

@@ -7,10 +7,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum {
-    LONGEST_QUEUE = 1 << 16 /* a longer one is sound, and only slow to allocate */
-};
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes);
 
 static void load_and_use(const char *file, uint32_t dice) {
@@ -20,7 +16,7 @@ static void load_and_use(const char *file, uint32_t dice) {
     options.flags = PATHSHM_BUILD_REPLACE;
     pathshm_error error = {""};
     pathshm_status status = pathshm_load(name, file, &options, &error);
-    if (status == PATHSHM_DAMAGED && *error.message)
+    if ((status == PATHSHM_DAMAGED || status == PATHSHM_NO_SPACE) && *error.message)
         return;
     pathshm *cache;
     if (status != PATHSHM_OK || pathshm_attach(name, PATHSHM_WRITE, &cache, NULL) != PATHSHM_OK ||
@@ -31,11 +27,10 @@ static void load_and_use(const char *file, uint32_t dice) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
-    saved_header header = {0};
-    if (bytes >= sizeof header)
-        memcpy(&header, data, sizeof header);
-    if (header.queue_size > LONGEST_QUEUE && header.queue_size <= PATHSHM_MAX_NODES)
-        return 0;
+    /* The stated checksum is otherwise unused, so it picks the nodes. */
+    uint32_t dice = 0;
+    if (bytes >= sizeof(saved_header))
+        memcpy(&dice, data + offsetof(saved_header, header_checksum), sizeof dice);
     char *forged = malloc(bytes + 1), file[32];
     int descriptor = memfd_create("saved", 0);
     if (!forged || descriptor < 0)
@@ -44,8 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
     if (write(descriptor, forged, bytes) != (ssize_t)bytes)
         abort();
     snprintf(file, sizeof file, "/proc/self/fd/%d", descriptor);
-    /* The stated checksum is otherwise unused, so it picks the nodes. */
-    load_and_use(file, (uint32_t)header.body_checksum);
+    load_and_use(file, dice);
     close(descriptor);
     free(forged);
     return 0;

@@ -1,4 +1,4 @@
-/* Uses every part of a cache whose costs may be nonsense. Only a crash or a hang is a failure. */
+/* Uses every part of a cache of an unknown map. */
 #ifndef PATHSHM_TESTS_EXERCISE_H
 #define PATHSHM_TESTS_EXERCISE_H
 
@@ -42,7 +42,7 @@ static inline void exercise_queries(pathshm *cache, const pathshm_info *info, ui
     free(path);
 }
 
-/* Returns the status of mending it in the end. */
+/* Returns the status of checking it in the end. */
 static inline pathshm_status exercise(pathshm *cache, uint32_t dice) {
     static const uint16_t actions[] = {PATHSHM_BLOCK, PATHSHM_SET_COST, PATHSHM_UNBLOCK};
     pathshm_info info;
@@ -56,7 +56,7 @@ static inline pathshm_status exercise(pathshm *cache, uint32_t dice) {
         pathshm_repair(cache);
     }
     exercise_queries(cache, &info, &dice);
-    return pathshm_check(cache, PATHSHM_CHECK_FIX, NULL);
+    return pathshm_check(cache, 0, NULL);
 }
 
 #endif

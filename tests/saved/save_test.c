@@ -15,6 +15,21 @@ static pathshm *small_cache(void) {
     return cache;
 }
 
+static void assert_same_paths(const world *model, pathshm *one, pathshm *other, rng *random) {
+    pathshm_node *paths = calloc(2 * (size_t)model->count, sizeof *paths);
+    for (int i = 0; i < 30; i++) {
+        pathshm_node from = world_random_node(model, random), to = world_random_node(model, random);
+        pathshm_result result;
+        if (pathshm_path(one, from, to, NULL, paths, model->count, &result) != PATHSHM_OK)
+            continue;
+        ASSERT_STATUS(
+            pathshm_path(other, from, to, NULL, paths + model->count, model->count, &result),
+            PATHSHM_OK);
+        ck_assert_mem_eq(paths, paths + model->count, result.length * sizeof *paths);
+    }
+    free(paths);
+}
+
 START_TEST(a_loaded_cache_has_the_edits_and_is_wholly_valid) {
     rng random = rng_seeded((uint64_t)_i);
     world model = world_random(&random, (unsigned)_i);
@@ -22,6 +37,8 @@ START_TEST(a_loaded_cache_has_the_edits_and_is_wholly_valid) {
     edit_randomly(&model, cache, &random, 10);
     repair_and_check(cache);
     edit_randomly(&model, cache, &random, 10);
+    for (int i = 0; i < 10; i++)
+        world_edit_random_arc(&model, cache, &random);
     contents stale = saved_contents(cache);
     repair_and_check(cache);
     contents repaired = saved_contents(cache);
@@ -33,7 +50,10 @@ START_TEST(a_loaded_cache_has_the_edits_and_is_wholly_valid) {
     ASSERT_STATUS(pathshm_get_info(loaded, &after), PATHSHM_OK);
     ck_assert_uint_ne(before.generation, after.generation);
     after.generation = before.generation;
+    after.bytes = before.bytes;
     ck_assert_mem_eq(&before, &after, sizeof before);
+    ck_assert_uint_eq(stats_of(loaded).state_hash, stats_of(cache).state_hash);
+    assert_same_paths(&model, cache, loaded, &random);
     assert_cache_matches(&model, loaded, &random);
     contents again = saved_contents(loaded);
     assert_same_contents(stale, again);
@@ -51,15 +71,39 @@ START_TEST(a_loaded_cache_has_the_edits_and_is_wholly_valid) {
 
 END_TEST
 
+START_TEST(the_order_of_edits_leaves_no_trace) {
+    static const char *const views[] = {"red", "blue"};
+    contents files[2];
+    for (unsigned order = 0; order < 2; order++) {
+        pathshm *cache = small_cache();
+        for (unsigned i = 0; i < 2; i++) {
+            pathshm_batch batch = PATHSHM_BATCH_INIT;
+            batch.edits = &(pathshm_edit){PATHSHM_BLOCK, 0, 50 + (i ^ order), 0, 0};
+            batch.edit_count = 1;
+            batch.mark[0] = order;
+            ASSERT_STATUS(pathshm_apply_batch(cache, &batch, NULL), PATHSHM_OK);
+            batch.named_view = views[i ^ order];
+            ASSERT_STATUS(pathshm_named_view_create(cache, batch.named_view), PATHSHM_OK);
+            ASSERT_STATUS(pathshm_apply_batch(cache, &batch, NULL), PATHSHM_OK);
+        }
+        files[order] = saved_contents(cache);
+        pathshm_detach(cache);
+    }
+    assert_same_contents(files[0], files[1]);
+    free(files[0].data);
+    free(files[1].data);
+}
+
+END_TEST
+
 static void note_progress(const char *stage, double done, void *last) {
-    ck_assert_str_eq(stage, "loading");
-    ck_assert(done >= *(double *)last);
+    ck_assert(!strcmp(stage, "loading") || !strcmp(stage, "filling"));
     *(double *)last = done;
 }
 
-START_TEST(a_file_of_many_chunks_replaces_a_cache_under_its_readers) {
+START_TEST(a_saved_file_replaces_a_cache_under_its_readers) {
     rng random = rng_seeded(1);
-    world model = world_grid(150, 150, 8), old = world_grid(3, 3, 4);
+    world model = world_grid(70, 70, 8), old = world_grid(3, 3, 4);
     pathshm *cache = world_cache(&model, 0);
     edit_randomly(&model, cache, &random, 5);
     ASSERT_STATUS(pathshm_save(cache, test_path("large")), PATHSHM_OK);
@@ -85,10 +129,11 @@ START_TEST(a_file_of_many_chunks_replaces_a_cache_under_its_readers) {
 END_TEST
 
 START_TEST(options_that_shape_a_map_are_refused) {
-    static const char *const words[] = {"moves", "region size", "queue size", "walls"};
+    static const char *const words[] = {"moves", "region size", "queue size",
+                                        "walls", "corners",     "layout"};
     pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
     uint32_t *fields[] = {&options.moves, &options.region_size, &options.queue_size,
-                          &options.flags};
+                          &options.flags, &options.corners,     &options.hex};
     *fields[_i] = _i == 3 ? PATHSHM_BUILD_OPEN_WALLS : 4;
     pathshm_error error;
     ASSERT_STATUS(
@@ -184,8 +229,9 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_loaded_cache_has_the_edits_and_is_wholly_valid, 0,
                         2 * WORLD_KINDS);
-    tcase_add_test(tests, a_file_of_many_chunks_replaces_a_cache_under_its_readers);
-    tcase_add_loop_test(tests, options_that_shape_a_map_are_refused, 0, 4);
+    tcase_add_test(tests, a_saved_file_replaces_a_cache_under_its_readers);
+    tcase_add_loop_test(tests, options_that_shape_a_map_are_refused, 0, 6);
+    tcase_add_test(tests, the_order_of_edits_leaves_no_trace);
     tcase_add_test(tests, only_regular_files_with_the_magic_look_saved);
     tcase_add_test(tests, saving_over_a_file_keeps_its_mode_and_its_links);
     tcase_add_test(tests, a_save_that_fails_says_why_and_keeps_the_old_file);

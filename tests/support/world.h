@@ -53,6 +53,13 @@ enum {
     WORLD_KINDS = GRID_KINDS + GRAPH_KINDS
 };
 
+/* Grids under every other movement rule, some with fences or links. */
+enum {
+    RULE_KINDS = 14
+};
+
+world world_random_rules(rng *random, unsigned kind);
+
 world world_random_grid(rng *random, unsigned kind);
 world world_random_graph(rng *random, unsigned kind);
 
@@ -95,6 +102,9 @@ pathshm_node world_random_node(const world *model, rng *random);
 pathshm_edit world_random_edit(const world *model, rng *random, pathshm_node near);
 void world_apply(world *model, const pathshm_edit *edits, size_t count);
 
+/* The cost of the live step between two cells, or INFINITY. Links do not count. */
+double world_grid_step(const world *model, pathshm_node from, pathshm_node to);
+
 /* The cheapest live step or arc between two nodes, or INFINITY. */
 double world_step(const world *model, pathshm_node from, pathshm_node to);
 
@@ -114,6 +124,9 @@ static inline bool costs_agree(double a, double b) {
 
 pathshm_map *world_map(const world *model);
 
+/* The defaults, with the model's rules. */
+pathshm_build_options world_options(const world *model);
+
 /* Builds the model under a new name, with `options` or the defaults. */
 const char *world_build(const world *model, const pathshm_build_options *options);
 pathshm *test_attach(const char *name, unsigned access);
@@ -126,14 +139,8 @@ void world_edit(world *model, pathshm *cache, const pathshm_edit *edits, size_t 
 void world_edit_node(world *model, pathshm *cache, unsigned action, unsigned value,
                      pathshm_node node);
 
-static inline void world_edit_arcs(world *model, pathshm *cache, const pathshm_arc_edit *edits,
-                                   size_t count) {
-    pathshm_batch batch = PATHSHM_BATCH_INIT;
-    batch.arc_edits = edits;
-    batch.arc_edit_count = count;
-    ASSERT_DONE(pathshm_apply_batch(cache, &batch, NULL), pathshm_last_error(cache));
-    world_apply_arcs(model, edits, count);
-}
+void world_edit_arcs(world *model, pathshm *cache, const pathshm_arc_edit *edits, size_t count);
+void world_edit_random_arc(world *model, pathshm *cache, rng *random);
 
 bool repeats_a_node(const world *model, const pathshm_node *path, size_t length);
 

@@ -3,6 +3,22 @@
 
 #include <stdlib.h>
 
+static void add_ways(const world *model, pathshm_map *map) {
+    pathshm_error error;
+    for (size_t i = 0; i < model->arc_count; i++) {
+        pathshm_arc arc = model->arcs[i];
+        if (arc.weight == PATHSHM_CLOSED && arc.from != arc.to)
+            ASSERT_DONE(pathshm_map_close_step(map, arc.from, arc.to, &error), error.message);
+        arc.weight = arc.weight == PATHSHM_CLOSED ? model->built_arcs[i].weight : arc.weight;
+        if (pathshm_map_add_arcs(map, &arc, 1, &error) != PATHSHM_OK)
+            ck_abort_msg("%s", error.message);
+    }
+    for (pathshm_node node = 0, around[8]; node < model->count; node++)
+        for (size_t i = model->fences[node].now ? world_neighbours(model, node, around) : 0; i--;)
+            if (model->fences[node].now & world_fence_bit(model, node, around[i]))
+                ASSERT_DONE(pathshm_map_close_step(map, node, around[i], &error), error.message);
+}
+
 pathshm_map *world_map(const world *model) {
     pathshm_map *map;
     pathshm_error error;
@@ -17,20 +33,27 @@ pathshm_map *world_map(const world *model) {
         if (at->blocked && !at->wall)
             ASSERT_DONE(pathshm_map_set_door(map, node, &error), error.message);
     }
-    ASSERT_DONE(pathshm_map_add_arcs(map, model->arcs, model->arc_count, &error), error.message);
+    add_ways(model, map);
     if (model->positions)
         ASSERT_DONE(pathshm_map_set_positions(map, model->positions, &error), error.message);
     return map;
 }
 
+static pathshm_build_options with_rules(const world *model, pathshm_build_options options) {
+    options.moves = model->moves;
+    options.corners = model->corners;
+    options.hex = model->hex;
+    options.diagonal = model->diagonal;
+    options.flags |= model->one_way ? PATHSHM_BUILD_ONE_WAY : 0;
+    return options;
+}
+
+pathshm_build_options world_options(const world *model) {
+    return with_rules(model, (pathshm_build_options)PATHSHM_BUILD_OPTIONS_INIT);
+}
+
 const char *world_build(const world *model, const pathshm_build_options *options) {
-    pathshm_build_options chosen =
-        options ? *options : (pathshm_build_options)PATHSHM_BUILD_OPTIONS_INIT;
-    chosen.moves = model->moves;
-    chosen.corners = model->corners;
-    chosen.hex = model->hex;
-    chosen.diagonal = model->diagonal;
-    chosen.flags |= model->one_way ? PATHSHM_BUILD_ONE_WAY : 0;
+    pathshm_build_options chosen = options ? with_rules(model, *options) : world_options(model);
     const char *name = test_cache_name();
     pathshm_map *map = world_map(model);
     pathshm_error error;
@@ -60,6 +83,19 @@ void world_edit(world *model, pathshm *cache, const pathshm_edit *edits, size_t 
 void world_edit_node(world *model, pathshm *cache, unsigned action, unsigned value,
                      pathshm_node node) {
     world_edit(model, cache, &(pathshm_edit){(uint16_t)action, (uint16_t)value, node, 0, 0}, 1);
+}
+
+void world_edit_arcs(world *model, pathshm *cache, const pathshm_arc_edit *edits, size_t count) {
+    pathshm_batch batch = PATHSHM_BATCH_INIT;
+    batch.arc_edits = edits;
+    batch.arc_edit_count = count;
+    ASSERT_DONE(pathshm_apply_batch(cache, &batch, NULL), pathshm_last_error(cache));
+    world_apply_arcs(model, edits, count);
+}
+
+void world_edit_random_arc(world *model, pathshm *cache, rng *random) {
+    pathshm_arc_edit edit = world_random_arc_edit(model, random);
+    world_edit_arcs(model, cache, &edit, 1);
 }
 
 bool repeats_a_node(const world *model, const pathshm_node *path, size_t length) {

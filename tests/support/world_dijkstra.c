@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static double grid_step(const world *model, pathshm_node from, pathshm_node to) {
+double world_grid_step(const world *model, pathshm_node from, pathshm_node to) {
     uint16_t bit = world_fence_bit(model, from, to);
     if (!bit || model->fences[from].now & bit || !world_is_open(model, from) ||
         !world_is_open(model, to))
@@ -33,7 +33,7 @@ double world_step(const world *model, pathshm_node from, pathshm_node to) {
     if (from >= model->count || to >= model->count)
         return least;
     if (model->width)
-        least = grid_step(model, from, to);
+        least = world_grid_step(model, from, to);
     for (size_t arc = model->first_arc[from]; arc; arc = model->next_arc[arc - 1])
         if (model->arcs[arc - 1].to == to)
             least = fmin(least, arc_step(model, &model->arcs[arc - 1]));
@@ -83,7 +83,7 @@ double *world_costs(const world *model, pathshm_node from) {
         set_waiting(&open, at, false);
         pathshm_node around[8];
         for (size_t i = world_neighbours(model, at, around); i--;)
-            offer(&open, around[i], open.costs[at] + grid_step(model, at, around[i]));
+            offer(&open, around[i], open.costs[at] + world_grid_step(model, at, around[i]));
         for (size_t arc = model->first_arc[at]; arc; arc = model->next_arc[arc - 1])
             offer(&open, model->arcs[arc - 1].to,
                   open.costs[at] + arc_step(model, &model->arcs[arc - 1]));

@@ -82,6 +82,52 @@ void world_apply_arcs(world *model, const pathshm_arc_edit *edits, size_t count)
     }
 }
 
+static pathshm_node random_neighbour(const world *model, rng *random, pathshm_node cell) {
+    pathshm_node around[8] = {0};
+    return around[rng_below(random, (uint32_t)world_neighbours(model, cell, around))];
+}
+
+world world_random_rules(rng *random, unsigned kind) {
+    static const struct {
+        unsigned ground; /* a kind of grid */
+        unsigned moves, corners, hex;
+        double diagonal;
+        unsigned fences; /* for 100 cells */
+        bool one_way;
+    } kinds[RULE_KINDS] = {{1, 8, PATHSHM_CORNERS_CUT, 0, 0, 0, false},
+                           {1, 8, PATHSHM_CORNERS_SQUEEZE, 0, 1, 0, false},
+                           {3, 8, 0, 0, 3, 0, false},
+                           {5, 8, PATHSHM_CORNERS_SQUEEZE, 0, 3, 0, false},
+                           {0, 8, PATHSHM_CORNERS_CUT, 0, 1.5, 0, false},
+                           {0, 6, 0, PATHSHM_HEX_ODD_R, 0, 0, false},
+                           {5, 6, 0, PATHSHM_HEX_EVEN_R, 0, 0, false},
+                           {3, 6, 0, PATHSHM_HEX_ODD_Q, 0, 0, false},
+                           {1, 6, 0, PATHSHM_HEX_EVEN_Q, 0, 0, false},
+                           {0, 4, 0, 0, 0, 40, false},
+                           {0, 8, 0, 0, 2, 30, false},
+                           {2, 8, PATHSHM_CORNERS_CUT, 0, 0, 60, true},
+                           {4, 6, 0, PATHSHM_HEX_ODD_Q, 0, 30, true},
+                           {0, 6, 0, PATHSHM_HEX_EVEN_R, 0, 20, false}};
+
+    kind %= RULE_KINDS;
+    world model = world_random_grid(random, kinds[kind].ground);
+    model.moves = kinds[kind].moves;
+    model.corners = kinds[kind].corners;
+    model.hex = kinds[kind].hex;
+    model.diagonal = kinds[kind].diagonal;
+    model.one_way = kinds[kind].one_way;
+    for (uint32_t i = 0; i < model.count * kinds[kind].fences / 100; i++) {
+        pathshm_node from = world_random_node(&model, random),
+                     to = random_neighbour(&model, random, from);
+        if (model.spots[to].wall)
+            continue;
+        world_close_step(&model, from, to);
+        if (!model.one_way)
+            world_close_step(&model, to, from);
+    }
+    return model;
+}
+
 /* The first node from a random one on that has a fence, so that some edits lift one. */
 static pathshm_node random_fenced_cell(const world *model, rng *random) {
     pathshm_node first = world_random_node(model, random);
@@ -106,12 +152,10 @@ pathshm_arc_edit world_random_arc_edit(const world *model, rng *random) {
             edit.to = arc->to;
             edit.weight = edit.action == PATHSHM_ARC_WEIGH ? weights[rng_below(random, 6)] : 0;
         } else {
-            pathshm_node around[8];
             edit.action = actions[rng_below(random, 4)];
             edit.from = edit.action == PATHSHM_ARC_CLOSE ? world_random_node(model, random)
                                                          : random_fenced_cell(model, random);
-            edit.to =
-                around[rng_below(random, (uint32_t)world_neighbours(model, edit.from, around))];
+            edit.to = random_neighbour(model, random, edit.from);
             edit.weight = 0;
         }
     } while (edit.from == edit.to || model->spots[edit.to].wall);

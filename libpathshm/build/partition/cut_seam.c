@@ -35,6 +35,9 @@ typedef struct sewing {
     uint32_t *in_column;
     float *price, *above, *here; /* for each column of the band */
     uint8_t *kinds, *came;       /* for each cell of the band */
+    /* How many of a diagonal's two cells must be walls for the seam to take it; 3 is never. By the
+     * parity of the row and column of its block's last cell, then falling or rising. */
+    uint8_t walls_to_cross[2][2][2];
 
     struct span {
         size_t left, right;
@@ -43,7 +46,7 @@ typedef struct sewing {
 
 /* As {column, row}. */
 static point oriented(const sewing *seam, pathshm_node node) {
-    point at = grid_point(&seam->job->plan->map, node);
+    point at = grid_cell(&seam->job->plan->map, node);
     return seam->vertical ? at : (point){at.y, at.x};
 }
 
@@ -100,20 +103,36 @@ static void offer(const sewing *seam, uint8_t *came, size_t column, float cost, 
     }
 }
 
+/* Hexagons are sewn by their columns and rows, so that pieces stay rectangles. Of the two diagonals
+ * in a block of four, one is a step; which, depends only on the parity of the block's place. */
+static void find_crossings(sewing *seam) {
+    const graph *map = &seam->job->plan->map;
+    uint8_t enough = map->facts.moves == 4 ? 0 : (uint8_t)(3 - map->rules.open_sides);
+    memset(seam->walls_to_cross, enough, sizeof seam->walls_to_cross);
+    for (int32_t block = 0; map->rules.hex && block < 4; block++) {
+        point at = {seam->corner.x + (int32_t)seam->first + block % 2, seam->corner.y + block / 2};
+        at = seam->vertical ? at : (point){at.y, at.x};
+        point end = sheared(map, at, 1), start = sheared(map, (point){at.x - 1, at.y - 1}, 1);
+        bool falling_is_step = end.x - start.x + end.y - start.y == 1;
+        seam->walls_to_cross[block / 2][block % 2][!falling_is_step] = 0;
+    }
+}
+
 /* The seam may go diagonally only where the other diagonal is no step. */
 static void sew_row(const sewing *seam, size_t row) {
     const uint8_t *kinds = seam->kinds + row * seam->band,
                   *kinds_above = row ? kinds - seam->band : kinds;
     uint8_t *came = seam->came + row * seam->band;
-    bool four = seam->job->plan->map.facts.moves == 4;
+    const uint8_t(*needed)[2] = seam->walls_to_cross[row % 2];
     for (size_t column = 0; column < seam->band; column++) {
         float price = cell_price(seam, kinds, column);
-        bool loose = four || kinds[column] == WALL;
+        int walls = kinds[column] == WALL;
         seam->here[column] = seam->above[column] + price;
         came[column] = FROM_ABOVE;
-        if (column > 0 && (loose || kinds_above[column - 1] == WALL))
+        if (column > 0 && walls + (kinds_above[column - 1] == WALL) >= needed[column % 2][0])
             offer(seam, came, column, seam->above[column - 1] + price, FROM_ABOVE_LEFT);
-        if (column + 1 < seam->band && (loose || kinds_above[column + 1] == WALL))
+        if (column + 1 < seam->band &&
+            walls + (kinds_above[column + 1] == WALL) >= needed[(column + 1) % 2][1])
             offer(seam, came, column, seam->above[column + 1] + price, FROM_ABOVE_RIGHT);
         if (column > 0)
             offer(seam, came, column, seam->here[column - 1] + price, FROM_LEFT);
@@ -159,6 +178,7 @@ cut_result cut_by_seam(cutter *job, bool vertical, uint8_t *sides) {
     if (seam.band == 0)
         return CUT_UNSUITED;
     classify_cells(&seam);
+    find_crossings(&seam);
     memset(seam.above, 0, seam.band * sizeof *seam.above);
     for (size_t row = 0; row < seam.rows; row++)
         sew_row(&seam, row);

@@ -6,15 +6,11 @@
 #include "base/status.h"
 #include "build/draft.h"
 #include "build/partition/cut.h"
+#include "build/partition/isolated.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     SHARED_PIECE = 4096
@@ -75,9 +71,10 @@ static bool halve(worker *self, dissected_piece *piece) {
     uint32_t begin = piece->begin, middle = begin + sizes[LEFT];
     piece->own_begin = middle + sizes[RIGHT];
     piece->halves = atomic_fetch_add(&self->cuts->board->piece_count, 2);
+    piece->parts = 2;
     dissected_piece *halves = &self->cuts->pieces[piece->halves];
-    halves[LEFT] = (dissected_piece){begin, begin, middle, 0, piece->depth + 1};
-    halves[RIGHT] = (dissected_piece){middle, middle, piece->own_begin, 0, piece->depth + 1};
+    halves[LEFT] = (dissected_piece){begin, begin, middle, 0, 0, piece->depth + 1};
+    halves[RIGHT] = (dissected_piece){middle, middle, piece->own_begin, 0, 0, piece->depth + 1};
     return true;
 }
 
@@ -105,16 +102,18 @@ static void work_on(worker *self, uint32_t id) {
     }
 }
 
-static _Noreturn void run_child(const blueprint *plan, const dissection *cuts, uint64_t room,
-                                pid_t parent) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(0);
-    int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
+typedef struct cutting {
+    const blueprint *plan;
+    const dissection *cuts;
+    uint64_t room;
+} cutting;
+
+static void take_offers(void *context) {
+    const cutting *job = context;
+    const blueprint *plan = job->plan;
+    const dissection *cuts = job->cuts;
     worker self = {cuts,
-                   room,
+                   job->room,
                    {.plan = plan, .local = calloc(plan->map.facts.node_limit, sizeof(uint32_t))},
                    {0}};
     if (!self.knife.local)
@@ -126,16 +125,6 @@ static _Noreturn void run_child(const blueprint *plan, const dissection *cuts, u
         if (*ticket && !is_over(cuts, plan))
             work_on(&self, *ticket - 1);
     }
-    _exit(0);
-}
-
-/* Also true if the host reaped the child, or ignores SIGCHLD. */
-static bool has_ended(pid_t child, int options) {
-    pid_t ended;
-    do
-        ended = waitpid(child, NULL, options);
-    while (ended < 0 && errno == EINTR);
-    return ended != 0;
 }
 
 static void supervise(const blueprint *plan, const dissection *cuts, pid_t *children,
@@ -146,19 +135,15 @@ static void supervise(const blueprint *plan, const dissection *cuts, pid_t *chil
                             (double)cuts->board->nodes_placed / plan->map.facts.node_count);
         clock_sleep(POLL_SECONDS);
         for (size_t i = 0; i < count; i++)
-            if (children[i] && has_ended(children[i], WNOHANG)) {
+            if (children[i] && isolated_has_ended(children[i])) {
                 children[i] = 0;
                 if (!is_over(cuts, plan))
                     cuts->board->outcome = CHILD_DIED;
             }
     }
-    for (size_t i = 0; i < count; i++) {
-        if (!children[i] || has_ended(children[i], WNOHANG))
-            continue;
-        if (cuts->board->outcome != RUNNING)
-            kill(children[i], SIGKILL);
-        has_ended(children[i], 0);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (children[i])
+            isolated_reap(children[i], cuts->board->outcome != RUNNING);
 }
 
 static pathshm_status map_board(const blueprint *plan, dissection *cuts, size_t workers) {
@@ -195,15 +180,15 @@ pathshm_status refuse_wide_region(const blueprint *plan, uint64_t width, uint64_
 }
 
 pathshm_status dissect(const blueprint *plan, dissection *cuts) {
-    pid_t children[64], parent = getpid();
+    pid_t children[64];
     size_t wanted = MIN(plan->options->threads, plan->map.facts.node_count / SHARED_PIECE + 1),
            count = 0;
     wanted = MIN(wanted, COUNT_OF(children));
     *cuts = (dissection){0};
     TRY(map_board(plan, cuts, wanted));
-    for (uint64_t room = draft_room(); count < wanted && (children[count] = fork()) >= 0; count++)
-        if (children[count] == 0)
-            run_child(plan, cuts, room, parent);
+    cutting job = {plan, cuts, draft_room()};
+    while (count < wanted && (children[count] = isolated_start(take_offers, &job)) > 0)
+        count++;
     if (count == 0)
         return fail_system(plan->error, errno, "can't start a process to partition the map");
     supervise(plan, cuts, children, count);

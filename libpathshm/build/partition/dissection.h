@@ -4,11 +4,16 @@
 
 #include "build/blueprint.h"
 
+enum {
+    MOST_PARTS = 8
+};
+
 /* A range of the order: its two halves, then its own nodes. Piece 0 is the whole graph, and a
  * piece's halves come after it. Their numbers vary from run to run; nothing else does. */
 typedef struct dissected_piece {
     uint32_t begin, own_begin, end;
-    uint32_t halves; /* the first of two adjacent pieces, or 0 for a leaf */
+    uint32_t halves; /* the first of its parts, which are adjacent, or 0 for a leaf */
+    uint32_t parts;  /* 2 or 0, but in a settled dissection */
     uint32_t depth;
 } dissected_piece;
 
@@ -16,6 +21,7 @@ typedef struct dissection {
     pathshm_node *order;
     dissected_piece *pieces;
     uint32_t piece_count;
+    bool settled; /* it comes from a saved file, and each piece is to be one region as it is */
     struct noticeboard *board; /* the mapping that holds them */
     size_t bytes;
 } dissection;

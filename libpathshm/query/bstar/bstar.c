@@ -144,7 +144,8 @@ static pathshm_status by_walking(query_context *query, pathshm_node from, pathsh
         memory ? travel_and_learn(&job,
                                   memory_recall(memory, query->shared->header.generation, from, to))
                : travel(query, job.from, NULL, job.to, &job.work->best, &job.cost);
-    if (status == PATHSHM_UNREACHABLE && (map->facts.arc_count || !query_is_undisturbed(query)))
+    if (status == PATHSHM_UNREACHABLE &&
+        (!crawl_is_complete(&query->terrain) || !query_is_undisturbed(query)))
         return PATHSHM_CUT;
     TRY(status);
     trail_to_route(&job.work->best, job.cost, path);

@@ -38,8 +38,8 @@ typedef struct outline {
 
 /* Moves a crawler until it is free or has made `moves` more. False if it meets the other. Its trail
  * has room for a point a move, and one more. `inland` says that it can't get to the map's edge. */
-static inline __attribute__((always_inline)) bool follow(outline *job, bool overlaid, bool inland,
-                                                         bool second, uint64_t moves) {
+static inline __attribute__((always_inline)) bool follow(outline *job, bool inland, bool second,
+                                                         uint64_t moves) {
     const map_terrain *terrain = job->terrain;
     const _Atomic uint8_t *ground = terrain->ground;
     const int32_t hand = second ? -1 : 1;
@@ -56,14 +56,13 @@ static inline __attribute__((always_inline)) bool follow(outline *job, bool over
     do {
         point next = sum(at, turned(toward, hand));
         uint32_t was_aside = aside;
-        if (!(inland || grid_holds(terrain->map, next)) ||
-            !cell_is_open(terrain, ground, overlaid, node + ahead)) {
+        if (!(inland || grid_holds(terrain->map, next)) || !cell_is_open(ground, node + ahead)) {
             *corner++ = at;
             toward = turned(toward, hand);
             aside = ahead;
             ahead = -was_aside;
         } else if (!(inland || grid_holds(terrain->map, sum(next, toward))) ||
-                   !cell_is_open(terrain, ground, overlaid, node + ahead + aside)) {
+                   !cell_is_open(ground, node + ahead + aside)) {
             at = next;
             node += ahead;
         } else {
@@ -94,19 +93,48 @@ static inline uint32_t gap_to_edge(const graph *map, point at) {
 
 /* These loops are kept out of their caller, for the sake of their registers. */
 static __attribute__((noinline)) bool follow_anywhere(outline *job, bool second, uint64_t moves) {
-    return job->terrain->private ? follow(job, true, false, second, moves)
-           : second              ? follow(job, false, false, true, moves)
-                                 : follow(job, false, false, false, moves);
+    return second ? follow(job, false, true, moves) : follow(job, false, false, moves);
 }
 
 static __attribute__((noinline)) bool follow_inland(outline *job, bool second, uint64_t moves) {
-    return second ? follow(job, false, true, true, moves) : follow(job, false, true, false, moves);
+    return second ? follow(job, true, true, moves) : follow(job, true, false, moves);
+}
+
+/* To a crawler, a one-way fence is a fence: an outline needs two sides. */
+static bool can_crawl(const map_terrain *terrain, point at, point step) {
+    unsigned heading = heading_of(step.x, step.y);
+    return step_is_legal(terrain, at, heading) &&
+           !(fences_at(terrain, grid_node(terrain->map, sum(at, step))) >> opposite(heading) & 1);
+}
+
+/* follow() for any grid. A fence has no thickness, so a move round its end takes three steps. */
+static bool follow_irregular(outline *job, bool second, uint64_t moves) {
+    const int32_t hand = second ? -1 : 1;
+    const crawler *other = &job->bugs[!second];
+    crawler *bug = &job->bugs[second];
+    for (; moves; moves--) {
+        bug->moves++;
+        bug->toward = turned(bug->toward, hand);
+        for (int steps = 0; steps < 3 && can_crawl(job->terrain, bug->at, bug->toward); steps++) {
+            bug->at = sum(bug->at, bug->toward);
+            bug->toward = turned(bug->toward, -hand);
+            trail_extend(&job->corners[second], bug->at);
+            bug->free = manhattan(bug->at, job->goal) < job->hit;
+            if (bug->free)
+                return true;
+        }
+        if (same_point(bug->at, other->at) && same_point(bug->toward, other->toward))
+            return false;
+    }
+    return true;
 }
 
 static inline bool take_turn(outline *job, bool second, uint64_t moves) {
+    if (!grid_is_regular(job->terrain))
+        return follow_irregular(job, second, moves);
     uint32_t gap = gap_to_edge(job->terrain->map, job->bugs[second].at);
-    return gap >= LEAD && !job->terrain->private ? follow_inland(job, second, MIN(moves, gap))
-                                                 : follow_anywhere(job, second, moves);
+    return gap >= LEAD ? follow_inland(job, second, MIN(moves, gap))
+                       : follow_anywhere(job, second, moves);
 }
 
 /* The cells that may still be visited. */
@@ -149,15 +177,24 @@ static pathshm_status go_round(query_context *query, trail corners[2], trail *wa
 }
 
 /* Steps along an obstacle, at most to the first cell that is open on its side. */
-static inline __attribute__((always_inline)) uint32_t
-skirt(const map_terrain *terrain, bool overlaid, point from, grid_line along, unsigned side) {
+static inline uint32_t skirt(const map_terrain *terrain, point from, grid_line along,
+                             unsigned side) {
+    uint32_t steps = 0;
+    if (!grid_is_regular(terrain)) {
+        while (steps < along.steps && step_is_legal(terrain, from, along.heading)) {
+            steps++;
+            if (step_is_legal(terrain, from = point_moved(from, along.heading, 1), side))
+                break;
+        }
+        return steps;
+    }
     const _Atomic uint8_t *ground = terrain->ground;
-    uint32_t stride = grid_stride(terrain->map, along.heading), steps = 0;
+    uint32_t stride = grid_stride(terrain->map, along.heading);
     uint32_t aside = grid_stride(terrain->map, side);
     pathshm_node node = grid_node(terrain->map, from);
-    while (steps < along.steps && cell_is_open(terrain, ground, overlaid, node += stride)) {
+    while (steps < along.steps && cell_is_open(ground, node += stride)) {
         steps++;
-        if (cell_is_open(terrain, ground, overlaid, node + aside))
+        if (cell_is_open(ground, node + aside))
             break;
     }
     return steps;
@@ -165,14 +202,13 @@ skirt(const map_terrain *terrain, bool overlaid, point from, grid_line along, un
 
 /* The next line that gets nearer the goal. If there is none it has no steps, and heads for what is
  * in the way. */
-static inline __attribute__((always_inline)) grid_line
-free_run(const map_terrain *terrain, bool overlaid, point at, point goal) {
+static inline grid_line free_run(const map_terrain *terrain, point at, point goal) {
     int32_t dx = goal.x - at.x, dy = goal.y - at.y;
     grid_line across = {dx < 0 ? WEST : EAST, (uint32_t)abs(dx)};
     grid_line down = {dy < 0 ? NORTH : SOUTH, (uint32_t)abs(dy)};
     grid_line longer = across.steps < down.steps ? down : across;
     grid_line shorter = across.steps < down.steps ? across : down;
-    if (terrain->map->facts.moves == 8 && shorter.steps) {
+    if (shorter.steps && diagonal_helps(terrain->map, dx, dy)) {
         grid_line diagonal = {heading_of(dx, dy), shorter.steps};
         diagonal.steps = line_open_steps(terrain, at, diagonal);
         if (diagonal.steps)
@@ -182,26 +218,20 @@ free_run(const map_terrain *terrain, bool overlaid, point at, point goal) {
     longer.steps = line_open_steps(terrain, at, longer);
     if (longer.steps || !shorter.steps)
         return longer;
-    shorter.steps = skirt(terrain, overlaid, at, shorter, longer.heading);
+    shorter.steps = skirt(terrain, at, shorter, longer.heading);
     return shorter.steps ? shorter : longer;
 }
 
-static inline __attribute__((always_inline)) pathshm_status
-crawl(query_context *query, bool overlaid, trail corners[2], trail *walk, point goal) {
+pathshm_status crawl_to(query_context *query, trail corners[2], trail *walk, point goal) {
     while (!walk->out_of_memory) {
         point at = trail_end(walk);
         if (same_point(at, goal))
             return PATHSHM_OK;
-        grid_line next = free_run(&query->terrain, overlaid, at, goal);
+        grid_line next = free_run(&query->terrain, at, goal);
         if (next.steps)
             trail_add(walk, point_moved(at, next.heading, next.steps));
         TRY(next.steps ? spend(query, next.steps)
                        : go_round(query, corners, walk, goal, next.heading));
     }
     return FAIL_MEMORY(query->error);
-}
-
-pathshm_status crawl_to(query_context *query, trail corners[2], trail *walk, point goal) {
-    return query->terrain.private ? crawl(query, true, corners, walk, goal)
-                                  : crawl(query, false, corners, walk, goal);
 }

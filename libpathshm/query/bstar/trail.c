@@ -22,17 +22,6 @@ void tidier_free(tidier *work) {
     free(work->positions);
 }
 
-/* Adds a point, or moves the last one if the trail goes straight on. */
-static inline void extend(trail *walk, point to) {
-    point *last = &walk->items[walk->count - 1];
-    if (same_point(*last, to))
-        return;
-    if (walk->count > 1 && line_between(last[-1], *last).heading == line_between(*last, to).heading)
-        *last = to;
-    else
-        trail_add(walk, to);
-}
-
 /* A far point that a direct walk from point `from` reaches. The stride doubles, so a long contour
  * takes few tests. */
 static size_t look_ahead(const map_terrain *terrain, const trail *rough, size_t from, point *bend) {
@@ -71,8 +60,8 @@ static void pull(const map_terrain *terrain, const trail *rough, trail *taut) {
         point bend;
         at = look_ahead(terrain, rough, at, &bend);
         look_back(terrain, taut, rough->items[at], &bend);
-        extend(taut, bend);
-        extend(taut, rough->items[at]);
+        trail_extend(taut, bend);
+        trail_extend(taut, rough->items[at]);
     }
 }
 
@@ -100,12 +89,10 @@ static bool may_loop(const trail *walk) {
 static bool list_cells(tidier *work, const graph *map, point at, grid_line along) {
     point *cells = work->cells.items;
     size_t count = work->cells.count;
-    uint32_t *position = work->positions + grid_node(map, at);
-    ptrdiff_t stride = (int32_t)grid_stride(map, along.heading);
     bool looped = false;
     for (uint32_t step = 0; step < along.steps; step++) {
         at = point_moved(at, along.heading, 1);
-        position += stride;
+        uint32_t *position = &work->positions[grid_node(map, at)];
         if (same_point(cells[MIN(*position, count - 1)], at)) {
             count = MIN(*position, count - 1);
             looped = true;
@@ -135,7 +122,7 @@ static bool cut_loops(tidier *work, const graph *map, trail *walk) {
     if (looped) {
         walk->count = 1;
         for (size_t i = 1; i < cells->count; i++)
-            extend(walk, cells->items[i]);
+            trail_extend(walk, cells->items[i]);
     }
     return !walk->out_of_memory;
 }

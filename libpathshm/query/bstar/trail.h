@@ -27,6 +27,17 @@ static inline point trail_end(const trail *walk) {
     return walk->items[walk->count - 1];
 }
 
+/* Adds a point, or moves the last one if the trail goes straight on. */
+static inline void trail_extend(trail *walk, point to) {
+    point *last = &walk->items[walk->count - 1];
+    if (same_point(*last, to))
+        return;
+    if (walk->count > 1 && line_between(last[-1], *last).heading == line_between(*last, to).heading)
+        *last = to;
+    else
+        trail_add(walk, to);
+}
+
 /* Adds the points of `part` but its first, or from back to front those but its last. */
 void trail_append(trail *walk, const trail *part, direction way);
 
@@ -41,7 +52,7 @@ void tidier_free(tidier *work);
 /* Pulls `rough` taut and cuts its loops out, into `tidy`. False if memory ran out. */
 bool trail_tidy(tidier *work, const map_terrain *terrain, const trail *rough, trail *tidy);
 
-/* NO_PATH if an edit has closed one of its cells. */
+/* NO_PATH if an edit has closed one of its cells or steps. */
 uint64_t trail_cost(const map_terrain *terrain, const trail *walk);
 
 /* The trail must be tidy. */

@@ -1,6 +1,7 @@
 #include "query/route/shape.h"
 
 #include "map/grid/lines.h"
+#include "map/grid/sight.h"
 
 typedef struct writer {
     const map_terrain *terrain;
@@ -29,13 +30,14 @@ static size_t end_of_straight(const route *path, size_t first) {
 }
 
 static stretch extended(const map_terrain *terrain, stretch part, grid_line along) {
-    pathshm_node node = grid_node(terrain->map, part.to);
-    uint32_t stride = grid_stride(terrain->map, along.heading);
-    uint8_t here = ground_at(terrain, node), costliest = MAX(part.ground.costliest, here);
+    const graph *map = terrain->map;
+    uint8_t here = ground_at(terrain, grid_node(map, part.to));
+    uint8_t costliest = MAX(part.ground.costliest, here);
     uint64_t cost = 0;
-    for (uint32_t step = 0; step < along.steps; step++) {
-        uint8_t next = ground_at(terrain, node += stride);
-        cost += step_cost(terrain->map, along.heading, here, next);
+    for (uint32_t step = 1; step <= along.steps; step++) {
+        uint8_t next =
+            ground_at(terrain, grid_node(map, point_moved(part.to, along.heading, step)));
+        cost += step_cost(map, along.heading, here, next);
         costliest = MAX(costliest, next);
         here = next;
     }

@@ -1,0 +1,111 @@
+#include "build/weights.h"
+
+#include "matrix/tree.h"
+
+#include <stdlib.h>
+
+enum {
+    SAMPLES = 1024,
+    OUTLIER_FACTOR = 100, /* times the weight that nine arcs in ten stay under */
+    SPARE_DECIMALS = 2
+};
+
+/* A further decimal is taken if some tier allows it. The more the weights would be rounded without
+ * it, on average, the less room for edits it need leave, and in the end right beats quick. */
+static const struct {
+    double rounding;  /* is above this */
+    double long_path; /* then costs no more than this */
+} TIERS[] = {{0, UNREACHED / 8.0}, {1e-5, UNREACHED / 2.0}, {1e-3, INFINITY}};
+
+/* Decimals that no weight needs yet must leave much more room. */
+#define SPARE_LONG_PATH (UNREACHED / 64.0)
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double outlier_weight(const double *weights, uint32_t count) {
+    double sample[SAMPLES];
+    size_t taken = 0, wanted = MIN(count, SAMPLES);
+    for (uint64_t i = 0; i < wanted; i++) {
+        sample[taken] = weights[i * count / wanted];
+        taken += sample[taken] > 0;
+    }
+    qsort(sample, taken, sizeof *sample, compare_doubles);
+    return taken ? OUTLIER_FACTOR * sample[(taken - 1) * 9 / 10] : INFINITY;
+}
+
+/* What a long path weighs: twice the depth of a breadth-first forest, whichever way its arcs point.
+ * Outliers count for little, since paths avoid them or can't be helped. Negative without memory. */
+static double long_path_weight(const graph *map, const double *weights) {
+    uint32_t nodes = map->facts.node_limit, *queue = malloc(nodes * sizeof *queue);
+    float *depth = malloc(nodes * sizeof *depth), deepest = queue && depth ? 0 : -1;
+    double outlier = outlier_weight(weights, map->facts.arc_count);
+    for (uint32_t node = 0; deepest >= 0 && node < nodes; node++)
+        depth[node] = -1;
+    for (uint32_t root = 0, head = 0, tail = 0; deepest >= 0 && root < nodes; root++) {
+        if (depth[root] >= 0)
+            continue;
+        depth[queue[tail++] = root] = 0;
+        for (; head < tail; head++) {
+            pathshm_node at = queue[head];
+            deepest = fmaxf(deepest, depth[at]);
+            for (direction way = FORWARD; way <= BACKWARD; way++)
+                for (arc_span span = graph_arcs(map, at, way); span.next != span.end; span.next++)
+                    if (depth[span.next->node] < 0)
+                        depth[queue[tail++] = span.next->node] =
+                            depth[at] + (float)fmin(weights[span.next->id], outlier);
+        }
+    }
+    free(queue);
+    free(depth);
+    return 2 * (double)deepest;
+}
+
+/* The mean share of a weight that is lost; exactly 0 if all are whole at that scale. */
+static double mean_rounding(const double *weights, uint32_t count, double scale) {
+    double sum = 0;
+    for (uint32_t id = 0; id < count; id++) {
+        double scaled = weights[id] * scale;
+        double lost = fabs(scaled - (double)fixed_weight(weights[id], scale));
+        sum += lost > scaled * 1e-14 ? fmin(lost / scaled, 1) : 0;
+    }
+    return sum / count;
+}
+
+double total_weight(const graph *map, const double *weights) {
+    double total = 0;
+    for (pathshm_node node = 0; node < map->facts.node_limit; node++) {
+        double heaviest = 0;
+        for (arc_span span = graph_arcs(map, node, FORWARD); span.next != span.end; span.next++)
+            heaviest = fmax(heaviest, weights[span.next->id]);
+        total += heaviest;
+    }
+    return total;
+}
+
+static bool is_worth_a_decimal(double rounding, double long_path) {
+    for (size_t tier = 0; tier < COUNT_OF(TIERS); tier++)
+        if (rounding > TIERS[tier].rounding && long_path <= TIERS[tier].long_path)
+            return true;
+    return false;
+}
+
+double choose_weight_scale(const graph *map, const double *weights, double least) {
+    uint32_t count = map->facts.arc_count;
+    /* An arc costs its weight times the sum of two nodes' costs. */
+    double long_path = 2 * long_path_weight(map, weights), heaviest = 0, scale = least;
+    if (long_path < 0)
+        return 0;
+    for (uint32_t id = 0; id < count; id++)
+        heaviest = fmax(heaviest, weights[id]);
+    double most = fmin(MOST_WEIGHT_SCALE, fmin(MOST_FIXED_WEIGHT / heaviest,
+                                               MOST_TOTAL_WEIGHT / total_weight(map, weights)));
+    while (10 * scale <= most &&
+           is_worth_a_decimal(mean_rounding(weights, count, scale), 10 * scale * long_path))
+        scale *= 10;
+    for (int spare = 0; spare < SPARE_DECIMALS; spare++)
+        if (10 * scale <= most && 10 * scale * long_path <= SPARE_LONG_PATH)
+            scale *= 10;
+    return scale;
+}
