@@ -86,6 +86,14 @@ static inline const uint16_t *positions_in_child(const region_tree *tree, const 
     return slots_in_parent(tree, region) + region->boundary + (size_t)child * region_width(region);
 }
 
+/* Where a slot of the parent is on the boundary of `child`, or NO_SLOT. */
+static inline uint32_t boundary_position(const region_tree *tree, const tree_region *child,
+                                         uint32_t parent_slot) {
+    const tree_region *parent = &tree->regions[child->parent];
+    return positions_in_child(tree, parent,
+                              (uint32_t)(child - tree->regions) - parent->first_child)[parent_slot];
+}
+
 static inline pathshm_node region_node(const region_tree *tree, const tree_region *region,
                                        uint32_t slot) {
     return place_node(tree->map, region_places(tree, region)[slot]);
