@@ -44,6 +44,8 @@ static inline uint64_t shortcut_bound(const map_terrain *terrain, pathshm_node e
 static inline uint64_t lower_bound(const map_terrain *terrain, pathshm_node from, pathshm_node to) {
     const graph *map = terrain->map;
     if (!is_grid(map)) {
+        if (map->mesh)
+            return points_apart(point_of(map->mesh, from), point_of(map->mesh, to));
         if (!map->positions || terrain->undercut)
             return 0;
         double bound = straight_distance(map, from, to) * map->facts.cost_per_distance;

@@ -71,8 +71,9 @@ typedef struct graph {
     /* With links, by node: the open-ground cost to the nearest entrance (FORWARD) and from the
      * nearest exit (BACKWARD). */
     const uint32_t *shortcut_gap[2];
-    const double *positions; /* x, y and z for each node */
-    const void *mesh, *place_index;
+    const double *positions;               /* x, y and z for each node */
+    const struct navmesh *mesh;            /* see mesh/mesh.h; may be NULL */
+    const struct place_index *place_index; /* with positions or a mesh; see places.h */
     const uint32_t *name_offsets, *name_order;
     const char *names;
 } graph;
@@ -88,6 +89,16 @@ static inline bool is_directed(const graph *map) {
 /* Whether it has any arc but a grid's steps. Edits can give such an arc any cost, 0 included. */
 static inline bool has_arcs(const graph *map) {
     return !is_grid(map) || map->facts.arc_count;
+}
+
+/* The nodes that users name are below this. A mesh's points come after them. */
+static inline uint32_t public_node_limit(const graph *map) {
+    return map->facts.first_vertex ? map->facts.first_vertex : map->facts.node_limit;
+}
+
+/* How many nodes the regions hold. */
+static inline uint32_t vertex_count(const graph *map) {
+    return map->facts.node_count - map->facts.first_vertex;
 }
 
 /* Without the POPCNT instruction, which baseline x86-64 lacks, the builtin is a function call. */
@@ -231,6 +242,10 @@ static inline double weight_unit(const graph *map) {
 
 /* PATHSHM_BAD_NODE, described, unless `node` is on the map. */
 pathshm_status graph_check_node(const graph *map, pathshm_node node, pathshm_error *error);
+
+/* Where a node is, as users know it: a cell's column and row, or the middle of a mesh's face. All 0
+ * on a graph without coordinates. */
+void graph_position(const graph *map, pathshm_node node, double at[3]);
 
 /* Nodes as users write them. */
 pathshm_status graph_parse_node(const graph *map, const char *text, pathshm_node *node,

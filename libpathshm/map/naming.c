@@ -1,15 +1,34 @@
-/* Nodes as text: "x,y", an id or a name. */
+/* Nodes as users know them: their positions, and as text "x,y", an id or a name. */
 #include "base/status.h"
 #include "map/graph.h"
+#include "map/mesh/surface.h"
 
 #include <stdio.h>
 #include <string.h>
 
 pathshm_status graph_check_node(const graph *map, pathshm_node node, pathshm_error *error) {
-    if (node < map->facts.node_limit)
+    if (node < public_node_limit(map))
         return PATHSHM_OK;
     return FAIL(error, PATHSHM_BAD_NODE, "node %u is off the map, whose nodes are 0 to %u", node,
-                map->facts.node_limit - 1);
+                public_node_limit(map) - 1);
+}
+
+static vec middle_of_face(const navmesh *mesh, uint32_t face) {
+    index_range corners = face_corners(mesh, face);
+    vec middle = {0, 0, 0};
+    for (const uint32_t *corner = corners.next; corner != corners.end; corner++)
+        middle = vec_add(middle, vertex_at(mesh, *corner));
+    middle = vec_scale(middle, 1.0 / (double)(corners.end - corners.next));
+    return vec_add(face_is_link(mesh, face) ? middle : surface_drop(mesh, face, middle),
+                   mesh->origin);
+}
+
+void graph_position(const graph *map, pathshm_node node, double at[3]) {
+    vec_store(is_grid(map)     ? (vec){grid_cell(map, node).x, grid_cell(map, node).y, 0}
+              : map->mesh      ? middle_of_face(map->mesh, node)
+              : map->positions ? vec_of(map->positions + 3 * (size_t)node)
+                               : (vec){0, 0, 0},
+              at);
 }
 
 /* Reads a whole number and the spaces round it; one too large for any map stops growing. */
@@ -41,7 +60,7 @@ static pathshm_status parse_cell(const graph *map, const char *text, pathshm_nod
 static pathshm_status parse_id(const graph *map, const char *text, pathshm_node *node,
                                pathshm_error *error) {
     const char *at = text;
-    int64_t id, first = map->facts.first_id, last = first + map->facts.node_limit - 1;
+    int64_t id, first = map->facts.first_id, last = first + public_node_limit(map) - 1;
     if (!read_number(&at, &id) || *at || id < first || id > last)
         return FAIL(error, PATHSHM_BAD_NODE,
                     "there is no node \"%.100s\"; the ids are %lld to %lld", text, (long long)first,

@@ -3,6 +3,7 @@
 #define PATHSHM_MAP_TERRAIN_H
 
 #include "map/graph.h"
+#include "map/mesh/mesh.h"
 
 #include <stdatomic.h>
 
@@ -78,13 +79,29 @@ typedef struct arc_walk {
 
     const map_terrain *terrain;
     pathshm_node origin;
-    uint8_t ground, around[HEADINGS];
-    pathshm_node cells[HEADINGS];
     unsigned headings_left;
+    unsigned faces_left; /* of a mesh's point, with the one that is being walked */
     arc_span stored;
+    uint8_t ground; /* the origin's, or that face's */
+
+    union {
+        struct {
+            uint8_t around[HEADINGS];
+            pathshm_node cells[HEADINGS];
+        };
+
+        struct {
+            point_walk points;
+            uint32_t other_face;
+            direction way;
+        };
+    };
 } arc_walk;
 
 void arcs_begin(arc_walk *walk, const map_terrain *terrain, pathshm_node node, direction way);
+
+/* The part of arcs_next() for a mesh. */
+bool mesh_arcs_next(arc_walk *walk);
 
 static inline bool arcs_next(arc_walk *walk) {
     const graph *map = walk->terrain->map;
@@ -105,11 +122,12 @@ static inline bool arcs_next(arc_walk *walk) {
             return true;
         }
     }
-    return false;
+    return walk->faces_left && mesh_arcs_next(walk);
 }
 
 /* Visits `node` and every other node that ends an arc whose cost depends on `node`: its neighbours
  * both ways, since a grid's diagonals beside it join two of them. A node may come more than once.
+ * On a mesh, a face has only its points, and a point has itself and its two faces.
  */
 void visit_neighbourhood(const graph *map, pathshm_node node,
                          void (*visit)(void *context, pathshm_node near), void *context);
