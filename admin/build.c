@@ -169,13 +169,18 @@ static pathshm_map *read_map(const call *line, const char *file, int32_t origin[
     pathshm_map *map;
     if (pathshm_map_read(file, &options, &map, &error) < 0)
         fail("%s", error.message);
+    for (const char *warning = pathshm_map_warnings(map); *warning;) {
+        int length = (int)strcspn(warning, "\n");
+        complain("warning: %.*s", length, warning);
+        warning += length + 1;
+    }
     return map;
 }
 
-static void print_what_was_built(const char *name, const char *format, const int32_t origin[2]) {
+static void print_what_was_built(const char *name, const pathshm_map *map, const int32_t origin[2]) {
     pathshm *cache = NULL;
     pathshm_info info;
-    printf("%s: %s", name, format);
+    printf("%s: %s", name, map ? pathshm_map_format(map) : "saved cache");
     /* The build stands even if its permissions shut us out, or somebody has destroyed it. */
     if (pathshm_attach(name, PATHSHM_READ, &cache, NULL) == PATHSHM_OK &&
         pathshm_get_info(cache, &info) == PATHSHM_OK) {
@@ -184,6 +189,8 @@ static void print_what_was_built(const char *name, const char *format, const int
     }
     if (origin[0] || origin[1])
         printf("; its cell 0,0 is the file's %d,%d", origin[0], origin[1]);
+    if (*pathshm_map_summary(map))
+        printf("; %s", pathshm_map_summary(map));
     printf("\n");
     pathshm_detach(cache);
 }
@@ -216,7 +223,7 @@ static int run_build(const call *line) {
     fclose(seen.dropped_lines);
     if (status < 0)
         fail("%s", error.message);
-    print_what_was_built(name, map ? pathshm_map_format(map) : "saved cache", origin);
+    print_what_was_built(name, map, origin);
     if (options.flags & PATHSHM_BUILD_KEEP_EDITS) {
         print_count(stdout, seen.dropped, "edit");
         printf(" dropped%s\n%s", seen.dropped ? ":" : "", dropped);

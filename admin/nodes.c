@@ -2,14 +2,31 @@
 
 #include <errno.h>
 #include <math.h>
+#include <pathshm_read.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
+static bool has_names(const session *tool) {
+    return tool->info.flags & PATHSHM_MAP_NAMES;
+}
+
+/* A name may be typed with other spaces or accents than its file had, and look the same. */
+static bool find_lookalike(session *tool, const char *text, pathshm_node *node) {
+    char name[PATHSHM_NAME_MAX];
+    for (*node = 0; has_names(tool) && *node < tool->info.node_limit; ++*node)
+        if (pathshm_node_name(tool->cache, *node, name, sizeof name) == PATHSHM_OK &&
+            pathshm_same_name(name, text))
+            return true;
+    return false;
+}
+
 pathshm_node parse_node(session *tool, const char *text) {
     pathshm_node node;
-    bool parsed = session_accept(tool, pathshm_node_parse(tool->cache, text, &node));
-    return parsed ? node : PATHSHM_NO_NODE;
+    pathshm_status status = pathshm_node_parse(tool->cache, text, &node);
+    if (status == PATHSHM_BAD_NODE && !session_failed(tool))
+        status = find_lookalike(tool, text, &node) ? PATHSHM_OK : pathshm_node_parse(tool->cache, text, &node);
+    return session_accept(tool, status) ? node : PATHSHM_NO_NODE;
 }
 
 static void parse_rectangle(session *tool, const char *text, pathshm_edit *area) {
@@ -34,10 +51,6 @@ void add_area(session *tool, area_list *areas, const char *text) {
         return;
     areas->items = make_room(areas->items, &areas->capacity, areas->count + 1, sizeof area);
     areas->items[areas->count++] = area;
-}
-
-static bool has_names(const session *tool) {
-    return tool->info.flags & PATHSHM_MAP_NAMES;
 }
 
 word_reader read_words(const session *tool, char *line) {

@@ -7,7 +7,8 @@
 enum {
     FORWARD = 1,
     BACKWARD = 2,
-    BOTH_WAYS = FORWARD | BACKWARD
+    BOTH_WAYS = FORWARD | BACKWARD,
+    NEITHER_WAY = 4
 };
 
 /* With the words that spreadsheets in other languages save for true and false. */
@@ -15,13 +16,13 @@ enum {
 #define NO "0 0.0 no n false f - nein non falsch faux falso"
 
 static unsigned named_ways(span text) {
-    if (is_one_of(text, "oneway one-way one_way one directed forward -> >") ||
+    if (is_one_of(text, "oneway one-way one_way one directed forward fwd ft -> >") ||
         same_word(text, span_of("one way")))
         return FORWARD;
-    if (is_one_of(text, "twoway two-way two_way two both undirected bidirectional mutual <-> <>") ||
+    if (is_one_of(text, "twoway two-way two_way two both undirected bidirectional mutual two-ways 2way <-> <>") ||
         same_word(text, span_of("two way")))
         return BOTH_WAYS;
-    return is_one_of(text, "reverse backward <- <") ? BACKWARD : 0;
+    return is_one_of(text, "reverse reversed backward bwd rev tf <- <") ? BACKWARD : 0;
 }
 
 /* 0 if the value does not say. */
@@ -45,17 +46,35 @@ bool is_direction(span text) {
     return ways_of(text, ONE_WAY) != 0;
 }
 
-static pathshm_status read_ways(const edge_list *list, const table_row *row, unsigned *ways) {
+bool is_gis_direction(span text) {
+    return is_one_of(text, "ft tf b ab ba");
+}
+
+/* "From-to", "to-from", "both" and "no travel", as in Esri's and HERE's street data. */
+static unsigned gis_ways(span text) {
+    return is_one_of(text, "f ab")   ? FORWARD
+           : is_one_of(text, "t ba") ? BACKWARD
+           : is_one_of(text, "b") || !text.length ? BOTH_WAYS
+           : is_one_of(text, "n")    ? NEITHER_WAY
+                                     : named_ways(text);
+}
+
+edge_role direction_role(const edge_list *list) {
     edge_role role = ONE_WAY;
     while (role < DIRECTION && list->columns[role] == NO_COLUMN)
         role++;
+    return role;
+}
+
+static pathshm_status read_ways(const edge_list *list, const table_row *row, unsigned *ways) {
+    edge_role role = direction_role(list);
     span text = edge_field(list, row, role);
-    *ways = ways_of(text, role);
+    *ways = list->gis_codes ? gis_ways(text) : ways_of(text, role);
     if (*ways)
         return PATHSHM_OK;
     return BAD_FILE(list->rows.in, row->line,
                     "\"%.*s\" does not say whether this is one-way; write %s", SHOWN(text),
-                    role == DIRECTION ? "oneway or both" : "yes or no");
+                    list->gis_codes ? "FT, TF, B or N" : role == DIRECTION ? "oneway or both" : "yes or no");
 }
 
 /* With a weight for the way back, an empty or negative one shuts that way, as in pgRouting. */
@@ -120,6 +139,7 @@ pathshm_status edge_list_read(edge_list *list, end_reader *read_end, void *conte
         if (ways & BACKWARD)
             TRY(add_arc(list, row, back, (pathshm_arc){to, from, NAN}));
         list->edges++;
+        says_ways |= ways != BOTH_WAYS;
         for (edge_role role = ONE_WAY; role <= DIRECTION; role++)
             says_ways |= edge_field(list, list->header ? list->header : row, role).length != 0;
     }

@@ -28,6 +28,7 @@ typedef struct edge_list {
     const table_row *first;
     size_t width;
     size_t columns[EDGE_ROLES];
+    bool gis_codes; /* directions are F, T, B and N, which otherwise might mean false, true and no */
     number_style style;
     ARRAY(pathshm_arc) arcs; /* a weight is NaN if the table has none */
     size_t edges;
@@ -47,5 +48,11 @@ pathshm_status edge_list_read(edge_list *list, end_reader *read_end, void *conte
 /* Whether the text could say which way an edge goes, and whether it does so by itself. */
 bool is_direction(span text);
 bool names_direction(span text);
+
+/* FT, TF or B: a direction as GIS tools write it, which nothing else would mean. */
+bool is_gis_direction(span text);
+
+/* The role of the column that gives directions. */
+edge_role direction_role(const edge_list *list);
 
 #endif

@@ -26,6 +26,17 @@ static bool has_whole_ids(const edge_list *list) {
     return true;
 }
 
+static void warn_of_padding(const edge_list *list) {
+    for (const table_row *row = list->first; row < table_end(&list->rows); row++)
+        for (edge_role end = FROM; end <= TO && row->padded; end += TO - FROM)
+            if (list->columns[end] < 8 && row->padded >> list->columns[end] & 1) {
+                warn_at(list->rows.in, row->line,
+                        "\"%.*s\" has blanks inside its quotes, which are no part of a name",
+                        SHOWN(edge_field(list, row, end)));
+                return;
+            }
+}
+
 static double default_weight(const node_set *nodes, const pathshm_arc *arc) {
     if (!nodes || !nodes->places.count)
         return 1;
@@ -48,6 +59,7 @@ static pathshm_status read_graph(edge_list *list, node_set *nodes,
                         "build the grid with --links");
     nodes->whole_ids = has_whole_ids(list);
     TRY(edge_list_read(list, read_named_end, nodes));
+    warn_of_padding(list);
     if (!list->edges)
         return BAD_FILE(in, 0, "there is a header, but no edges");
     if (!options->format)
@@ -65,7 +77,7 @@ pathshm_status read_edges(const source *in, const pathshm_read_options *options,
                           pathshm_map **map) {
     edge_list list;
     node_set nodes = {0};
-    pathshm_status status = edge_list_open(&list, in, false);
+    pathshm_status status = edge_list_open(&list, in, options->weight_column, false);
     if (status == PATHSHM_OK)
         status = read_graph(&list, &nodes, options, map);
     node_set_free(&nodes);
@@ -109,20 +121,21 @@ static pathshm_status read_cell_end(void *context, const edge_list *list, const 
     return PATHSHM_OK;
 }
 
-static pathshm_status add_links(source *in, edge_list *list, pathshm_map *map) {
+static pathshm_status add_links(source *in, edge_list *list, const char *weight_column, pathshm_map *map) {
     TRY(source_decode(in));
-    TRY(edge_list_open(list, in, true));
+    TRY(edge_list_open(list, in, weight_column, true));
     TRY(edge_list_read(list, read_cell_end, map));
     fill_weights(list, NULL);
     return placed(in, 0, pathshm_map_add_arcs(map, list->arcs.items, list->arcs.count, in->error));
 }
 
-pathshm_status read_links(const char *file, pathshm_map *map, pathshm_error *error) {
+pathshm_status read_links(const source *grid, const pathshm_read_options *options, pathshm_map *map) {
     source in;
     edge_list list = {0};
-    pathshm_status status = source_open(&in, file, error);
+    pathshm_status status = source_open(&in, options->links, grid->error);
+    in.notes = grid->notes;
     if (status == PATHSHM_OK)
-        status = add_links(&in, &list, map);
+        status = add_links(&in, &list, options->weight_column, map);
     edge_list_free(&list);
     source_close(&in);
     return status;

@@ -1,5 +1,7 @@
 #include "formats/graph/nodes.h"
 
+#include "formats/graph/spelling.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -29,6 +31,41 @@ static pathshm_status check_name(const source *in, size_t line, span name) {
     return PATHSHM_OK;
 }
 
+static pathshm_status add_name(node_set *nodes, const source *in, size_t line, span name,
+                               pathshm_node *node) {
+    if (nodes->whole_ids && is_whole_id(name))
+        name = before_point(name);
+    *node = dictionary_add(&nodes->names, name, line);
+    if (*node == NO_TERM)
+        return NO_MEMORY(in);
+    if (*node >= PATHSHM_MAX_NODES)
+        return TOO_LARGE(in, line, "the graph passes the limit of %u nodes", PATHSHM_MAX_NODES);
+    return PATHSHM_OK;
+}
+
+static pathshm_status add_spelling(node_set *nodes, const source *in, size_t line, span name,
+                                   pathshm_node *node) {
+    uint32_t index = dictionary_add(&nodes->spellings, name, line);
+    if (index < nodes->spelled.count) {
+        *node = nodes->spelled.items[index].node;
+        return PATHSHM_OK;
+    }
+    char *plain = index == NO_TERM ? NULL : plain_spelling(name);
+    if (!plain || !ARRAY_PUSH(nodes->spelled, (spelling){plain, PATHSHM_NO_NODE})) {
+        free(plain);
+        return NO_MEMORY(in);
+    }
+    size_t known = nodes->names.terms.count;
+    TRY(add_name(nodes, in, line, span_of(plain), node));
+    nodes->spelled.items[index].node = *node;
+    if (*node < known && !nodes->warned_of_spelling) {
+        nodes->warned_of_spelling = true;
+        warn_at(in, line, "\"%.*s\" looks like a name on line %zu but has other characters; they were "
+                "taken for one node", SHOWN(name), nodes->names.terms.items[*node].first_line);
+    }
+    return PATHSHM_OK;
+}
+
 pathshm_status node_set_find(node_set *nodes, const source *in, size_t line, span name,
                              pathshm_node *node) {
     uint64_t id;
@@ -42,19 +79,13 @@ pathshm_status node_set_find(node_set *nodes, const source *in, size_t line, spa
         return PATHSHM_OK;
     }
     TRY(check_name(in, line, name));
-    if (nodes->whole_ids && is_whole_id(name))
-        name = before_point(name);
-    *node = dictionary_add(&nodes->names, name, line);
-    if (*node == NO_TERM)
-        return NO_MEMORY(in);
-    if (*node >= PATHSHM_MAX_NODES)
-        return TOO_LARGE(in, line, "the graph passes the limit of %u nodes", PATHSHM_MAX_NODES);
-    return PATHSHM_OK;
+    return (is_ascii(name) ? add_name : add_spelling)(nodes, in, line, name, node);
 }
 
 pathshm_status node_set_place(node_set *nodes, const source *in, size_t line, pathshm_node node,
                               const span numbers[3], const number_style *style) {
     place given = {{0}};
+    nodes->heights |= numbers[2].length != 0;
     for (size_t i = 0; i < (numbers[2].length ? 3 : 2); i++)
         TRY(read_number(in, line, numbers[i], style, "coordinate", &given.axis[i]));
     while (nodes->places.count <= node)
@@ -140,16 +171,26 @@ static pathshm_node final_node(const node_set *nodes, const pathshm_map *map, pa
     return (pathshm_node)(id - map->first_id);
 }
 
-static pathshm_status give_names(const node_set *nodes, const source *in, pathshm_map *map) {
-    size_t bytes = 1, count = node_count(nodes);
+/* A node is named as it was first spelled, unless that was ASCII but for odd spaces and the like. */
+static void find_given_names(const node_set *nodes, span *given) {
+    for (size_t i = 0; i < nodes->names.terms.count; i++)
+        given[i] = nodes->names.terms.items[i].text;
+    for (size_t i = 0; i < nodes->spelled.count; i++) {
+        const spelling *first = &nodes->spelled.items[i];
+        if (given[first->node].text == first->plain && !is_ascii(given[first->node]))
+            given[first->node] = nodes->spellings.terms.items[i].text;
+    }
+}
+
+static pathshm_status set_names(const source *in, const span *given, pathshm_map *map) {
+    size_t bytes = 1, count = map->node_limit;
     for (size_t i = 0; i < count; i++)
-        bytes += nodes->names.terms.items[i].text.length + 1;
+        bytes += given[i].length + 1;
     const char **names = (const char **)calloc(count + 1, sizeof *names);
     char *text = calloc(bytes, 1), *next = text;
     for (size_t i = 0; names && text && i < count; i++) {
-        span name = nodes->names.terms.items[i].text;
-        names[i] = memcpy(next, name.text, name.length);
-        next += name.length + 1;
+        names[i] = strncpy(next, given[i].text, given[i].length);
+        next += given[i].length + 1;
     }
     pathshm_status status =
         names && text ? placed(in, 0, pathshm_map_set_names(map, names, in->error)) : NO_MEMORY(in);
@@ -158,14 +199,28 @@ static pathshm_status give_names(const node_set *nodes, const source *in, pathsh
     return status;
 }
 
+static pathshm_status give_names(const node_set *nodes, const source *in, pathshm_map *map) {
+    span *given = calloc(map->node_limit, sizeof *given);
+    if (!given)
+        return NO_MEMORY(in);
+    find_given_names(nodes, given);
+    pathshm_status status = set_names(in, given, map);
+    free(given);
+    return status;
+}
+
 static pathshm_status give_places(const node_set *nodes, const source *in, pathshm_map *map) {
-    map->positions = calloc(map->node_limit, 2 * sizeof *map->positions);
-    if (!map->positions)
+    size_t axes = nodes->heights ? 3 : 2;
+    double *all = calloc(map->node_limit, axes * sizeof *all);
+    if (!all)
         return NO_MEMORY(in);
     for (pathshm_node node = 0; node < nodes->places.count; node++)
-        memcpy(&map->positions[2 * (size_t)final_node(nodes, map, node)],
-               nodes->places.items[node].axis, 2 * sizeof *map->positions);
-    return PATHSHM_OK;
+        memcpy(&all[axes * final_node(nodes, map, node)], nodes->places.items[node].axis,
+               axes * sizeof *all);
+    pathshm_status status =
+        (nodes->heights ? pathshm_map_set_positions_3d : pathshm_map_set_positions)(map, all, in->error);
+    free(all);
+    return placed(in, 0, status);
 }
 
 pathshm_status node_set_to_map(const node_set *nodes, const source *in, pathshm_arc *arcs,
@@ -186,6 +241,10 @@ pathshm_status node_set_to_map(const node_set *nodes, const source *in, pathshm_
 
 void node_set_free(node_set *nodes) {
     dictionary_free(&nodes->names);
+    dictionary_free(&nodes->spellings);
+    for (size_t i = 0; i < nodes->spelled.count; i++)
+        free(nodes->spelled.items[i].plain);
+    free(nodes->spelled.items);
     free(nodes->places.items);
     source_close(&nodes->places_file);
     table_free(&nodes->places_table);

@@ -6,14 +6,24 @@
 #include "formats/text/table.h"
 
 typedef struct place {
-    double axis[3]; /* z only counts toward distances; x is NaN until the place is known */
+    double axis[3]; /* x is NaN until the place is known */
 } place;
+
+typedef struct spelling {
+    char *plain;
+    pathshm_node node;
+} spelling;
 
 /* All zero is an empty set of named nodes. */
 typedef struct node_set {
     uint32_t numbered; /* if not 0, the nodes are 1 to this, and no others */
     bool whole_ids;    /* so "7.0" is node 7 */
-    dictionary names;
+    dictionary names;  /* by their plain spellings */
+    /* Each spelling that is not ASCII, with the plain one and the node for each. */
+    dictionary spellings;
+    ARRAY(spelling) spelled;
+    bool warned_of_spelling;
+    bool heights; /* some place has a z */
     ARRAY(place) places;
     source places_file; /* names may point into these two */
     table places_table;

@@ -1,7 +1,7 @@
 /* A grid with separators between its cells, as a spreadsheet or a script saves it. */
 #include "formats/grid/legend.h"
 #include "formats/grid/readers.h"
-#include "formats/text/table.h"
+#include "formats/text/headings.h"
 
 typedef struct grid_layout {
     const table *rows;

@@ -16,6 +16,7 @@ typedef struct drawing {
     /* The rest describes the rows below the titles. */
     size_t indent, width; /* the least indent, and the most characters after it */
     bool uneven_indent, gaps, neighbours, odd_columns, marked_floor;
+    bool stripped_rows; /* an empty line is a row of blanks */
 } drawing;
 
 static size_t count_characters(span text) {
@@ -64,17 +65,22 @@ static pathshm_status collect_rows(drawing *picture, const source *in) {
     size_t filled = 0;
     for (line_reader lines = lines_of(in); next_line(&lines);) {
         bool blank = !trim(lines.line).length;
-        if ((!blank || (filled && lines.line.length)) &&
-            !ARRAY_PUSH(picture->rows, (drawn_row){lines.line, lines.number}))
+        if ((!blank || filled) && !ARRAY_PUSH(picture->rows, (drawn_row){lines.line, lines.number}))
             return NO_MEMORY(in);
         filled = blank ? filled : picture->rows.count;
     }
     picture->rows.count = filled;
-    size_t half = filled / 2;
-    for (size_t i = MAX(half, MIN(filled - 1, 3)); i < MIN(filled, half + SAMPLE_ROWS); i++)
-        for (span rest = trim(picture->rows.items[i].text); rest.length;)
+    size_t count = 0, index = 0; /* of the lines that are not empty */
+    for (size_t i = 0; i < filled; i++)
+        count += picture->rows.items[i].text.length != 0;
+    for (size_t i = 0; i < filled && index < count / 2 + SAMPLE_ROWS; i++) {
+        span rest = picture->rows.items[i].text;
+        if (!rest.length || index++ < MAX(count / 2, MIN(count - 1, 3)))
+            continue;
+        for (rest = trim(rest); rest.length;)
             if (dictionary_add(&picture->lower_half, take_character(&rest), 0) == NO_TERM)
                 return NO_MEMORY(in);
+    }
     return PATHSHM_OK;
 }
 
@@ -171,7 +177,7 @@ static pathshm_status add_marks(sheet *grid, span text, size_t line) {
 
 /* Editors strip trailing blanks, so short rows are filled up. */
 static pathshm_status add_columns(const drawing *picture, sheet *grid, span text, size_t line) {
-    if (!trim(text).length && text.length < picture->width)
+    if (!trim(text).length && text.length < picture->width && !picture->stripped_rows)
         return PATHSHM_OK;
     text = trim_end(text);
     for (size_t column = 0; column < picture->width; column++) {
@@ -184,6 +190,37 @@ static pathshm_status add_columns(const drawing *picture, sheet *grid, span text
     return sheet_end_row(grid, line);
 }
 
+/* An editor that strips blanks from the ends of lines leaves a row of them empty. But an empty line
+ * is only spacing if other lines have kept such blanks, or if it would breach an unbroken frame. */
+static pathshm_status judge_empty_lines(drawing *picture, const source *in) {
+    const drawn_row *rows = picture->rows.items;
+    size_t first_empty = 0, run = 0, shortest = SIZE_MAX, longest = 0, drawn = 0;
+    bool kept_blanks = false;
+    bool framed = !has_gap(rows[picture->first].text) && !has_gap(rows[picture->rows.count - 1].text);
+    for (size_t i = picture->first; i < picture->rows.count; i++) {
+        span text = unindented(picture, i);
+        if (!trim(text).length && text.length < picture->width) {
+            first_empty = first_empty ? first_empty : rows[i].line;
+            run++;
+            continue;
+        }
+        kept_blanks |= trim_end(text).length < text.length;
+        framed &= count_characters(trim(text)) == picture->width;
+        shortest = drawn++ ? MIN(shortest, run) : shortest;
+        longest = MAX(longest, run);
+        run = 0;
+    }
+    if (!first_empty || kept_blanks || framed)
+        return PATHSHM_OK;
+    if (shortest == longest && drawn > 2)
+        return BAD_FILE(in, first_empty,
+                        "the empty lines may be spacing, or rows of blank cells; remove them, or "
+                        "fill them with spaces");
+    picture->stripped_rows = true;
+    warn_at(in, first_empty, "an empty line was read as a row of blank cells; remove it if it is none");
+    return PATHSHM_OK;
+}
+
 static pathshm_status fill_sheet(drawing *picture, const char *walls, sheet *grid) {
     TRY(collect_rows(picture, grid->in));
     skip_titles(picture);
@@ -193,6 +230,8 @@ static pathshm_status fill_sheet(drawing *picture, const char *walls, sheet *gri
     bool blanks = blanks_are_cells(picture, walls);
     if (blanks && picture->width * picture->rows.count / 16 > grid->in->bytes + 65536)
         return BAD_FILE(grid->in, 0, "the rows differ too much in length to be a grid");
+    if (blanks)
+        TRY(judge_empty_lines(picture, grid->in));
     for (size_t i = picture->first; i < picture->rows.count; i++) {
         span text = unindented(picture, i);
         size_t line = picture->rows.items[i].line;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define DEFLATE_MAX_RATIO 1032
+#define DIMMEST_SCALED 8192
 #define MAX_WIDTH 1000000 /* bounds the row buffers */
 
 typedef struct picture {
@@ -15,6 +16,9 @@ typedef struct picture {
     png_infop info;
     uint8_t *row;
     colour_key key;
+    bool deep;          /* 16 bits to a sample */
+    bool unscaled;      /* those are read as they are */
+    unsigned brightest; /* of them */
 } picture;
 
 bool looks_like_png(const source *in, const pathshm_read_options *options) {
@@ -51,6 +55,14 @@ static pathshm_status check_size(const picture *image, uint32_t width, uint32_t 
     return PATHSHM_OK;
 }
 
+static void narrow_pixel(picture *image, const uint8_t *wide, uint8_t rgba[4]) {
+    for (size_t i = 0; i < 4; i++) {
+        unsigned sample = (unsigned)wide[2 * i] << 8 | wide[2 * i + 1];
+        image->brightest = i < 3 ? MAX(image->brightest, sample) : image->brightest;
+        rgba[i] = (uint8_t)(image->unscaled && i < 3 ? sample : (sample + 128) / 257);
+    }
+}
+
 /* An interlaced picture comes as seven sparser ones. */
 static void read_pass(picture *image, pathshm_map *map, bool interlaced, unsigned pass) {
     size_t left = interlaced ? PNG_PASS_START_COL(pass) : 0;
@@ -60,8 +72,12 @@ static void read_pass(picture *image, pathshm_map *map, bool interlaced, unsigne
     for (size_t y = top; y < map->height && left < map->width; y += down) {
         png_read_row(image->png, image->row, NULL);
         const uint8_t *pixel = image->row;
-        for (size_t x = left; x < map->width; x += across, pixel += 4)
-            colour_key_paint(&image->key, pixel, map, y * map->width + x);
+        for (size_t x = left; x < map->width; x += across, pixel += image->deep ? 8 : 4) {
+            uint8_t narrow[4];
+            if (image->deep)
+                narrow_pixel(image, pixel, narrow);
+            colour_key_paint(&image->key, image->deep ? narrow : pixel, map, y * map->width + x);
+        }
     }
 }
 
@@ -77,9 +93,9 @@ static pathshm_status read_pixels(picture *image, pathshm_map **map) {
     uint32_t height = png_get_image_height(png, image->info);
     TRY(check_size(image, width, height));
     png_set_expand(png);
-    png_set_scale_16(png);
+    image->deep = png_get_bit_depth(png, image->info) == 16;
     png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
     png_read_update_info(png, image->info);
     image->row = png_malloc_warn(png, png_get_rowbytes(png, image->info));
     if (!image->row)
@@ -89,7 +105,7 @@ static pathshm_status read_pixels(picture *image, pathshm_map **map) {
     for (unsigned pass = 0; pass < (interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1); pass++)
         read_pass(image, *map, interlaced, pass);
     png_read_end(png, NULL);
-    return colour_key_judge(&image->key);
+    return PATHSHM_OK;
 }
 
 /* Has no variables of its own, which the jump could spoil. */
@@ -99,15 +115,33 @@ static pathshm_status read_guarded(picture *image, pathshm_map **map) {
     return read_pixels(image, map);
 }
 
+static pathshm_status decode(picture *image, pathshm_map **map) {
+    image->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, image, on_error, on_warning);
+    image->info = image->png ? png_create_info_struct(image->png) : NULL;
+    pathshm_status status = image->info ? read_guarded(image, map) : NO_MEMORY(image->in);
+    png_free(image->png, image->row);
+    png_destroy_read_struct(&image->png, &image->info, NULL);
+    return status;
+}
+
 pathshm_status read_png(const source *in, const pathshm_read_options *options, pathshm_map **map) {
     if (!looks_like_png(in, options))
         return BAD_FILE(in, 0, "this is not a PNG picture");
-    picture image = {.in = in, .key = {.in = in, .options = options}};
+    const picture start = {.in = in, .key = {.in = in, .options = options}};
+    picture image = start;
     TRY(colour_key_check(&image.key));
-    image.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &image, on_error, on_warning);
-    image.info = image.png ? png_create_info_struct(image.png) : NULL;
-    pathshm_status status = image.info ? read_guarded(&image, map) : NO_MEMORY(in);
-    png_free(image.png, image.row);
-    png_destroy_read_struct(&image.png, &image.info, NULL);
-    return status;
+    TRY(decode(&image, map));
+    /* Small numbers in 16 bits are labels, which scaling would merge into black. */
+    if (image.brightest && image.brightest <= UINT8_MAX) {
+        pathshm_map_destroy(*map);
+        *map = NULL;
+        image = start;
+        image.unscaled = true;
+        TRY(decode(&image, map));
+        summarise(in, "16-bit values read unscaled");
+    } else if (image.brightest && image.brightest < DIMMEST_SCALED) {
+        warn_at(in, 0, "16-bit values up to %u were divided by 257, which may have merged some; keep "
+                "them below 256, or use the whole range", image.brightest);
+    }
+    return colour_key_judge(&image.key);
 }

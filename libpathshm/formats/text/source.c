@@ -14,16 +14,53 @@
 #define MAX_FILE_BYTES 4000000000u /* so that offsets into a file fit in 32 bits */
 #define FIRST_READ 65536
 
-void describe_place(const source *in, size_t line, const char *format, ...) {
+__attribute__((format(printf, 4, 0))) static void describe(pathshm_error *out, const source *in,
+                                                           size_t line, const char *format,
+                                                           va_list arguments) {
     char what[768];
+    vsnprintf(what, sizeof what, format, arguments);
+    if (!in)
+        describe_error(out, "%s", what);
+    else if (line)
+        describe_error(out, "%s, line %zu: %s", in->name, line, what);
+    else
+        describe_error(out, "%s: %s", in->name, what);
+}
+
+void describe_place(const source *in, size_t line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(what, sizeof what, format, arguments);
+    describe(in->error, in, line, format, arguments);
     va_end(arguments);
-    if (line)
-        describe_error(in->error, "%s, line %zu: %s", in->name, line, what);
-    else
-        describe_error(in->error, "%s: %s", in->name, what);
+}
+
+static void append(char *text, size_t capacity, const char *before, const char *more,
+                   const char *after) {
+    size_t used = strlen(text);
+    if ((size_t)snprintf(text + used, capacity - used, "%s%s%s", before, more, after) >=
+        capacity - used)
+        text[used] = 0;
+}
+
+void summarise(const source *in, const char *format, ...) {
+    pathshm_error clause;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(&clause, NULL, 0, format, arguments);
+    va_end(arguments);
+    if (in->notes)
+        append(in->notes->summary, sizeof in->notes->summary, *in->notes->summary ? "; " : "",
+               clause.message, "");
+}
+
+void warn_at(const source *in, size_t line, const char *format, ...) {
+    pathshm_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(&warning, in, line, format, arguments);
+    va_end(arguments);
+    if (in->notes)
+        append(in->notes->warnings, sizeof in->notes->warnings, "", warning.message, "\n");
 }
 
 void prefix_place(const source *in, size_t line) {

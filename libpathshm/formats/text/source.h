@@ -4,11 +4,17 @@
 
 #include "base/status.h"
 
+/* What a reader has to say of a map that it read: see pathshm_map_summary(). */
+typedef struct read_notes {
+    char summary[512], warnings[2048];
+} read_notes;
+
 typedef struct source {
     char *name;
     char *data; /* followed by a NUL */
     size_t bytes;
     pathshm_error *error;
+    read_notes *notes; /* or NULL */
 } source;
 
 #define SAVED_CACHE_MAGIC "PATHSHMF"
@@ -35,6 +41,11 @@ void describe_place(const source *in, size_t line, const char *format, ...)
 #define TOO_LARGE(in, line, ...) (describe_place(in, line, __VA_ARGS__), PATHSHM_TOO_LARGE)
 #define BAD_OPTION(in, ...) (describe_place(in, 0, __VA_ARGS__), PATHSHM_BAD_ARGUMENT)
 #define NO_MEMORY(in) (describe_place(in, 0, "out of memory"), PATHSHM_NO_MEMORY)
+
+/* These add a clause to the summary, and a line with its place to the warnings, if there is room. */
+void summarise(const source *in, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void warn_at(const source *in, size_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* Puts the place before the message that another call has left. */
 void prefix_place(const source *in, size_t line);

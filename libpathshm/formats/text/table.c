@@ -114,6 +114,9 @@ static pathshm_status scan_row(scanner *scan) {
         scan->at = skip_padding(scan, scan->at);
         if (!row.written)
             row.quoted = quoted_end(scan) != NULL;
+        const char *close = quoted_end(scan);
+        if (close && row.written < 8 && (is_blank(scan->at[1]) || is_blank(close[-1])))
+            row.padded |= 1u << row.written;
         span field = copy_field(scan);
         scan->used += (uint32_t)field.length;
         if (!ARRAY_PUSH(out->ends, scan->used))

@@ -39,8 +39,7 @@ static pathshm_status emit(decoder *tiles, uint32_t tile) {
     if (tiles->row == block->height)
         return wrong_count(tiles, "more than ");
     if (tile & TILE_ID_MASK)
-        TRY(tiles->visit(tiles->context, block->x + tiles->column, block->y + tiles->row,
-                         tile & TILE_ID_MASK));
+        TRY(tiles->visit(tiles->context, block->x + tiles->column, block->y + tiles->row, tile));
     if (++tiles->column == block->width) {
         tiles->column = 0;
         tiles->row++;

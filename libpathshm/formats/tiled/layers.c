@@ -1,5 +1,4 @@
-/* Flattens Tiled's groups of layers, and picks the layers of walls and doors. */
-#include "formats/tiled/tiled.h"
+#include "formats/tiled/layers.h"
 
 #include <stdio.h>
 
@@ -12,15 +11,14 @@ typedef struct layer_choice {
 } layer_choice;
 
 typedef struct layer_walk {
-    tiled_map *tiled;
+    const source *in;
+    layer_list *layers;
+    property_reader *properties;
     layer_choice walls, doors;
-    bool by_usual_names;
-    name_list seen;
 } layer_walk;
 
-point screen_to_cells(const tiled_map *tiled, point pixels) {
-    point tiles = {pixels.x / tiled->tile_size.x, pixels.y / tiled->tile_size.y};
-    return tiled->isometric ? (point){tiles.y + tiles.x, tiles.y - tiles.x} : tiles;
+bool has_tiles(const tiled_layer *layer) {
+    return is_one_of(span_of(get_text(layer->element, "type")), "tilelayer");
 }
 
 /* An item is a layer's name, or its path such as "town/walls". A whole list may be one name. */
@@ -41,22 +39,23 @@ static pathshm_status choose(const source *in, layer_choice *choice, span name, 
 }
 
 static pathshm_status describe_layer(layer_walk *walk, const char *path, tiled_layer *layer) {
-    const source *in = walk->tiled->in;
+    const source *in = walk->in;
     span name = trim(span_of(get_text(layer->element, "name")));
     point offset = {0, 0};
     TRY(get_number(in, layer->element, "offsetx", &offset.x));
     TRY(get_number(in, layer->element, "offsety", &offset.y));
     layer->offset = (point){layer->offset.x + offset.x, layer->offset.y + offset.y};
-    layer->walls |= walk->by_usual_names && (has_word(name, "collision") || has_word(name, "wall"));
+    wall_sign own = wall_sign_of(name);
+    layer->sign = own == SIGN_DENIED || layer->sign == SIGN_DENIED ? own : MAX(own, layer->sign);
     TRY(choose(in, &walk->walls, name, span_of(path), &layer->walls));
     TRY(choose(in, &walk->doors, name, span_of(path), &layer->doors));
-    list_name(&walk->seen, span_of(path));
-    return read_traits(walk->tiled, in, layer->element, &layer->inherited);
+    list_name(&walk->layers->paths, span_of(path));
+    return read_traits(walk->properties, in, layer->element, &layer->inherited);
 }
 
 /* The parsers limit how deep groups nest. */
 static pathshm_status walk_group(layer_walk *walk, const tiled_layer *group, const char *prefix) {
-    const source *in = walk->tiled->in;
+    const source *in = walk->in;
     const json_t *children = json_object_get(group->element, "layers");
     for (size_t i = 0; i < json_array_size(children); i++) {
         tiled_layer layer = *group;
@@ -75,7 +74,7 @@ static pathshm_status walk_group(layer_walk *walk, const tiled_layer *group, con
         TRY(describe_layer(walk, path, &layer));
         if (is_one_of(type, "group"))
             TRY(walk_group(walk, &layer, path));
-        else if (!ARRAY_PUSH(walk->tiled->layers, layer))
+        else if (!ARRAY_PUSH(walk->layers->all, layer))
             return NO_MEMORY(in);
     }
     return PATHSHM_OK;
@@ -85,35 +84,67 @@ static pathshm_status check_choice(const layer_walk *walk, const layer_choice *c
     for (span list = choice->names ? span_of(choice->names) : (span){0}, item;
          take_item(&list, &item);)
         if (trim(item).length && dictionary_find(&choice->matched, trim(item)) == NO_TERM)
-            return BAD_OPTION(walk->tiled->in, "%s: there is no layer \"%.*s\"; the layers are %s",
-                              choice->flag, SHOWN(trim(item)), walk->seen.text);
+            return BAD_OPTION(walk->in, "%s: there is no layer \"%.*s\"; the layers are %s",
+                              choice->flag, SHOWN(trim(item)), walk->layers->paths.text);
     return PATHSHM_OK;
 }
 
-static pathshm_status walk_map(layer_walk *walk) {
-    const tiled_map *tiled = walk->tiled;
-    TRY(walk_group(walk, &(tiled_layer){.element = tiled->root}, ""));
-    if (!tiled->layers.count)
-        return BAD_FILE(tiled->in, 0, "the map has no layers of tiles or objects");
-    TRY(check_choice(walk, &walk->walls));
-    TRY(check_choice(walk, &walk->doors));
-    for (size_t i = 0; i < tiled->layers.count; i++)
-        if (tiled->layers.items[i].walls || !walk->by_usual_names)
-            return PATHSHM_OK;
-    return BAD_FILE(tiled->in, 0,
-                    "no layer has \"collision\" or \"wall\" in its name; give --wall-layers or "
-                    "--wall-property (the layers are %s)",
-                    walk->seen.text);
+static span name_of(const tiled_layer *layer) {
+    return trim(span_of(get_text(layer->element, "name")));
 }
 
-pathshm_status collect_layers(tiled_map *tiled) {
-    const pathshm_read_options *options = tiled->options;
-    layer_walk walk = {.tiled = tiled,
+static void choose_by_names(const source *in, layer_list *layers) {
+    tiled_layer *all = layers->all.items;
+    wall_sign best = SIGN_WALL;
+    name_list rivals = {""};
+    for (size_t i = 0; i < layers->all.count; i++)
+        best = MAX(best, all[i].sign);
+    for (size_t i = 0; i < layers->all.count; i++) {
+        all[i].walls = all[i].sign == best;
+        if (!all[i].walls && !all[i].doors && all[i].sign >= SIGN_ART)
+            list_name(&rivals, name_of(&all[i]));
+    }
+    if (*rivals.text)
+        warn_at(in, 0, "taken for art, not walls: %s; --wall-layers settles it", rivals.text);
+}
+
+static void summarise_choice(const source *in, layer_list *layers) {
+    name_list walls = {""}, doors = {""};
+    for (size_t i = 0; i < layers->all.count; i++) {
+        const tiled_layer *layer = &layers->all.items[i];
+        layers->any_walls |= layer->walls;
+        if (layer->walls)
+            list_name(&walls, name_of(layer));
+        if (layer->doors)
+            list_name(&doors, name_of(layer));
+    }
+    if (*walls.text)
+        summarise(in, "walls from %s", walls.text);
+    if (*doors.text)
+        summarise(in, "doors from %s", doors.text);
+}
+
+static pathshm_status walk_map(layer_walk *walk, const json_t *root) {
+    TRY(walk_group(walk, &(tiled_layer){.element = root, .sign = SIGN_NONE}, ""));
+    if (!walk->layers->all.count)
+        return BAD_FILE(walk->in, 0, "the map has no layers of tiles or objects");
+    TRY(check_choice(walk, &walk->walls));
+    return check_choice(walk, &walk->doors);
+}
+
+pathshm_status collect_layers(layer_list *layers, const source *in, const json_t *root,
+                              const pathshm_read_options *options, property_reader *properties,
+                              bool by_names) {
+    layer_walk walk = {.in = in,
+                       .layers = layers,
+                       .properties = properties,
                        .walls = {.flag = "--wall-layers", .names = options->wall_layers},
-                       .doors = {.flag = "--door-layers", .names = options->door_layers},
-                       .by_usual_names = !options->wall_layers && !tiled->properties[WALL]};
-    pathshm_status status = walk_map(&walk);
+                       .doors = {.flag = "--door-layers", .names = options->door_layers}};
+    pathshm_status status = walk_map(&walk, root);
     dictionary_free(&walk.walls.matched);
     dictionary_free(&walk.doors.matched);
+    if (by_names)
+        choose_by_names(in, layers);
+    summarise_choice(in, layers);
     return status;
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SLACK 0.125
 #define ROUNDING 1e-6 /* so that a line that is meant to lie on the grid counts as lying on it */
 
 static double clamp(double value, double low, double high) {
@@ -19,9 +18,9 @@ static void paint_run(raster *target, double row, double first, double last) {
     target->work++;
     if (row < 0 || row >= target->height || last < 0 || first >= target->width)
         return;
-    size_t start = (size_t)row * target->width, end = (size_t)fmin(last + 1, target->width);
-    for (size_t x = (size_t)fmax(first, 0); x < end; x++, target->work++)
-        target->paint(target->context, start + x);
+    uint32_t end = (uint32_t)fmin(last + 1, target->width);
+    for (uint32_t x = (uint32_t)fmax(first, 0); x < end; x++, target->work++)
+        target->paint(target->context, x, (uint32_t)row);
 }
 
 static double cell_of(double position) {
@@ -60,19 +59,19 @@ void raster_line(raster *target, const point *points, size_t count) {
          */
         bool on_edge = fmax(a.x, b.x) < ROUNDING || fmax(a.y, b.y) < ROUNDING;
         if (!on_edge)
-            trace(target, i == 1 ? toward(a, b, SLACK) : a,
-                  i + 1 == count ? toward(b, a, SLACK) : b);
+            trace(target, i == 1 ? toward(a, b, target->slack) : a,
+                  i + 1 == count ? toward(b, a, target->slack) : b);
     }
 }
 
-typedef struct outline {
+typedef struct measures {
     point low, high;
     double area; /* positive if the points go clockwise on the screen */
     double length;
-} outline;
+} measures;
 
-static outline measure(const point *points, size_t count) {
-    outline shape = {.low = *points, .high = *points};
+static measures measure(const point *points, size_t count) {
+    measures shape = {.low = *points, .high = *points};
     for (size_t i = 0; i < count; i++) {
         point a = points[i], b = points[(i + 1) % count];
         shape.low = (point){fmin(shape.low.x, a.x), fmin(shape.low.y, a.y)};
@@ -105,20 +104,20 @@ static void fill_row(raster *target, const point *points, size_t count, double r
 }
 
 /* Moves a point of an edge inward. The bounds keep it in at a sharp corner. */
-static point inset(point p, point inward, const outline *shape, double slack) {
+static point inset(point p, point inward, const measures *shape, double slack) {
     return (point){clamp(p.x + inward.x, shape->low.x + slack, shape->high.x - slack),
                    clamp(p.y + inward.y, shape->low.y + slack, shape->high.y - slack)};
 }
 
 /* The short side of the rectangle with the same area and outline, if there is one. */
-static double thickness_of(const outline *shape) {
+static double thickness_of(const measures *shape) {
     double sides = shape->length / 2;
     double side = (sides - sqrt(fmax(sides * sides - 4 * fabs(shape->area), 0))) / 2;
     return fmin(side, fmin(shape->high.x - shape->low.x, shape->high.y - shape->low.y));
 }
 
-static void trace_inset(raster *target, const point *points, size_t count, const outline *shape) {
-    double slack = fmin(SLACK, thickness_of(shape) / 2);
+static void trace_inset(raster *target, const point *points, size_t count, const measures *shape) {
+    double slack = fmin(target->slack, thickness_of(shape) / 2);
     for (size_t i = 0; i < count; i++) {
         point a = points[i], b = points[(i + 1) % count];
         double length = hypot(b.x - a.x, b.y - a.y);
@@ -132,7 +131,7 @@ static void trace_inset(raster *target, const point *points, size_t count, const
 }
 
 bool raster_polygon(raster *target, const point *points, size_t count) {
-    outline shape = measure(points, count);
+    measures shape = measure(points, count);
     if (shape.length < ROUNDING) {
         raster_line(target, points, 1);
         return true;

@@ -1,11 +1,10 @@
 /* Maps from the Tiled editor. A first pass over the tiles checks them and finds the map's extent,
  * so that nothing is allocated on a header's word; a second paints the cells. */
-#include "formats/tiled/tiled.h"
-
+#include "formats/tiled/data.h"
+#include "formats/tiled/painter.h"
 #include "formats/tiled/readers.h"
 #include "formats/tiled/xml.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* A map may be this large with no tile data at all, and sixteen times what its data covers. */
@@ -13,17 +12,18 @@
 #define CELLS_PER_TILE 16
 #define MAX_TILES (1ull << 30) /* in all layers */
 
-/* Until the last layer is painted, `doors` holds these. */
-enum {
-    DOOR_BIT = 1,
-    WALL_BIT = 2
-};
-
-typedef struct box {
-    int64_t left, top, right, bottom; /* the last two are just outside */
-} box;
-
-#define EMPTY_BOX ((box){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN})
+typedef struct tiled_map {
+    const source *in;
+    const pathshm_read_options *options;
+    const json_t *root;
+    layout shape;
+    property_reader properties;
+    layer_list layers;
+    tile_library library;
+    tile_choice wall_tiles;
+    cell_grid cells;
+    painter brush;
+} tiled_map;
 
 typedef struct tile_pass {
     tiled_map *tiled;
@@ -32,50 +32,23 @@ typedef struct tile_pass {
     box declared, blocks, tiles;
     uint64_t stored;
     bool has_chunks, has_ground;
-    uint32_t last_id; /* the tile that `found` describes, or 0 */
-    traits found;
 } tile_pass;
 
-void paint_cell(pathshm_map *map, size_t cell, const tiled_layer *layer, const traits *found) {
-    if (layer->walls || found->value[WALL])
-        map->doors[cell] |= WALL_BIT;
-    if (layer->doors || found->value[DOOR])
-        map->doors[cell] |= DOOR_BIT;
-    if (found->value[COST])
-        map->costs[cell] = found->value[COST];
-}
-
-static void enclose(box *bounds, int64_t x, int64_t y, int64_t width, int64_t height) {
-    *bounds = (box){MIN(bounds->left, x), MIN(bounds->top, y), MAX(bounds->right, x + width),
-                    MAX(bounds->bottom, y + height)};
+static spot as_shown(const tile_pass *pass, int64_t x, int64_t y) {
+    return shifted_tile(&pass->tiled->shape, (spot){x, y}, pass->layer->offset);
 }
 
 static pathshm_status measure_tile(void *context, int64_t x, int64_t y, uint32_t id) {
     (void)id;
     tile_pass *pass = context;
-    enclose(&pass->tiles, x, y, 1, 1);
+    enclose(&pass->tiles, as_shown(pass, x, y), 1, 1);
     pass->has_ground |= !pass->layer->walls && !pass->layer->doors;
     return PATHSHM_OK;
 }
 
-static pathshm_status paint_tile(void *context, int64_t x, int64_t y, uint32_t id) {
+static pathshm_status paint_visited(void *context, int64_t x, int64_t y, uint32_t id) {
     tile_pass *pass = context;
-    tiled_map *tiled = pass->tiled;
-    if (id != pass->last_id) {
-        pass->found = pass->layer->inherited;
-        pass->last_id = id;
-        TRY(add_tile_traits(tiled, find_tileset(tiled, id), id, &pass->found));
-    }
-    x -= tiled->left;
-    y -= tiled->top;
-    if (x >= 0 && y >= 0 && x < tiled->map->width && y < tiled->map->height)
-        paint_cell(tiled->map, (size_t)(y * tiled->map->width + x), pass->layer, &pass->found);
-    return PATHSHM_OK;
-}
-
-/* A shifted tile counts for the cell under its centre, and stays where it is on a tie. */
-static int64_t whole_cells(double shift) {
-    return (int64_t)copysign(ceil(fmin(fabs(shift), INT32_MAX) - 0.5), shift);
+    return paint_tile(&pass->tiled->brush, pass->layer, (spot){x, y}, id);
 }
 
 static pathshm_status visit_block(tile_pass *pass, const json_t *element) {
@@ -86,21 +59,14 @@ static pathshm_status visit_block(tile_pass *pass, const json_t *element) {
     TRY(get_whole(in, element, "y", INT32_MIN, &block.y));
     TRY(get_whole(in, element, "width", 1, &block.width));
     TRY(get_whole(in, element, "height", 1, &block.height));
-    point shift = screen_to_cells(pass->tiled, pass->layer->offset);
-    block.x += whole_cells(shift.x);
-    block.y += whole_cells(shift.y);
     uint64_t count = (uint64_t)block.width * (uint64_t)block.height;
     if (count > PATHSHM_MAX_CELLS || count > MAX_TILES - pass->stored)
         return TOO_LARGE(
             in, line_in(element), "%lldx%lld tiles, and the limits are %u a layer and %llu in all",
             (long long)block.width, (long long)block.height, PATHSHM_MAX_CELLS, MAX_TILES);
     pass->stored += count;
-    enclose(&pass->blocks, block.x, block.y, block.width, block.height);
+    enclose(&pass->blocks, as_shown(pass, block.x, block.y), block.width, block.height);
     return visit_tiles(in, &block, pass->visit, pass);
-}
-
-static bool has_tiles(const tiled_layer *layer) {
-    return is_one_of(span_of(get_text(layer->element, "type")), "tilelayer");
 }
 
 static pathshm_status visit_layer(tile_pass *pass, const tiled_layer *layer) {
@@ -109,7 +75,6 @@ static pathshm_status visit_layer(tile_pass *pass, const tiled_layer *layer) {
     const char *text = get_text(layer->element, "data");
     double flag;
     pass->layer = layer;
-    pass->last_id = 0;
     pass->has_chunks |= json_array_size(chunks) != 0;
     for (size_t i = 0; i < json_array_size(chunks); i++)
         TRY(visit_block(pass, json_array_get(chunks, i)));
@@ -125,24 +90,15 @@ static pathshm_status visit_layer(tile_pass *pass, const tiled_layer *layer) {
 static pathshm_status read_header(tiled_map *tiled, box *declared) {
     const source *in = tiled->in;
     const json_t *root = tiled->root;
-    span type = span_of(get_text(root, "type")), shape = span_of(get_text(root, "orientation"));
+    span type = span_of(get_text(root, "type"));
     if (is_one_of(type, "tileset template world"))
         return BAD_FILE(in, 0, "this is a Tiled %.*s, not a map", SHOWN(type));
     if (type.length ? !is_one_of(type, "map") : !json_is_array(json_object_get(root, "layers")))
         return BAD_FILE(in, 0, "this is %s, but not a map from Tiled",
                         line_in(root) ? "XML" : "JSON");
-    if (shape.length && !is_one_of(shape, "orthogonal isometric"))
-        return BAD_FILE(in, line_in(root),
-                        "%.*s maps are not supported, only orthogonal and isometric ones",
-                        SHOWN(shape));
-    tiled->isometric = is_one_of(shape, "isometric");
-    int64_t tile_width = 0, tile_height = 0;
+    TRY(read_layout(in, root, &tiled->shape));
     TRY(get_whole(in, root, "width", 0, &declared->right));
-    TRY(get_whole(in, root, "height", 0, &declared->bottom));
-    TRY(get_whole(in, root, "tilewidth", 1, &tile_width));
-    TRY(get_whole(in, root, "tileheight", 1, &tile_height));
-    tiled->tile_size = (point){(double)tile_width, (double)tile_height};
-    return PATHSHM_OK;
+    return get_whole(in, root, "height", 0, &declared->bottom);
 }
 
 /* An infinite map ends where its tiles do, or walkers would get round its walls through the unused
@@ -156,65 +112,144 @@ static box find_extent(const tile_pass *pass) {
 static pathshm_status create_grid(tiled_map *tiled, box extent, uint64_t stored,
                                   pathshm_map **map) {
     const source *in = tiled->in;
-    tiled->left = MIN(extent.left, 0);
-    tiled->top = MIN(extent.top, 0);
-    long long width = extent.right - tiled->left, height = extent.bottom - tiled->top;
+    spot size = place_grid(&tiled->shape, extent), origin = tiled->shape.origin;
+    long long width = size.x, height = size.y;
     double cells = (double)width * (double)height;
     if (cells == 0)
         return BAD_FILE(in, line_in(tiled->root), "the map has no width or no height");
-    if (cells > PATHSHM_MAX_CELLS || MIN(tiled->left, tiled->top) < INT32_MIN)
+    if (cells > PATHSHM_MAX_CELLS || MIN(origin.x, origin.y) < INT32_MIN || MAX(origin.x, origin.y) > INT32_MAX)
         return TOO_LARGE(in, 0, "the map spans %lldx%lld cells, and the limit is %u", width, height,
                          PATHSHM_MAX_CELLS);
     if (cells > FREE_CELLS + CELLS_PER_TILE * (double)stored)
         return BAD_FILE(in, 0, "the map spans %lldx%lld cells, but has data for only %llu", width,
                         height, (unsigned long long)stored);
     TRY(placed(in, 0, pathshm_map_grid(width, height, NULL, map, in->error)));
-    tiled->map = *map;
-    if (tiled->options->origin) {
-        tiled->options->origin[0] = (int32_t)tiled->left;
-        tiled->options->origin[1] = (int32_t)tiled->top;
+    pathshm_frame frame = {(int32_t)origin.x, (int32_t)origin.y, tiled->shape.tile_size.x,
+                           tiled->shape.tile_size.y, {0}};
+    TRY(placed(in, 0, pathshm_map_set_frame(*map, &frame, in->error)));
+    if (hex_layout(&tiled->shape))
+        TRY(placed(in, 0, pathshm_map_set_hex(*map, hex_layout(&tiled->shape), in->error)));
+    if (tiled->options->origin && tiled->shape.kind != STAGGERED) {
+        tiled->options->origin[0] = frame.origin_x;
+        tiled->options->origin[1] = frame.origin_y;
     }
+    return cells_create(&tiled->cells, in, &tiled->shape, *map);
+}
+
+static pathshm_status ask_for_walls(const tiled_map *tiled) {
+    return BAD_FILE(tiled->in, 0,
+                    "no layer has \"collision\" or \"wall\" in its name, and no tile a collision "
+                    "shape; give --wall-layers, --wall-property or --wall-tiles (the layers are %s)",
+                    tiled->layers.paths.text);
+}
+
+static bool has_tile_shapes(tile_library *library) {
+    for (size_t i = 0; i < library->sets.count; i++)
+        if (try_tileset(library, &library->sets.items[i]) && library->sets.items[i].has_shapes)
+            return true;
+    return false;
+}
+
+/* Unless the options name the walls, they are the layers that are named so, or else the shapes of
+ * the tiles. `*shapes_only` says that nothing else marks any. */
+static pathshm_status choose_walls(tiled_map *tiled, bool *shapes_only) {
+    const pathshm_read_options *options = tiled->options;
+    const property_reader *properties = &tiled->properties;
+    TRY(want_properties(&tiled->properties, tiled->in, options));
+    TRY(choose_tiles(&tiled->wall_tiles, tiled->in, options->wall_tiles));
+    bool sides = properties->wanted[ENTER] || properties->wanted[EXIT] || properties->wanted[SIDES];
+    if (sides && tiled->shape.kind == HEXAGONAL)
+        return BAD_OPTION(tiled->in, "hexagons have no sides up, down, left and right to bar; draw "
+                                     "lines, and give --fences");
+    bool unnamed = !options->wall_layers && !properties->wanted[WALL] &&
+                   !chooses_numbers(&tiled->wall_tiles);
+    TRY(collect_layers(&tiled->layers, tiled->in, tiled->root, options, &tiled->properties, unnamed));
+    TRY(collect_tilesets(&tiled->library, tiled->root));
+    bool unmarked = unnamed && !tiled->layers.any_walls;
+    tiled->brush.shapes = options->flags & PATHSHM_READ_TILE_SHAPES ||
+                          (unmarked && has_tile_shapes(&tiled->library));
+    *shapes_only = unmarked && !tiled->wall_tiles.none && !sides;
+    return *shapes_only && !tiled->brush.shapes ? ask_for_walls(tiled) : PATHSHM_OK;
+}
+
+static pathshm_status choose_big_tiles(const tiled_map *tiled, big_tile_rule *rule) {
+    span given = span_of(tiled->options->big_tiles ? tiled->options->big_tiles : "");
+    if (given.length && !is_one_of(given, "cell picture"))
+        return BAD_OPTION(tiled->in, "--big-tiles is cell or picture, not \"%.*s\"", SHOWN(given));
+    *rule = !given.length ? BIG_IF_ON_GRID : is_one_of(given, "cell") ? BIG_TAKE_CELL : BIG_TAKE_PICTURE;
     return PATHSHM_OK;
 }
 
-/* A door drawn over a wall is a door. Cells between 0,0 and the extent only keep the coordinates
- * the same as Tiled's. */
-static void settle_cells(const tiled_map *tiled, box extent) {
-    pathshm_map *map = tiled->map;
-    for (size_t y = 0, cell = 0; y < map->height; y++) {
-        for (size_t x = 0; x < map->width; x++, cell++) {
-            bool outside = (int64_t)x < extent.left || (int64_t)y < extent.top;
-            if (outside || map->doors[cell] == WALL_BIT)
-                map->costs[cell] = 0;
-            map->doors[cell] &= outside ? 0 : DOOR_BIT;
-        }
-    }
+static void summarise_choices(const tiled_map *tiled) {
+    const source *in = tiled->in;
+    if (tiled->properties.wanted[WALL])
+        summarise(in, "walls by the property %.100s", tiled->properties.wanted[WALL]);
+    if (tiled->wall_tiles.matched || tiled->wall_tiles.none)
+        summarise(in, "walls by the tiles %.100s", tiled->options->wall_tiles);
+    if (tiled->brush.drew_shapes)
+        summarise(in, "walls from the tiles' collision shapes");
+    summarise_layout(in, &tiled->shape);
+}
+
+static void warn_of_doubts(const tiled_map *tiled, unsigned open_marks) {
+    const source *in = tiled->in;
+    const painter *brush = &tiled->brush;
+    if (open_marks & MARK_UNREAD_SHAPE)
+        warn_at(in, 0, "tiles with collision shapes were left open; --tile-shapes makes them walls");
+    if (brush->unread_sides)
+        warn_at(in, 0,
+                "the property \"%.60s\" seems to bar some sides of a tile, and was not read; name it "
+                "with --side-property, --enter-property or --exit-property",
+                brush->unread_sides);
+    if (brush->line_between_cells)
+        warn_at(in, 0, "a line between cells made walls of those beside it; with --fences it closes "
+                       "only the steps across it");
+    if (brush->fences && !brush->drew_fences)
+        warn_at(in, 0, "--fences found no line among the walls");
+    if (brush->big_took_picture)
+        warn_at(in, 0, "tiles larger than a cell took every cell under their pictures; --big-tiles "
+                       "cell keeps them to their own");
+    if (brush->big_took_cell)
+        warn_at(in, 0, "tiles larger than a cell took only their own; --big-tiles picture gives them "
+                       "every cell under their pictures");
+    if (brush->missing_tileset && brush->big_tiles != BIG_TAKE_CELL)
+        warn_at(in, 0,
+                "the tileset \"%.100s\" can't be read, so each of its tiles took one cell, whatever "
+                "its size and offset; supply it, or give --big-tiles cell",
+                brush->missing_tileset);
+    if (chooses_numbers(&tiled->wall_tiles) && !tiled->wall_tiles.matched)
+        warn_at(in, 0, "--wall-tiles matches no tile; a tile's number is its id in its tileset "
+                       "plus that tileset's firstgid");
 }
 
 static pathshm_status interpret(tiled_map *tiled, pathshm_map **map) {
     tile_pass pass = {
         .tiled = tiled, .visit = measure_tile, .blocks = EMPTY_BOX, .tiles = EMPTY_BOX};
+    bool shapes_only;
     TRY(read_header(tiled, &pass.declared));
-    TRY(collect_layers(tiled));
-    TRY(collect_tilesets(tiled));
-    const tiled_layer *layers = tiled->layers.items;
-    for (size_t i = 0; i < tiled->layers.count; i++)
+    TRY(choose_big_tiles(tiled, &tiled->brush.big_tiles));
+    TRY(choose_walls(tiled, &shapes_only));
+    const tiled_layer *layers = tiled->layers.all.items;
+    for (size_t i = 0; i < tiled->layers.all.count; i++)
         if (has_tiles(&layers[i]))
             TRY(visit_layer(&pass, &layers[i]));
     box extent = find_extent(&pass);
     TRY(create_grid(tiled, extent, pass.stored, map));
-    pass.visit = paint_tile;
+    pass.visit = paint_visited;
     pass.stored = 0;
-    for (size_t i = 0; i < tiled->layers.count; i++)
-        if (layers[i].walls || layers[i].doors || needs_properties(tiled))
-            TRY(has_tiles(&layers[i]) ? visit_layer(&pass, &layers[i])
-                                      : paint_objects(tiled, &layers[i]));
-    settle_cells(tiled, extent);
-    return check_properties_seen(tiled);
-}
-
-static const char *unless_empty(const char *text) {
-    return text && *text ? text : NULL;
+    for (size_t i = 0; i < tiled->layers.all.count; i++)
+        TRY(has_tiles(&layers[i]) ? visit_layer(&pass, &layers[i])
+                                  : paint_objects(&tiled->brush, &layers[i]));
+    if (shapes_only && !tiled->brush.drew_shapes)
+        return ask_for_walls(tiled);
+    unsigned open_marks;
+    TRY(cells_settle(&tiled->cells, extent, tiled->wall_tiles.none, &open_marks));
+    summarise_choices(tiled);
+    warn_of_doubts(tiled, open_marks);
+    /* A tileset that this level does not use can still show that a property's name is right. */
+    for (size_t i = 0; i < tiled->library.sets.count && !all_properties_seen(&tiled->properties); i++)
+        try_tileset(&tiled->library, &tiled->library.sets.items[i]);
+    return check_properties_seen(&tiled->properties, tiled->in);
 }
 
 static pathshm_status read_tiled(const source *in, const pathshm_read_options *options,
@@ -222,17 +257,21 @@ static pathshm_status read_tiled(const source *in, const pathshm_read_options *o
                                  pathshm_map **map) {
     json_t *root;
     pathshm_status status = parse(in, &root);
-    tiled_map tiled = {.in = in,
-                       .options = options,
-                       .root = root,
-                       .properties = {unless_empty(options->wall_property),
-                                      unless_empty(options->door_property),
-                                      unless_empty(options->cost_property)}};
+    tiled_map tiled = {.in = in, .options = options, .root = root};
+    tiled.library = (tile_library){.in = in, .properties = &tiled.properties};
+    tiled.brush = (painter){.in = in,
+                            .shape = &tiled.shape,
+                            .cells = &tiled.cells,
+                            .library = &tiled.library,
+                            .wall_tiles = &tiled.wall_tiles,
+                            .fences = options->flags & PATHSHM_READ_FENCES};
     if (status == PATHSHM_OK)
         status = interpret(&tiled, map);
-    free_tilesets_and_templates(&tiled);
-    dictionary_free(&tiled.property_names);
-    free(tiled.layers.items);
+    cells_free(&tiled.cells);
+    free_tile_library(&tiled.library);
+    dictionary_free(&tiled.properties.names);
+    free(tiled.wall_tiles.ranges.items);
+    free(tiled.layers.all.items);
     json_decref(root);
     return status;
 }

@@ -1,6 +1,6 @@
-/* Tilesets and object templates. A file of its own is opened when it is first needed. */
+#include "formats/tiled/tilesets.h"
+
 #include "formats/text/number.h"
-#include "formats/tiled/tiled.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,7 @@ static int compare_tilesets(const void *a, const void *b) {
 }
 
 static int compare_tiles(const void *a, const void *b) {
-    return compare_ids(((const tile_traits *)a)->id, ((const tile_traits *)b)->id);
+    return compare_ids(((const tile_entry *)a)->id, ((const tile_entry *)b)->id);
 }
 
 static pathshm_status refer_to_tileset(tileset *set, const source *home, const json_t *reference) {
@@ -21,53 +21,101 @@ static pathshm_status refer_to_tileset(tileset *set, const source *home, const j
     return get_whole(home, reference, "firstgid", 0, &set->first_id);
 }
 
-pathshm_status collect_tilesets(tiled_map *tiled) {
-    const json_t *list = json_object_get(tiled->root, "tilesets");
+pathshm_status collect_tilesets(tile_library *library, const json_t *root) {
+    const json_t *list = json_object_get(root, "tilesets");
     for (size_t i = 0; i < json_array_size(list); i++) {
         tileset set;
-        TRY(refer_to_tileset(&set, tiled->in, json_array_get(list, i)));
-        if (!ARRAY_PUSH(tiled->tilesets, set))
-            return NO_MEMORY(tiled->in);
+        TRY(refer_to_tileset(&set, library->in, json_array_get(list, i)));
+        if (!ARRAY_PUSH(library->sets, set))
+            return NO_MEMORY(library->in);
     }
-    if (tiled->tilesets.count)
-        qsort(tiled->tilesets.items, tiled->tilesets.count, sizeof(tileset), compare_tilesets);
+    if (library->sets.count)
+        qsort(library->sets.items, library->sets.count, sizeof(tileset), compare_tilesets);
     return PATHSHM_OK;
 }
 
-tileset *find_tileset(const tiled_map *tiled, int64_t id) {
-    size_t low = 0, high = tiled->tilesets.count;
+tileset *find_tileset(const tile_library *library, int64_t id) {
+    size_t low = 0, high = library->sets.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (tiled->tilesets.items[middle].first_id <= id)
+        if (library->sets.items[middle].first_id <= id)
             low = middle + 1;
         else
             high = middle;
     }
-    return low ? &tiled->tilesets.items[low - 1] : NULL;
+    return low ? &library->sets.items[low - 1] : NULL;
 }
 
-static pathshm_status read_tiles(tiled_map *tiled, const source *in, tileset *set) {
-    const json_t *list = json_object_get(set->content, "tiles");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        tile_traits tile = {.id = -1};
-        TRY(get_whole(in, json_array_get(list, i), "id", 0, &tile.id));
-        TRY(read_traits(tiled, in, json_array_get(list, i), &tile.own));
-        if (!ARRAY_PUSH(set->tiles, tile))
-            return NO_MEMORY(in);
-    }
+const source *tileset_file(const tileset *set) {
+    return set->external.file.name ? &set->external.file : set->home;
+}
+
+static pathshm_status get_point(const source *in, const json_t *element, const char *x,
+                                const char *y, point *found) {
+    TRY(get_number(in, element, x, &found->x));
+    return get_number(in, element, y, &found->y);
+}
+
+/* A tile of an image collection has a picture of its own, and may be only a part of that. */
+static pathshm_status read_tile(tile_library *library, tileset *set, const json_t *element,
+                                int64_t id) {
+    const source *in = tileset_file(set);
+    const json_t *shapes = json_object_get(json_object_get(element, "objectgroup"), "objects");
+    tile_entry tile = {.id = id, .shapes = json_array_size(shapes) ? shapes : NULL};
+    set->has_shapes |= tile.shapes != NULL;
+    TRY(get_point(in, element, "imagewidth", "imageheight", &tile.size));
+    TRY(get_point(in, json_object_get(element, "image"), "width", "height", &tile.size));
+    TRY(get_point(in, element, "width", "height", &tile.size));
+    TRY(read_traits(library->properties, in, element, &tile.own));
+    return ARRAY_PUSH(set->tiles, tile) ? PATHSHM_OK : NO_MEMORY(in);
+}
+
+static pathshm_status read_key(const tileset *set, const char *key, int64_t *id) {
+    uint64_t number;
+    if (!parse_whole(span_of(key), &number))
+        return BAD_FILE(tileset_file(set), 0, "\"%.60s\" in a tileset is not a tile id", key);
+    *id = (int64_t)number;
+    return PATHSHM_OK;
+}
+
+/* Before Tiled 1.2, JSON had the tiles in one object and their properties in another, by id. */
+static pathshm_status read_old_tiles(tile_library *library, tileset *set, const json_t *content) {
+    json_t *tiles = json_object_get(content, "tiles"), *element;
+    json_t *properties = json_object_get(content, "tileproperties");
     const char *key;
-    json_t *properties;
-    json_object_foreach(json_object_get(set->content, "tileproperties"), key, properties) {
-        uint64_t id; /* the form before Tiled 1.2 */
-        if (!parse_whole(span_of(key), &id))
-            return BAD_FILE(in, 0, "\"%.60s\" in \"tileproperties\" is not a tile id", key);
-        tile_traits tile = {.id = (int64_t)id};
-        TRY(read_property_list(tiled, in, properties, &tile.own));
-        if (!ARRAY_PUSH(set->tiles, tile))
-            return NO_MEMORY(in);
+    int64_t id;
+    json_object_foreach(tiles, key, element) {
+        TRY(read_key(set, key, &id));
+        TRY(read_tile(library, set, element, id));
+        TRY(read_property_list(library->properties, tileset_file(set), json_object_get(properties, key),
+                               &set->tiles.items[set->tiles.count - 1].own));
     }
+    json_object_foreach(properties, key, element) {
+        if (json_object_get(tiles, key))
+            continue;
+        TRY(read_key(set, key, &id));
+        TRY(read_tile(library, set, NULL, id));
+        TRY(read_property_list(library->properties, tileset_file(set), element,
+                               &set->tiles.items[set->tiles.count - 1].own));
+    }
+    return PATHSHM_OK;
+}
+
+static pathshm_status read_content(tile_library *library, tileset *set, const json_t *content) {
+    const source *in = tileset_file(set);
+    const json_t *list = json_object_get(content, "tiles");
+    set->tiles.count = 0;
+    TRY(get_point(in, content, "tilewidth", "tileheight", &set->tile_size));
+    TRY(get_point(in, json_object_get(content, "tileoffset"), "x", "y", &set->offset));
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        int64_t id = -1;
+        TRY(get_whole(in, json_array_get(list, i), "id", 0, &id));
+        TRY(read_tile(library, set, json_array_get(list, i), id));
+    }
+    TRY(read_old_tiles(library, set, content));
     if (set->tiles.count)
-        qsort(set->tiles.items, set->tiles.count, sizeof(tile_traits), compare_tiles);
+        qsort(set->tiles.items, set->tiles.count, sizeof(tile_entry), compare_tiles);
+    set->content = content;
     return PATHSHM_OK;
 }
 
@@ -80,52 +128,49 @@ static pathshm_status open_needed(tiled_document *document, const source *home, 
     return status;
 }
 
-pathshm_status load_tileset(tiled_map *tiled, tileset *set) {
-    if (set->content || set->unreadable)
-        return set->content ? PATHSHM_OK : PATHSHM_BAD_FILE;
+/* After a failure it goes through the same steps again, for the sake of their message. */
+pathshm_status need_tileset(tile_library *library, tileset *set) {
+    if (set->content)
+        return PATHSHM_OK;
+    set->tried = true;
     const char *file = get_text(set->reference, "source");
-    if (*file) {
-        set->unreadable = true;
-        TRY(open_needed(&set->external, set->home, line_in(set->reference), file, "tileset"));
-        set->unreadable = false;
+    if (*file && !set->external.root) {
+        pathshm_status status =
+            open_needed(&set->external, set->home, line_in(set->reference), file, "tileset");
+        if (status != PATHSHM_OK) {
+            tiled_document_close(&set->external);
+            return status;
+        }
     }
-    set->content = *file ? set->external.root : set->reference;
-    if (!needs_properties(tiled))
-        return PATHSHM_OK;
-    return read_tiles(tiled, *file ? &set->external.file : set->home, set);
+    return read_content(library, set, *file ? set->external.root : set->reference);
 }
 
-pathshm_status add_tile_traits(tiled_map *tiled, tileset *set, int64_t id, traits *found) {
-    if (!needs_properties(tiled))
-        return PATHSHM_OK;
-    if (!set)
-        return BAD_FILE(tiled->in, 0, "tile %lld is in no tileset", (long long)id);
-    TRY(load_tileset(tiled, set));
+bool try_tileset(tile_library *library, tileset *set) {
+    return set && (set->tried ? set->content != NULL : need_tileset(library, set) == PATHSHM_OK);
+}
+
+const tile_entry *find_tile(const tileset *set, int64_t id) {
+    tile_entry wanted = {.id = id - set->first_id};
     if (!set->tiles.count)
-        return PATHSHM_OK;
-    tile_traits wanted = {.id = id - set->first_id};
-    const tile_traits *tile =
-        bsearch(&wanted, set->tiles.items, set->tiles.count, sizeof wanted, compare_tiles);
-    if (tile)
-        override_traits(found, &tile->own);
-    return PATHSHM_OK;
+        return NULL;
+    return bsearch(&wanted, set->tiles.items, set->tiles.count, sizeof wanted, compare_tiles);
 }
 
-pathshm_status load_template(tiled_map *tiled, const char *file, object_template **found) {
-    uint32_t index = dictionary_add(&tiled->template_files, span_of(file), 0);
-    if (index < tiled->templates.count) {
-        *found = tiled->templates.items[index];
+pathshm_status load_template(tile_library *library, const char *file, object_template **found) {
+    uint32_t index = dictionary_add(&library->template_files, span_of(file), 0);
+    if (index < library->templates.count) {
+        *found = library->templates.items[index];
         return PATHSHM_OK;
     }
     object_template *loaded = index == NO_TERM ? NULL : calloc(1, sizeof *loaded);
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers, so that they stay put */
-    if (!loaded || !ARRAY_PUSH(tiled->templates, loaded)) {
+    if (!loaded || !ARRAY_PUSH(library->templates, loaded)) {
         free(loaded);
-        return NO_MEMORY(tiled->in);
+        return NO_MEMORY(library->in);
     }
     *found = loaded;
     tiled_document *document = &loaded->document;
-    TRY(open_needed(document, tiled->in, 0, file, "template"));
+    TRY(open_needed(document, library->in, 0, file, "template"));
     loaded->object = json_object_get(document->root, "object");
     if (!json_is_object(loaded->object))
         return BAD_FILE(&document->file, 0, "the template has no object");
@@ -138,15 +183,15 @@ static void free_tileset(tileset *set) {
     free(set->tiles.items);
 }
 
-void free_tilesets_and_templates(tiled_map *tiled) {
-    for (size_t i = 0; i < tiled->tilesets.count; i++)
-        free_tileset(&tiled->tilesets.items[i]);
-    for (size_t i = 0; i < tiled->templates.count; i++) {
-        free_tileset(&tiled->templates.items[i]->tiles);
-        tiled_document_close(&tiled->templates.items[i]->document);
-        free(tiled->templates.items[i]);
+void free_tile_library(tile_library *library) {
+    for (size_t i = 0; i < library->sets.count; i++)
+        free_tileset(&library->sets.items[i]);
+    for (size_t i = 0; i < library->templates.count; i++) {
+        free_tileset(&library->templates.items[i]->tiles);
+        tiled_document_close(&library->templates.items[i]->document);
+        free(library->templates.items[i]);
     }
-    free(tiled->tilesets.items);
-    free((void *)tiled->templates.items);
-    dictionary_free(&tiled->template_files);
+    free(library->sets.items);
+    free((void *)library->templates.items);
+    dictionary_free(&library->template_files);
 }
