@@ -106,6 +106,17 @@ static uint32_t parse_group(const char *text) {
     return found ? found->gr_gid : parse_whole(text, "a group id", 0, PATHSHM_DEFAULT - 1);
 }
 
+/* The caller frees them. */
+static pathshm_profile *parse_profiles(const call *line, size_t *count) {
+    pathshm_profile *profiles = allocate(line->option_count, sizeof *profiles);
+    pathshm_error error;
+    for (size_t i = 0; i < line->option_count; i++)
+        if (strcmp(line->options[i].name, "profile") == 0 &&
+            pathshm_profile_parse(line->options[i].value, &profiles[(*count)++], &error) < 0)
+            fail("%s", error.message);
+    return profiles;
+}
+
 static pathshm_build_options how_to_build(const call *line) {
     pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
     options.flags = (option_given(line, "replace") ? PATHSHM_BUILD_REPLACE : 0) |
@@ -177,7 +188,8 @@ static pathshm_map *read_map(const call *line, const char *file, int32_t origin[
     return map;
 }
 
-static void print_what_was_built(const char *name, const pathshm_map *map, const int32_t origin[2]) {
+static void print_what_was_built(const char *name, const pathshm_map *map,
+                                 const int32_t origin[2]) {
     pathshm *cache = NULL;
     pathshm_info info;
     printf("%s: %s", name, map ? pathshm_map_format(map) : "saved cache");
@@ -199,6 +211,8 @@ static int run_build(const call *line) {
     const char *name = line->operands[0];
     const char *file = strcmp(line->operands[1], "-") == 0 ? "/dev/stdin" : line->operands[1];
     pathshm_build_options options = how_to_build(line);
+    pathshm_profile *profiles = parse_profiles(line, &options.profile_count);
+    options.profiles = options.profile_count ? profiles : NULL;
     char *dropped = NULL;
     size_t dropped_bytes;
     observer seen = {.next_draw = seconds_now() + 0.25,
@@ -229,6 +243,7 @@ static int run_build(const call *line) {
         printf(" dropped%s\n%s", seen.dropped ? ":" : "", dropped);
     }
     free(dropped);
+    free(profiles);
     pathshm_map_destroy(map);
     return EXIT_DONE;
 }

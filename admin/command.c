@@ -134,13 +134,16 @@ uint64_t option_whole(const call *line, const char *name, uint64_t least, uint64
     return text ? parse_whole(text, what, least, most) : absent;
 }
 
+bool parse_amount(const char *text, double *value) {
+    char *end;
+    *value = strtod(text, &end);
+    return end != text && !*end && isfinite(*value) && *value >= 0;
+}
+
 double option_amount(const call *line, const char *name, double absent) {
     const char *text = option_text(line, name);
-    if (!text)
-        return absent;
-    char *end;
-    double value = strtod(text, &end);
-    if (end == text || *end || !isfinite(value) || value < 0)
+    double value = absent;
+    if (text && !parse_amount(text, &value))
         fail("--%s must be a number, 0 or more, not \"%s\"", name, text);
     return value;
 }

@@ -39,8 +39,9 @@ typedef struct command {
 
 extern const command build_command, query_command, nearest_command, distances_command,
     flood_command, sight_command, check_path_command, block_command, unblock_command, cost_command,
-    cover_command, uncover_command, node_command, blocks_command, render_command, stat_command,
-    sync_command, check_command, save_command, list_command, destroy_command;
+    cover_command, uncover_command, arc_command, view_command, node_command, blocks_command,
+    render_command, stat_command, sync_command, check_command, save_command, list_command,
+    destroy_command;
 
 extern const option_spec json_option[];
 
@@ -66,5 +67,8 @@ void options_exclusive(const call *line, const char *const *names);
 
 /* Fails unless `text` is a whole number in the range; `what` names it in the message. */
 uint64_t parse_whole(const char *text, const char *what, uint64_t least, uint64_t most);
+
+/* Whether `text` is a finite number, 0 or more. */
+bool parse_amount(const char *text, double *value);
 
 #endif

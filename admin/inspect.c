@@ -1,6 +1,7 @@
 /* pathshm node and blocks: reading nodes back. */
 #include "request.h"
 
+#include <pathshm_live.h>
 #include <stdlib.h>
 
 static void print_state_json(session *tool, pathshm_node node, const pathshm_node_state *state) {
@@ -21,6 +22,10 @@ static void print_state_text(session *tool, pathshm_node node, const pathshm_nod
         fputs(" wall", tool->out);
         return;
     }
+    if (!state->open && !state->blocked && !state->covers) {
+        fputs(" closed to the profile", tool->out);
+        return;
+    }
     fputs(state->open ? " open," : state->blocked ? " blocked," : "", tool->out);
     if (state->covers) {
         fputc(' ', tool->out);
@@ -32,6 +37,28 @@ static void print_state_text(session *tool, pathshm_node node, const pathshm_nod
         fprintf(tool->out, " (built %u)", state->built_cost);
 }
 
+static void print_weight(session *tool, double weight) {
+    if (weight == PATHSHM_CLOSED && !tool->json) {
+        fputs(", closed", tool->out);
+        return;
+    }
+    begin_field(tool, "weight");
+    if (weight == PATHSHM_CLOSED)
+        fputs("null", tool->out);
+    else
+        print_cost(tool, weight);
+}
+
+static void print_fences(session *tool, pathshm_node node, bool even_if_none) {
+    pathshm_node fenced[8];
+    size_t count = 0;
+    if (!session_accept(tool, pathshm_get_fences(tool->cache, node, fenced, &count)) ||
+        !(count || even_if_none))
+        return;
+    fputs(tool->json ? ",\"fenced\":" : count ? ", fenced from " : ", no fences", tool->out);
+    print_nodes(tool, fenced, count);
+}
+
 static void print_arcs(session *tool, pathshm_node node) {
     size_t count = 0;
     pathshm_arc *arcs = node_arcs(tool, node, &count);
@@ -39,8 +66,7 @@ static void print_arcs(session *tool, pathshm_node node) {
     for (size_t i = 0; i < count; i++) {
         fputs(!tool->json ? "\n  to " : i ? ",{\"to\":" : "{\"to\":", tool->out);
         print_node(tool, arcs[i].to);
-        begin_field(tool, "weight");
-        print_cost(tool, arcs[i].weight);
+        print_weight(tool, arcs[i].weight);
         fputs(tool->json ? "}" : "", tool->out);
     }
     fputs(tool->json ? "]" : "", tool->out);
@@ -56,39 +82,48 @@ static void print_details(session *tool, pathshm_node node, const pathshm_node_s
         begin_field(tool, "y");
         print_number(tool->out, state->y);
     }
+    if (tool->info.flags & PATHSHM_MAP_HEIGHTS) {
+        begin_field(tool, "z");
+        print_number(tool->out, state->z);
+    }
+    if (is_grid(&tool->info))
+        print_fences(tool, node, false);
     if (tool->info.arcs > 0)
         print_arcs(tool, node);
 }
 
-/* Describes the `chosen` nodes in full or, if that is NULL, every edited node in brief. */
-static void print_states(session *tool, const node_list *chosen) {
-    size_t count = chosen ? chosen->count : tool->info.node_limit, printed = 0;
+/* Describes the nodes in full or, with `brief`, those that are blocked, covered or changed in cost.
+ */
+static void print_states(request *asked, node_list nodes, bool brief) {
+    session *tool = &asked->tool;
     fputs(tool->json ? "[" : "", tool->out);
-    for (size_t i = 0; i < count; i++) {
-        pathshm_node node = chosen ? chosen->items[i] : i;
+    for (size_t i = 0, printed = 0; i < nodes.count; i++) {
+        pathshm_node node = nodes.items[i];
         pathshm_node_state state;
-        if (!session_accept(tool, pathshm_get_node(tool->cache, NULL, node, &state)))
-            return;
-        if (!chosen && !state.blocked && !state.covers && state.cost == state.built_cost)
+        if (!session_accept(tool, pathshm_get_node_as(tool->cache, &asked->options, node, &state)))
+            break;
+        if (brief && !state.blocked && !state.covers && state.cost == state.built_cost)
             continue;
         fputs(tool->json && printed++ ? "," : "", tool->out);
         (tool->json ? print_state_json : print_state_text)(tool, node, &state);
-        if (chosen && !state.wall)
+        if (!brief && !state.wall)
             print_details(tool, node, &state);
         fputc(tool->json ? '}' : '\n', tool->out);
     }
     fputs(tool->json ? "]\n" : "", tool->out);
+    free(nodes.items);
 }
 
 static int answer_node(request *asked) {
-    node_list nodes = operand_nodes(&asked->tool, 1);
-    print_states(&asked->tool, &nodes);
-    free(nodes.items);
+    print_states(asked, operand_nodes(&asked->tool, 1), false);
     return EXIT_DONE;
 }
 
 static int answer_blocks(request *asked) {
-    print_states(&asked->tool, NULL);
+    node_list nodes = {allocate(asked->tool.info.node_limit, sizeof(pathshm_node)), 0, 0};
+    for (; nodes.count < asked->tool.info.node_limit; nodes.count++)
+        nodes.items[nodes.count] = nodes.count;
+    print_states(asked, nodes, true);
     return EXIT_DONE;
 }
 
@@ -106,8 +141,12 @@ const command node_command = {.name = "node",
                               .most = ANY_NUMBER,
                               .summary = "Show the state of nodes, and their arcs or links",
                               .details = AREA_HELP,
-                              .options = {json_option},
+                              .options = {json_option, layer_options},
                               .run = run_node};
+
+static const option_spec blocks_options[] = {
+    {"view", "VIEW", "as this named view has the map"},
+    {0}};
 
 const command blocks_command = {.name = "blocks",
                                 .operands = "NAME",
@@ -115,5 +154,5 @@ const command blocks_command = {.name = "blocks",
                                 .most = 1,
                                 .summary =
                                     "List the nodes that are blocked, covered or changed in cost",
-                                .options = {json_option},
+                                .options = {json_option, blocks_options},
                                 .run = run_blocks};

@@ -15,8 +15,8 @@ static void print_entry_json(const char *name, const pathshm_info *info, const c
         printf(",\"error\":");
         print_json_string(stdout, problem);
     } else {
-        printf(",\"kind\":\"%s\",\"nodes\":%u,\"bytes\":%llu", is_grid(info) ? "grid" : "graph",
-               info->nodes, (unsigned long long)info->bytes);
+        printf(",\"kind\":\"%s\",\"nodes\":%u,\"bytes\":%llu", map_kind(info), info->nodes,
+               (unsigned long long)info->bytes);
     }
     printf("}");
 }

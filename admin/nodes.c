@@ -25,7 +25,8 @@ pathshm_node parse_node(session *tool, const char *text) {
     pathshm_node node;
     pathshm_status status = pathshm_node_parse(tool->cache, text, &node);
     if (status == PATHSHM_BAD_NODE && !session_failed(tool))
-        status = find_lookalike(tool, text, &node) ? PATHSHM_OK : pathshm_node_parse(tool->cache, text, &node);
+        status = find_lookalike(tool, text, &node) ? PATHSHM_OK
+                                                   : pathshm_node_parse(tool->cache, text, &node);
     return session_accept(tool, status) ? node : PATHSHM_NO_NODE;
 }
 
@@ -129,6 +130,25 @@ node_list operand_nodes(session *tool, size_t first) {
     area_list areas = {0};
     add_operands(tool, &areas, first);
     return expand_areas(tool, &areas);
+}
+
+static int compare_nodes(const void *one, const void *other) {
+    pathshm_node a = *(const pathshm_node *)one, b = *(const pathshm_node *)other;
+    return (a > b) - (a < b);
+}
+
+void sort_nodes(node_list *nodes) {
+    size_t kept = 0;
+    if (nodes->count > 0)
+        qsort(nodes->items, nodes->count, sizeof *nodes->items, compare_nodes);
+    for (size_t i = 0; i < nodes->count; i++)
+        if (!kept || nodes->items[i] != nodes->items[kept - 1])
+            nodes->items[kept++] = nodes->items[i];
+    nodes->count = kept;
+}
+
+bool has_node(const node_list *nodes, pathshm_node node) {
+    return nodes->count && bsearch(&node, nodes->items, nodes->count, sizeof node, compare_nodes);
 }
 
 pathshm_arc *node_arcs(session *tool, pathshm_node node, size_t *count) {

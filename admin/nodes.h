@@ -35,6 +35,12 @@ node_list expand_areas(const session *tool, area_list *areas);
 /* add_operands() and expand_areas() in one. */
 node_list operand_nodes(session *tool, size_t first);
 
+/* Puts them in order, and removes repeats. */
+void sort_nodes(node_list *nodes);
+
+/* `nodes` is sorted. */
+bool has_node(const node_list *nodes, pathshm_node node);
+
 /* The arcs or links that leave `node`, for the caller to free. */
 pathshm_arc *node_arcs(session *tool, pathshm_node node, size_t *count);
 

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#define HEX_PITCH 0.8660254037844386 /* between rows, if neighbours are 1 apart */
 #define MOST_PIXELS (1u << 28)
 #define LONGEST_SIDE 1000000 /* libpng's limit */
 
@@ -13,6 +14,9 @@ enum {
     BLOCKED = 0xd93636,
     COVERED = 0x9a6a3f,
     AVOIDED = 0x14a3a3,
+    BARRED = 0xb4b9c4,
+    FENCE = 0x5a3410,
+    LEDGE = 0xe08a1e,
     STALE = 0xf5b700,
     SEPARATOR = 0x5d6b85,
     ARC = 0xb9bcc4,
@@ -29,12 +33,13 @@ typedef struct painter {
     bool grid;
     canvas image;
     double scale, margin; /* from the scene's places to pixels */
+    point stretch;        /* brings rows or columns of hexagons closer, so that they are regular */
     double unit;          /* the size of a cell, or the room that a graph's node has */
 } painter;
 
 static point project(const painter *brush, spot at) {
-    return (point){brush->margin + at.place.x * brush->scale,
-                   brush->margin + at.place.y * brush->scale};
+    return (point){brush->margin + at.place.x * brush->scale * brush->stretch.x,
+                   brush->margin + at.place.y * brush->scale * brush->stretch.y};
 }
 
 static colour region_colour(uint32_t region) {
@@ -50,7 +55,8 @@ static colour spot_colour(const painter *brush, spot at) {
     static const colour by_kind[] = {[SPOT_WALL] = WALL,
                                      [SPOT_BLOCKED] = BLOCKED,
                                      [SPOT_COVERED] = COVERED,
-                                     [SPOT_AVOIDED] = AVOIDED};
+                                     [SPOT_AVOIDED] = AVOIDED,
+                                     [SPOT_BARRED] = BARRED};
     if (at.kind != SPOT_OPEN)
         return by_kind[at.kind];
     colour ink = brush->grid ? GROUND : SEPARATOR;
@@ -63,6 +69,13 @@ static colour spot_colour(const painter *brush, spot at) {
     return ink;
 }
 
+/* How far out of a hexagon's centre a point is: 0.5 on its edge. */
+static double outwardness(const painter *brush, point away) {
+    double x = fabs(away.x) / brush->scale, y = fabs(away.y) / brush->scale;
+    return scene_shifts_rows(brush->shown) ? fmax(x, x / 2 + y * HEX_PITCH)
+                                           : fmax(y, y / 2 + x * HEX_PITCH);
+}
+
 /* Stale cells are hatched where there is room, so that what is under them still shows. */
 static void paint_cell(painter *brush, uint32_t column, uint32_t row) {
     spot at = scene_spot(brush->shown, scene_cell(brush->shown, column, row));
@@ -73,11 +86,34 @@ static void paint_cell(painter *brush, uint32_t column, uint32_t row) {
         ink = blend(ink, STALE, side < 4 ? 0.7 : 0.3);
     }
     colour edge = side >= 12 && at.kind != SPOT_WALL ? blend(ink, WALL, 0.08) : ink;
-    for (uint32_t y = row * side; y < (row + 1) * side; y++)
-        for (uint32_t x = column * side; x < (column + 1) * side; x++) {
+    bool hex = brush->shown->asked->tool.info.hex;
+    point centre = project(brush, at);
+    double reach = side * (hex ? 0.6 : 0.5);
+    for (uint32_t y = fmax(0, centre.y - reach); y < fmin(centre.y + reach, brush->image.height);
+         y++)
+        for (uint32_t x = fmax(0, centre.x - reach); x < fmin(centre.x + reach, brush->image.width);
+             x++) {
+            double out =
+                hex ? outwardness(brush, (point){x + 0.5 - centre.x, y + 0.5 - centre.y}) : 0;
             bool hatched = hatch != ink && at.stale && (x + y) % 6 < 2;
-            canvas_set(&brush->image, x, y, hatched ? hatch : x % side && y % side ? ink : edge);
+            bool on_edge = hex ? out > 0.5 - 1.0 / side : !(x % side && y % side);
+            if (out <= 0.5 + 1e-9)
+                canvas_set(&brush->image, x, y, hatched ? hatch : on_edge ? edge : ink);
         }
+}
+
+/* A fence lies along the side that its step crosses; for a diagonal that is only a corner. One that
+ * holds one way is drawn inside the cell that can't be left. */
+static void paint_fence(void *surface, spot from, spot to, bool both_ways) {
+    painter *brush = surface;
+    point a = project(brush, from), b = project(brush, to), step = {b.x - a.x, b.y - a.y};
+    bool diagonal = hypot(step.x, step.y) > 1.2 * brush->scale;
+    double half = diagonal ? 0 : brush->shown->asked->tool.info.hex ? 0.25 / HEX_PITCH : 0.5;
+    double along = both_ways || diagonal ? 0.5 : 0.42;
+    point middle = {a.x + step.x * along, a.y + step.y * along};
+    canvas_line(&brush->image, (point){middle.x - step.y * half, middle.y + step.x * half},
+                (point){middle.x + step.y * half, middle.y - step.x * half},
+                fmax(1, brush->unit / (diagonal ? 6 : 8)), both_ways ? FENCE : LEDGE);
 }
 
 static void paint_disc(painter *brush, spot at, double diameter, colour ink) {
@@ -124,10 +160,14 @@ static void paint_end(painter *brush, pathshm_node node, colour ink) {
 
 static painter fit_to_size(const scene *shown, uint32_t size) {
     const pathshm_info *info = &shown->asked->tool.info;
-    painter brush = {.shown = shown, .grid = is_grid(info)};
+    painter brush = {.shown = shown,
+                     .grid = is_grid(info),
+                     .stretch = {scene_shifts_columns(shown) ? HEX_PITCH : 1,
+                                 scene_shifts_rows(shown) ? HEX_PITCH : 1}};
     double longer = fmax(shown->extent.x, shown->extent.y);
     if (brush.grid) {
-        brush.unit = brush.scale = fmax(1, round(size / longer));
+        brush.unit = brush.scale = fmax(info->hex ? 2 : 1, round(size / longer));
+        brush.margin = info->hex ? ceil(brush.scale * 0.15) : 0;
     } else {
         brush.margin = fmin(20, size / 4.0);
         brush.scale = longer > 1e-300 ? (size - 2 * brush.margin) / longer : 0;
@@ -138,8 +178,8 @@ static painter fit_to_size(const scene *shown, uint32_t size) {
 
 canvas paint_scene(const scene *shown, uint32_t size) {
     painter brush = fit_to_size(shown, size);
-    double width = round(shown->extent.x * brush.scale + 2 * brush.margin);
-    double height = round(shown->extent.y * brush.scale + 2 * brush.margin);
+    double width = round(shown->extent.x * brush.scale * brush.stretch.x + 2 * brush.margin);
+    double height = round(shown->extent.y * brush.scale * brush.stretch.y + 2 * brush.margin);
     if (width * height > MOST_PIXELS || fmax(width, height) > LONGEST_SIDE) {
         session_refuse(&shown->asked->tool,
                        "a picture of %.0fx%.0f is too large; use --crop or a smaller --size", width,
@@ -147,9 +187,10 @@ canvas paint_scene(const scene *shown, uint32_t size) {
         return brush.image;
     }
     brush.image = canvas_create((uint32_t)width, (uint32_t)height, GROUND);
-    for (uint32_t y = 0; brush.grid && y < shown->extent.y; y++)
-        for (uint32_t x = 0; x < shown->extent.x; x++)
+    for (uint32_t y = 0; y < shown->rows; y++)
+        for (uint32_t x = 0; x < shown->columns; x++)
             paint_cell(&brush, x, y);
+    scene_visit_fences(shown, paint_fence, &brush);
     scene_visit_arcs(shown, paint_arc, &brush);
     if (!brush.grid) {
         paint_graph_nodes(&brush, true);

@@ -17,7 +17,7 @@ _pathshm_value_of() {
 }
 
 _pathshm() {
-    local program=${COMP_WORDS[0]/#\~/$HOME} command='' first=1 help value operands=0 i
+    local program=${COMP_WORDS[0]/#\~/$HOME} command='' first=1 help value operands=0 cache='' i
     local tool=${program%-repair}
     tool=${tool%-worker}
     COMPREPLY=()
@@ -28,6 +28,13 @@ _pathshm() {
         fi
         command=${COMP_WORDS[1]} first=2
     fi
+    if [[ $command == view ]]; then
+        if ((COMP_CWORD == 2)); then
+            _pathshm_offer -W 'create destroy list'
+            return
+        fi
+        first=3
+    fi
     help=$("$program" ${command:+"$command"} --help 2>/dev/null) || return
     for ((i = first; i < COMP_CWORD; i++)); do
         if [[ $value ]]; then
@@ -35,12 +42,17 @@ _pathshm() {
         elif [[ ${COMP_WORDS[i]} == --* ]]; then
             value=$(_pathshm_value_of "$help" "${COMP_WORDS[i]}")
         else
+            cache=${cache:-${COMP_WORDS[i]}}
             operands=$((operands + 1))
         fi
     done
     case $value in
     *'|'*) _pathshm_offer -W "${value//|/ }" ;;
     FILE) _pathshm_offer_files ;;
+    VIEW) _pathshm_offer -W "$("$tool" view list "$cache" 2>/dev/null)" ;;
+    PROFILE)
+        _pathshm_offer -W "$("$tool" stat "$cache" 2>/dev/null | awk -F'[ :]+' '$2 == "profile" { print $3 }')"
+        ;;
     GROUP) _pathshm_offer -g ;;
     ?*) ;;
     *)
@@ -50,6 +62,10 @@ _pathshm() {
             _pathshm_offer -W "$("$tool" list 2>/dev/null | awk '$1 ~ /^[[:alnum:]_.-]+$/ { print $1 }')"
         elif [[ $operands == 1 && $command == @(build|save|render) ]]; then
             _pathshm_offer_files
+        elif [[ $operands == 3 && $command == arc ]]; then
+            _pathshm_offer -W 'closed built open'
+        elif [[ $command == view && ${COMP_WORDS[2]} == destroy ]]; then
+            _pathshm_offer -W "$("$tool" view list "$cache" 2>/dev/null)"
         fi
         ;;
     esac

@@ -106,7 +106,8 @@ const command render_command = {
     .most = 2,
     .summary = "Draw the map as a PNG file, or in the terminal",
     .details = "Without FILE:  # wall  . open  2-9 + cost  X blocked  C covered  A avoided\n"
-               "               ~ stale  @ link  S start  G goal  * path  % B*'s route",
+               "               ~ stale  @ link  S start  G goal  * path  % B*'s route\n"
+               "               - closed to the profile  | beside a fence",
     .options = {render_options, trip_options, shape_option, limit_options, layer_options,
                 obstacle_options},
     .run = run_render};

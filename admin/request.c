@@ -120,7 +120,13 @@ static bool bind_to_map(request *asked) {
                        pathshm_view_apply(tool->cache, asked->view, edits.items, edits.count));
     free(edits.items);
     asked->avoid = expand_areas(tool, &avoid);
-    if (session_failed(tool))
+    sort_nodes(&asked->avoid);
+    /* An unknown profile or view is an error at once, even if no query follows. */
+    pathshm_options layer = PATHSHM_OPTIONS_INIT;
+    pathshm_node_state state;
+    layer.profile = asked->options.profile;
+    layer.named_view = asked->options.named_view;
+    if (!session_accept(tool, pathshm_get_node_as(tool->cache, &layer, 0, &state)))
         return false;
     asked->options.view = asked->view;
     asked->options.avoid = asked->avoid.items;

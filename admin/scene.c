@@ -3,16 +3,30 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int compare_nodes(const void *one, const void *other) {
-    pathshm_node a = *(const pathshm_node *)one, b = *(const pathshm_node *)other;
-    return (a > b) - (a < b);
-}
-
 static pathshm_node_state state_of(const scene *shown, pathshm_node node) {
     session *tool = &shown->asked->tool;
     pathshm_node_state state = {0};
-    session_accept(tool, pathshm_get_node(tool->cache, shown->asked->view, node, &state));
+    pathshm_options layers = shown->asked->options;
+    layers.avoid_count = 0;
+    session_accept(tool, pathshm_get_node_as(tool->cache, &layers, node, &state));
     return state;
+}
+
+bool scene_shifts_rows(const scene *shown) {
+    unsigned hex = shown->asked->tool.info.hex;
+    return hex == PATHSHM_HEX_ODD_R || hex == PATHSHM_HEX_EVEN_R;
+}
+
+bool scene_shifts_columns(const scene *shown) {
+    return shown->asked->tool.info.hex && !scene_shifts_rows(shown);
+}
+
+static point cell_centre(const scene *shown, pathshm_node node) {
+    const pathshm_info *info = &shown->asked->tool.info;
+    uint32_t x = node % info->width, y = node / info->width;
+    bool even = info->hex == PATHSHM_HEX_EVEN_R || info->hex == PATHSHM_HEX_EVEN_Q;
+    return (point){x + (scene_shifts_rows(shown) && y % 2 != even ? 1 : 0.5),
+                   y + (scene_shifts_columns(shown) && x % 2 != even ? 1 : 0.5)};
 }
 
 static void frame_graph(scene *shown) {
@@ -40,15 +54,15 @@ static void frame_grid(scene *shown, const char *crop) {
         session_refuse(tool, "--crop must be a rectangle, X,Y:X,Y, not \"%s\"", crop);
     uint32_t left = part.node % tool->info.width, top = part.node / tool->info.width;
     shown->corner = (point){left, top};
-    shown->extent = (point){part.width, part.height};
+    shown->columns = part.width;
+    shown->rows = part.height;
+    shown->extent = (point){part.width + 0.5 * scene_shifts_rows(shown),
+                            part.height + 0.5 * scene_shifts_columns(shown)};
     free(areas.items);
 }
 
 void scene_frame(scene *shown, const char *crop) {
     session *tool = &shown->asked->tool;
-    node_list *avoid = &shown->asked->avoid;
-    if (avoid->count > 0)
-        qsort(avoid->items, avoid->count, sizeof *avoid->items, compare_nodes);
     if (is_grid(&tool->info))
         frame_grid(shown, crop);
     else if (crop)
@@ -72,17 +86,19 @@ static bool borders_deeper_region(const scene *shown, pathshm_node cell, uint32_
 }
 
 spot scene_spot(const scene *shown, pathshm_node node) {
-    const node_list *avoid = &shown->asked->avoid;
     bool grid = is_grid(&shown->asked->tool.info);
     pathshm_node_state state = state_of(shown, node);
     spot found = {SPOT_OPEN, state.cost, state.region, state.stale, false, {0, 0}};
-    found.place.x = state.x - shown->corner.x + (grid ? 0.5 : 0);
-    found.place.y = state.y - shown->corner.y + (grid ? 0.5 : 0);
+    point centre = grid ? cell_centre(shown, node) : (point){state.x, state.y};
+    found.place = (point){centre.x - shown->corner.x, centre.y - shown->corner.y};
     if (shown->y_up)
         found.place.y = shown->extent.y - found.place.y;
     if (!state.open)
-        found.kind = state.wall ? SPOT_WALL : state.blocked ? SPOT_BLOCKED : SPOT_COVERED;
-    else if (avoid->count && bsearch(&node, avoid->items, avoid->count, sizeof node, compare_nodes))
+        found.kind = state.wall      ? SPOT_WALL
+                     : state.blocked ? SPOT_BLOCKED
+                     : state.covers  ? SPOT_COVERED
+                                     : SPOT_BARRED;
+    else if (has_node(&shown->asked->avoid, node))
         found.kind = SPOT_AVOIDED;
     else if (grid && shown->regions)
         found.separator = borders_deeper_region(shown, node, state.depth);
@@ -91,7 +107,7 @@ spot scene_spot(const scene *shown, pathshm_node node) {
 
 pathshm_node scene_cell(const scene *shown, uint32_t x, uint32_t y) {
     if (shown->y_up)
-        y = (uint32_t)shown->extent.y - 1 - y;
+        y = shown->rows - 1 - y;
     return ((uint32_t)shown->corner.y + y) * shown->asked->tool.info.width +
            (uint32_t)shown->corner.x + x;
 }
@@ -104,7 +120,7 @@ bool scene_has_link(const scene *shown, pathshm_node from, pathshm_node to) {
     pathshm_arc *links = node_arcs(tool, from, &count);
     bool found = false;
     for (size_t i = 0; i < count; i++)
-        found |= links[i].to == to;
+        found |= links[i].to == to && links[i].weight != PATHSHM_CLOSED;
     free(links);
     return found;
 }
@@ -116,7 +132,33 @@ void scene_visit_arcs(const scene *shown, void (*draw)(void *surface, spot from,
         size_t count = 0;
         pathshm_arc *arcs = state_of(shown, node).wall ? NULL : node_arcs(tool, node, &count);
         for (size_t i = 0; i < count; i++)
-            draw(surface, scene_spot(shown, node), scene_spot(shown, arcs[i].to));
+            if (arcs[i].weight != PATHSHM_CLOSED)
+                draw(surface, scene_spot(shown, node), scene_spot(shown, arcs[i].to));
         free(arcs);
+    }
+}
+
+static node_list fences_of(const scene *shown, pathshm_node cell, pathshm_node room[8]) {
+    session *tool = &shown->asked->tool;
+    node_list fenced = {room, 0, 8};
+    if (!session_accept(tool, pathshm_get_fences(tool->cache, cell, room, &fenced.count)))
+        fenced.count = 0;
+    sort_nodes(&fenced);
+    return fenced;
+}
+
+void scene_visit_fences(const scene *shown,
+                        void (*draw)(void *surface, spot from, spot to, bool both_ways),
+                        void *surface) {
+    for (size_t i = 0; i < (size_t)shown->columns * shown->rows; i++) {
+        pathshm_node cell = scene_cell(shown, i % shown->columns, i / shown->columns), out[8],
+                     back[8];
+        size_t count = fences_of(shown, cell, out).count;
+        for (size_t j = 0; j < count; j++) {
+            spot from = scene_spot(shown, cell), to = scene_spot(shown, out[j]);
+            node_list returns = fences_of(shown, out[j], back);
+            if (from.kind != SPOT_WALL && to.kind != SPOT_WALL)
+                draw(surface, from, to, has_node(&returns, cell));
+        }
     }
 }

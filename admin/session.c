@@ -78,6 +78,10 @@ bool is_grid(const pathshm_info *info) {
     return info->flags & PATHSHM_MAP_GRID;
 }
 
+const char *map_kind(const pathshm_info *info) {
+    return is_grid(info) ? "grid" : info->flags & PATHSHM_MAP_MESH ? "mesh" : "graph";
+}
+
 static void print_part(FILE *out, uint64_t count, const char *noun) {
     print_count(out, count, noun);
     fputs(", ", out);
@@ -88,8 +92,8 @@ void print_map_summary(FILE *out, const pathshm_info *info) {
         fprintf(out, "%ux%u %sgrid, %u moves, ", info->width, info->height, info->hex ? "hex " : "",
                 info->moves);
     else
-        fprintf(out, "%sgraph%s, ", info->flags & PATHSHM_MAP_DIRECTED ? "directed " : "",
-                info->flags & PATHSHM_MAP_POSITIONS ? " with coordinates" : "");
+        fprintf(out, "%s%s%s, ", info->flags & PATHSHM_MAP_DIRECTED ? "directed " : "",
+                map_kind(info), info->flags & PATHSHM_MAP_POSITIONS ? " with coordinates" : "");
     print_part(out, info->open_nodes, "open node");
     if (info->nodes > info->open_nodes)
         print_part(out, info->nodes - info->open_nodes, "door");

@@ -52,6 +52,9 @@ int session_answer(session *tool, int (*answer)(void *context), void *context);
 
 bool is_grid(const pathshm_info *info);
 
+/* "grid", "graph" or "mesh". */
+const char *map_kind(const pathshm_info *info);
+
 /* Such as "40x14 grid, 8 moves, 402 open nodes, 1 island, 84 KB". */
 void print_map_summary(FILE *out, const pathshm_info *info);
 

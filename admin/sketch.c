@@ -24,7 +24,7 @@ typedef struct sheet {
 
 static char spot_mark(const sheet *page, spot at) {
     if (at.kind != SPOT_OPEN)
-        return "# XCA"[at.kind];
+        return "# XCA-"[at.kind];
     if (at.cost > 1)
         return at.cost > 9 ? '+' : (char)('0' + at.cost);
     if (at.stale)
@@ -38,9 +38,9 @@ static char spot_mark(const sheet *page, spot at) {
 static const char *mark_style(char mark) {
     static const struct {
         const char *marks, *style;
-    } styles[] = {{"*", "1;34"}, {"%", "1;33"},      {"S", "1;7;32"}, {"G", "1;7;35"},
-                  {"X", "1;31"}, {"CA", "36"},       {"@", "35"},     {"~", "33"},
-                  {".", "2"},    {"23456789+", "32"}};
+    } styles[] = {{"*", "1;34"}, {"%", "1;33"}, {"S", "1;7;32"},    {"G", "1;7;35"},
+                  {"X", "1;31"}, {"CA-", "36"}, {"|", "1"},         {"@", "35"},
+                  {"~", "33"},   {".", "2"},    {"23456789+", "32"}};
 
     for (size_t i = 0; i < COUNT_OF(styles); i++)
         if (strchr(styles[i].marks, mark))
@@ -49,7 +49,9 @@ static const char *mark_style(char mark) {
 }
 
 static point character_at(const sheet *page, point place) {
-    return (point){floor(place.x * page->scale.x), floor(place.y * page->scale.y)};
+    /* A hexagon is two characters wide or high, and its centre is where they meet. */
+    double nudge = page->grid ? 0.25 : 0;
+    return (point){floor(place.x * page->scale.x - nudge), floor(place.y * page->scale.y - nudge)};
 }
 
 static void put_line(sheet *page, point from, point to, char mark) {
@@ -72,13 +74,21 @@ static void put_arc(void *surface, spot from, spot to) {
         put_line(page, from.place, from.place, '@');
 }
 
+static void put_fence(void *surface, spot from, spot to, bool both_ways) {
+    (void)both_ways;
+    const sheet *page = surface;
+    bool straight = from.place.x == to.place.x || from.place.y == to.place.y;
+    if (from.kind == SPOT_OPEN && (straight || page->shown->asked->tool.info.hex))
+        put_line(surface, from.place, from.place, '|');
+}
+
 static void put_route(sheet *page, route way, char mark) {
     for (size_t i = 1; i < way.length; i++) {
         pathshm_node from = way.nodes[i - 1], to = way.nodes[i];
         if (scene_has_link(page->shown, from, to))
             from = to;
-        put_line(page, scene_spot(page->shown, from).place, scene_spot(page->shown, to).place,
-                 mark);
+        point a = scene_spot(page->shown, from).place, b = scene_spot(page->shown, to).place;
+        put_line(page, a, b, mark);
     }
 }
 
@@ -96,7 +106,10 @@ static uint32_t terminal_columns(void) {
 
 static sheet fit_to_terminal(const scene *shown) {
     sheet page = {.shown = shown, .grid = is_grid(&shown->asked->tool.info), .scale = {1, 1}};
-    if (!page.grid) {
+    if (page.grid) {
+        page.scale =
+            (point){1 + (shown->asked->tool.info.hex != 0), 1 + scene_shifts_columns(shown)};
+    } else {
         /* A character is about twice as tall as it is wide. */
         double columns = fmin(GRAPH_COLUMNS, terminal_columns()) - 1;
         double per_column = fmax(shown->extent.x / columns, shown->extent.y / (2 * GRAPH_ROWS));
@@ -132,8 +145,9 @@ void sketch_scene(const scene *shown) {
     }
     size_t cells = (size_t)page.columns * page.rows;
     page.marks = memset(allocate(cells, 1), ' ', cells);
-    for (size_t i = 0; page.grid && i < cells; i++)
-        put_node(&page, scene_cell(shown, i % page.columns, i / page.columns), 0);
+    for (size_t i = 0; i < (size_t)shown->columns * shown->rows; i++)
+        put_node(&page, scene_cell(shown, i % shown->columns, i / shown->columns), 0);
+    scene_visit_fences(shown, put_fence, &page);
     scene_visit_arcs(shown, put_arc, &page);
     put_route(&page, shown->bstar, '%');
     put_route(&page, shown->exact, '*');
