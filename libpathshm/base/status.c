@@ -5,6 +5,40 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The bytes of the character that `text` starts with. One that is not UTF-8 stands for itself. */
+static size_t decode(const unsigned char *text, uint32_t *character) {
+    size_t length = *text < 0xc2 || *text > 0xf4 ? 1 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
+    uint32_t decoded = *text & 0x7f >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            length = 1;
+        decoded = decoded << 6 | (text[i] & 0x3f);
+    }
+    *character = length > 1 ? decoded : *text;
+    return length;
+}
+
+/* C0, DEL and C1, the separators of lines and paragraphs, and Unicode's Bidi_Control. */
+static bool is_control(uint32_t c) {
+    return c < ' ' || (c >= 0x7f && c <= 0x9f) || c == 0x61c || c == 0x200e || c == 0x200f ||
+           (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+/* Messages quote the user's input, which must not end the line, reorder it or drive a terminal. */
+static void hide_controls(char *message) {
+    char *to = message;
+    for (const char *from = message; *from;) {
+        uint32_t character;
+        size_t length = decode((const unsigned char *)from, &character);
+        if (is_control(character))
+            *to++ = '?';
+        else
+            to = (char *)memmove(to, from, length) + length;
+        from += length;
+    }
+    *to = 0;
+}
+
 void describe_error(pathshm_error *error, const char *format, ...) {
     if (!error)
         return;
@@ -12,10 +46,7 @@ void describe_error(pathshm_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    /* Messages quote the user's input, and must stay one line. */
-    for (char *c = error->message; *c; c++)
-        if ((unsigned char)*c < ' ')
-            *c = '?';
+    hide_controls(error->message);
 }
 
 static pathshm_status status_of_errno(int cause) {

@@ -23,7 +23,8 @@ static const struct {
 
 /* "P5", and then a comment or the size on the next line or after a space. */
 static bool is_netpbm(const source *in) {
-    if (in->data[0] != 'P' || in->data[1] < '1' || in->data[1] > '6' || !strspn(in->data + 2, " \r\n"))
+    if (in->data[0] != 'P' || in->data[1] < '1' || in->data[1] > '6' ||
+        !strspn(in->data + 2, " \r\n"))
         return false;
     const char *next = in->data + 2 + strspn(in->data + 2, " \r\n");
     size_t digits = strspn(next, "0123456789");
@@ -36,39 +37,49 @@ pathshm_status refuse_foreign(const source *in) {
     for (size_t i = 0; i < COUNT_OF(foreign_files); i++)
         if (strncmp(in->data, foreign_files[i].magic, strlen(foreign_files[i].magic)) == 0)
             return BAD_FILE(in, 0, "%s", foreign_files[i].message);
-    if (in->bytes > 10 && memcmp(in->data, "BM", 2) == 0 && memcmp(in->data + 6, "\0\0\0\0", 4) == 0)
+    if (in->bytes > 10 && memcmp(in->data, "BM", 2) == 0 &&
+        memcmp(in->data + 6, "\0\0\0\0", 4) == 0)
         return BAD_FILE(in, 0, "this is a BMP picture; save it as PNG");
     if (is_netpbm(in))
-        return BAD_FILE(in, 0, "this is a PGM or other Netpbm picture; convert it to PNG, and if it is "
-                               "a ROS map, give --walls 0..205 to shut its unknown ground");
+        return BAD_FILE(in, 0,
+                        "this is a PGM or other Netpbm picture; convert it to PNG, and if it is "
+                        "a ROS map, give --walls 0..205 to shut its unknown ground");
     return in->bytes ? PATHSHM_OK : BAD_FILE(in, 0, "the file is empty");
 }
-
 
 /* Both marks are near the start of such a file. */
 static const struct {
     const char *mark, *other_mark, *message;
 } foreign_texts[] = {
-    {"return {", "tiledversion", "this is Tiled's Lua export; give the .tmx file, or export as JSON"},
+    {"return {", "tiledversion",
+     "this is Tiled's Lua export; give the .tmx file, or export as JSON"},
     {"return {", "luaversion", "this is Tiled's Lua export; give the .tmx file, or export as JSON"},
-    {"(function(name,data)", "TileMaps", "this is Tiled's JavaScript export; give the .tmx file, or export as JSON"},
+    {"(function(name,data)", "TileMaps",
+     "this is Tiled's JavaScript export; give the .tmx file, or export as JSON"},
     {"[header]", "tilewidth=", "this is Tiled's Flare export; give the .tmx file"},
     {"image:", "occupied_thresh:",
      "this describes a ROS map; convert its image to PNG, and build from that with --walls 0..205, "
      "which shuts its unknown ground"},
     {"\"ogmoVersion\"", "{", "this is a level from Ogmo Editor; export its grid layer as CSV"},
-    {"%YAML", "tag:unity3d.com", "this is a Unity scene or asset; export its walls as CSV or PNG, or its navigation mesh as OBJ"},
-    {"<graphml", "<", "this is GraphML; export its edges as CSV with the columns from, to and weight"},
-    {"<osm ", "<", "this is OpenStreetMap data; export its roads as CSV with the columns from, to and weight"},
-    {"\"FeatureCollection\"", "{", "this is GeoJSON; export its edges as CSV with the columns from, to and weight"},
-    {"\"autoplayBgm\"", "{", "this is a map from RPG Maker; export its passable cells as CSV or PNG"},
+    {"%YAML", "tag:unity3d.com",
+     "this is a Unity scene or asset; export its walls as CSV or PNG, or its navigation mesh as "
+     "OBJ"},
+    {"<graphml", "<",
+     "this is GraphML; export its edges as CSV with the columns from, to and weight"},
+    {"<osm ", "<",
+     "this is OpenStreetMap data; export its roads as CSV with the columns from, to and weight"},
+    {"\"FeatureCollection\"", "{",
+     "this is GeoJSON; export its edges as CSV with the columns from, to and weight"},
+    {"\"autoplayBgm\"", "{",
+     "this is a map from RPG Maker; export its passable cells as CSV or PNG"},
 };
 
 pathshm_status refuse_foreign_text(const source *in) {
     size_t bytes = MIN(in->bytes, SAMPLE_BYTES);
     for (size_t i = 0; i < COUNT_OF(foreign_texts); i++) {
         const char *mark = foreign_texts[i].mark, *other = foreign_texts[i].other_mark;
-        if (memmem(in->data, bytes, mark, strlen(mark)) && memmem(in->data, bytes, other, strlen(other)))
+        if (memmem(in->data, bytes, mark, strlen(mark)) &&
+            memmem(in->data, bytes, other, strlen(other)))
             return BAD_FILE(in, 0, "%s", foreign_texts[i].message);
     }
     return PATHSHM_OK;

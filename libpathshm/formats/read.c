@@ -33,7 +33,8 @@ typedef struct map_format {
 static const map_format formats[] = {
     {"png", "a PNG picture", looks_like_png, read_png, PLAIN_GRID | IS_BINARY},
     {"tmx", "a Tiled map", looks_like_xml, read_tmx, TILED_MAP},
-    {"ldtk", "an LDtk project", looks_like_ldtk, read_ldtk, PLAIN_GRID | TAKES_LAYERS | TAKES_LEVELS},
+    {"ldtk", "an LDtk project", looks_like_ldtk, read_ldtk,
+     PLAIN_GRID | TAKES_LAYERS | TAKES_LEVELS},
     {"tiled-json", "a Tiled map", looks_like_json, read_tiled_json, TILED_MAP},
     {"movingai", "a Moving AI map", looks_like_movingai, read_movingai, PLAIN_GRID},
     {"dimacs", "a DIMACS graph", looks_like_dimacs, read_dimacs, TAKES_COORDINATES},
@@ -109,7 +110,8 @@ static pathshm_status read_source(source *in, const pathshm_read_options *given,
     pathshm_read_options options = PATHSHM_READ_OPTIONS_INIT;
     size_t first_size = offsetof(pathshm_read_options, links) + sizeof options.links;
     TRY(adopt_options(&options, sizeof options, first_size, given, in->error));
-    if (options.flags & ~(uint32_t)(PATHSHM_READ_COSTS | PATHSHM_READ_BARE | PATHSHM_READ_FENCES | PATHSHM_READ_TILE_SHAPES))
+    if (options.flags & ~(uint32_t)(PATHSHM_READ_COSTS | PATHSHM_READ_BARE | PATHSHM_READ_FENCES |
+                                    PATHSHM_READ_TILE_SHAPES))
         return FAIL(in->error, PATHSHM_BAD_ARGUMENT, "the options have an unknown flag");
     const map_format *format;
     TRY(refuse_foreign(in));

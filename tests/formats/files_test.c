@@ -1,4 +1,4 @@
-#include "formats/number.h"
+#include "formats/text/number.h"
 #include "formats/reading.h"
 
 #include <iconv.h>

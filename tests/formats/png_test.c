@@ -118,7 +118,24 @@ START_TEST(damage_and_false_sizes_are_refused) {
     free(image.file);
 }
 
+static const char *grey_row(int depth, const uint8_t *samples, pathshm_read_options options) {
+    picture image = {3, 1, depth, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE, samples, NULL, 0};
+    encode(&image);
+    const char *result = parsed_bytes(image.file, image.bytes, options);
+    free(image.file);
+    return result;
+}
+
+START_TEST(labels_in_16_bits_and_unknown_ground_are_not_lost) {
+    static const uint8_t labels[] = {0, 0, 0, 1, 0, 2}, ros[] = {0, 205, 254};
+    expect(grey_row(16, labels, OPTIONS(.walls = "1", .doors = "2")), "png .#+");
+    expect(grey_row(16, labels, NO_OPTIONS), "! list the walls with --walls");
+    expect(grey_row(8, ros, NO_OPTIONS), "! ROS map");
+    expect(grey_row(8, ros, OPTIONS(.walls = "0..205")), "png ##.");
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, labels_in_16_bits_and_unknown_ground_are_not_lost);
     tcase_add_loop_test(tests, every_kind_of_picture_gives_the_same_mask, 0, COUNT_OF(kinds));
     tcase_add_test(tests, greys_are_split_or_are_costs);
     tcase_add_test(tests, transparency_and_colour_are_not_guessed);

@@ -5,8 +5,8 @@
 
 #define SIDE 24
 
-static void paint(void *context, size_t cell) {
-    ((uint8_t *)context)[cell] = 1;
+static void paint(void *context, uint32_t x, uint32_t y) {
+    ((uint8_t *)context)[y * SIDE + x] = 1;
 }
 
 /* With no corner cutting, four moves reach whatever eight do. */
@@ -27,7 +27,7 @@ START_TEST(a_thin_wall_has_no_holes) {
     rng random = rng_seeded(1);
     for (int round = 0; round < 4000; round++) {
         uint8_t cells[SIDE * SIDE] = {0};
-        raster target = {SIDE, SIDE, paint, cells, 0, UINT64_MAX};
+        raster target = {SIDE, SIDE, SLACK, paint, cells, 0, UINT64_MAX};
         double thickness = rng_below(&random, 50) / 100.0;
         point points[10];
         for (int i = 0; i < 5; i++) {
@@ -47,7 +47,7 @@ START_TEST(a_rotated_rectangle_takes_the_cells_under_it_and_no_others) {
     rng random = rng_seeded(2);
     for (int round = 0; round < 1000; round++) {
         uint8_t cells[SIDE * SIDE] = {0};
-        raster target = {SIDE, SIDE, paint, cells, 0, UINT64_MAX};
+        raster target = {SIDE, SIDE, SLACK, paint, cells, 0, UINT64_MAX};
         point middle = {random_height(&random, false), random_height(&random, false)}, corners[4];
         point half = {0.01 + rng_below(&random, 900) / 100.0,
                       0.01 + rng_below(&random, 300) / 100.0};

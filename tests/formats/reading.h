@@ -44,9 +44,13 @@ static inline void spell_map(FILE *out, const pathshm_map *map) {
     for (pathshm_node node = 0; map->positions && node < map->node_limit; node++) {
         fputc(' ', out);
         spell_node(out, map, node);
-        fprintf(out, "@%g,%g", map->positions[2 * node], map->positions[2 * node + 1]);
+        const double *at = &map->positions[3 * (size_t)node];
+        fprintf(out, map->heights ? "@%g,%g,%g" : "@%g,%g", at[0], at[1], at[2]);
     }
 }
+
+/* The summary and the warnings of the last map that was spelled. */
+static char last_notes[4096];
 
 /* Destroys the map. The text lasts until the next call. */
 static inline const char *spell(pathshm_status status, pathshm_map *map,
@@ -59,6 +63,8 @@ static inline const char *spell(pathshm_status status, pathshm_map *map,
     else
         fprintf(out, "! %s", error->message);
     fclose(out);
+    snprintf(last_notes, sizeof last_notes, "%s\n%s", pathshm_map_summary(map),
+             pathshm_map_warnings(map));
     pathshm_map_destroy(map);
     return text;
 }
@@ -102,6 +108,27 @@ typedef struct example {
 static inline void check_example(example given) {
     given.options.size = sizeof given.options;
     expect(parsed(given.text, given.options), given.wanted);
+}
+
+/* `note` is a part of the summary or the warnings; NULL means that there is no warning. */
+typedef struct noted_example {
+    example read;
+    const char *note;
+} noted_example;
+
+static inline void check_noted_example(noted_example given) {
+    check_example(given.read);
+    ck_assert_msg(given.note ? strstr(last_notes, given.note) != NULL
+                             : !strchr(last_notes, '\n')[1],
+                  "the notes are [%.1500s]", last_notes);
+}
+
+/* JSON is written in the tests with single quotes. */
+static inline const char *quoted(const char *text) {
+    static char json[8192];
+    for (size_t i = 0; i <= strlen(text); i++)
+        json[i] = text[i] == '\'' ? '"' : text[i];
+    return json;
 }
 
 #endif

@@ -1,19 +1,11 @@
 #include "formats/reading.h"
+#include "formats/tmx.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <zlib.h>
 #include <zstd.h>
 
-#define TMX_OF(attributes, body) \
-    "<map " attributes " tilewidth='16' tileheight='16'>\n" body "</map>"
-#define TMX(body) TMX_OF("width='3' height='2'", body)
-#define INFINITE(body) TMX_OF("width='9' height='9' infinite='1'", body)
-#define LAYER(name, csv) "<layer name='" name "'><data encoding='csv'>" csv "</data></layer>"
-#define CHUNKS(name, chunks) LAYER(name, chunks)
-#define CHUNK(x, y, csv) "<chunk x='" #x "' y='" #y "' width='2' height='2'>" csv "</chunk>"
-#define PROPERTY(name, value) \
-    "<properties><property name='" name "' value='" value "'/></properties>"
 #define TILES                                                                                   \
     "<tile id='0'>" PROPERTY(                                                                   \
         "solid", "true") "</tile><tile id='1' class='Gate'/>"                                   \
@@ -70,8 +62,7 @@ static const example layers[] = {
      {.cost_property = "solid"}},
     {TMX(LAYER("walls", "0,0,0,0,0")), "! line 2: layer \"walls\" has 5 tiles for 3x2 cells", {0}},
     {TMX(LAYER("walls", "0,0,0,0,0,x")), "! not a tile id", {0}},
-    {TMX_OF("orientation='hexagonal'", ""), "! hexagonal maps are not supported", {0}},
-    {TMX_OF("orientation='staggered'", ""), "! staggered maps are not supported", {0}},
+    {TMX_OF("orientation='oblique'", ""), "! oblique maps are not supported", {0}},
     {TMX_OF("width='16000' height='16000'", LAYER("walls", "0")),
      "! has 1 tiles for 16000x16000",
      {0}},
@@ -123,14 +114,6 @@ START_TEST(reads_layers) {
 
 START_TEST(reads_objects) {
     check_example(objects[_i]);
-}
-
-/* JSON is written here with single quotes. */
-static const char *quoted(const char *text) {
-    static char json[8192];
-    for (size_t i = 0; i <= strlen(text); i++)
-        json[i] = text[i] == '\'' ? '"' : text[i];
-    return json;
 }
 
 #define JSON(rest) "{'width':3,'height':2,'tilewidth':16,'tileheight':16," rest "}"

@@ -17,7 +17,8 @@ static const column_role roles[EDGE_ROLES] = {
     [ONE_WAY] = {"oneway", "oneway|directed isdirected unidirectional directional 1way|*oneway"},
     [TWO_WAY] = {"twoway", "twoway|undirected both symmetric reversible 2way|"
                            "*twoway bidi bothway bothdir"},
-    [DIRECTION] = {"direction", "direction|dir|dirtravel traveldirection traveldir trafficdirection trafficdir trafdir|type"},
+    [DIRECTION] = {"direction", "direction|dir|dirtravel traveldirection traveldir "
+                                "trafficdirection trafficdir trafdir|type"},
     [WEIGHT_BACK] = {"reverse_cost", "reversecost reverseweight costback weightback backcost"},
     [WEIGHT] = {"weight", "weight|cost|length len distance dist time duration w|"
                           "*weight cost length dist time duration"},
@@ -51,7 +52,8 @@ static bool is_name(span field) {
 static bool has_edge_shape(const table *rows, const table_row *row) {
     span third = table_field(rows, row, 2), fourth = table_field(rows, row, 3);
     return row->count <= 4 && is_name(table_field(rows, row, 0)) &&
-           is_name(table_field(rows, row, 1)) && (is_direction(fourth) || is_gis_direction(fourth)) &&
+           is_name(table_field(rows, row, 1)) &&
+           (is_direction(fourth) || is_gis_direction(fourth)) &&
            (is_number(third) || (row->count < 4 && is_direction(third)));
 }
 
@@ -141,7 +143,8 @@ static pathshm_status check_unused_numbers(const edge_list *list, const table_ro
         if (2 * count_values(list, column, starts_as_number).passed > numbers.filled)
             warn_at(list->rows.in, list->header->line,
                     "\"%.*s\" was not read as the weights; if it holds them, write plain numbers "
-                    "there and give --weight-column", SHOWN(heading));
+                    "there and give --weight-column",
+                    SHOWN(heading));
     }
     return PATHSHM_OK;
 }
@@ -178,9 +181,10 @@ static void find_direction(edge_list *list) {
             columns[DIRECTION] = column;
     }
     if (columns[DIRECTION] == NO_COLUMN && words.filled && !is_type)
-        warn_at(list->rows.in, list->header->line,
-                "\"%.*s\" was not understood, so every edge goes both ways; write oneway or both there",
-                SHOWN(heading));
+        warn_at(
+            list->rows.in, list->header->line,
+            "\"%.*s\" was not understood, so every edge goes both ways; write oneway or both there",
+            SHOWN(heading));
 }
 
 static pathshm_status name_weights(edge_list *list, const table_row *header, const char *name) {
@@ -193,19 +197,21 @@ static pathshm_status name_weights(edge_list *list, const table_row *header, con
             list->columns[WEIGHT] = column;
     }
     if (*name && list->columns[WEIGHT] == NO_COLUMN)
-        return BAD_OPTION(list->rows.in, "--weight-column: there is no column \"%.60s\"; %s%s", name,
-                          header ? "the columns are " : "there is no header", headings.text);
+        return BAD_OPTION(list->rows.in, "--weight-column: there is no column \"%.60s\"; %s%s",
+                          name, header ? "the columns are " : "there is no header", headings.text);
     return PATHSHM_OK;
 }
 
 static pathshm_status use_header(edge_list *list, const table_row *last, const char *weights) {
-    TRY(assign_columns(&list->rows, list->header, roles, weights ? WEIGHT : EDGE_ROLES, list->columns));
+    TRY(assign_columns(&list->rows, list->header, roles, weights ? WEIGHT : EDGE_ROLES,
+                       list->columns));
     list->first = list->header + 1;
     list->width = list->header->count;
     if (weights)
         TRY(name_weights(list, list->header, weights));
     find_direction(list);
-    return list->columns[WEIGHT] == NO_COLUMN && !weights ? check_unused_numbers(list, last) : PATHSHM_OK;
+    return list->columns[WEIGHT] == NO_COLUMN && !weights ? check_unused_numbers(list, last)
+                                                          : PATHSHM_OK;
 }
 
 /* Whether the row is unlike the last, and has no node in common with those below. */
@@ -240,7 +246,8 @@ static bool is_slip(span field) {
         digits += is_digit(field.text[i]);
         letters += is_letter(field.text[i]);
     }
-    return !letters || starts_as_number(field) || (digits >= letters && strchr("OolI", *field.text)) ||
+    return !letters || starts_as_number(field) ||
+           (digits >= letters && strchr("OolI", *field.text)) ||
            is_one_of(field, "n/a #n/a na nan null none nil inf tbd todo o l");
 }
 
@@ -267,11 +274,12 @@ static pathshm_status skip_titles(edge_list *list, const table_row *last, const 
          list->first++)
         title = is_remark(rows, list->first) ? title : list->first;
     if (title && is_faulty_edge(list, title, last))
-        return BAD_FILE(rows->in, title->line,
-                        "this may be a header, or an edge with a slip in it; correct it, or head the "
-                        "columns from, to and weight");
+        return BAD_FILE(
+            rows->in, title->line,
+            "this may be a header, or an edge with a slip in it; correct it, or head the "
+            "columns from, to and weight");
     if (title && title->count >= last->count && rows->separator != ' ' &&
-               !is_in_usual_order(list, title, last))
+        !is_in_usual_order(list, title, last))
         return BAD_FILE(rows->in, title->line,
                         "the header has no columns named \"from\" and \"to\"");
     if (title)
@@ -281,7 +289,8 @@ static pathshm_status skip_titles(edge_list *list, const table_row *last, const 
 }
 
 /* The ends, then perhaps a weight, then perhaps whether the edge is one-way. */
-static pathshm_status use_positions(edge_list *list, const table_row *last, const char *weights, bool of_cells) {
+static pathshm_status use_positions(edge_list *list, const table_row *last, const char *weights,
+                                    bool of_cells) {
     size_t *columns = list->columns, next = 0;
     for (size_t role = 0; role < EDGE_ROLES; role++)
         columns[role] = NO_COLUMN;
@@ -301,15 +310,18 @@ static pathshm_status use_positions(edge_list *list, const table_row *last, cons
     return skip_titles(list, last, weights);
 }
 
-pathshm_status edge_list_open(edge_list *list, const source *in, const char *weight_column, bool of_cells) {
+pathshm_status edge_list_open(edge_list *list, const source *in, const char *weight_column,
+                              bool of_cells) {
     *list = (edge_list){0};
     TRY(table_read(&list->rows, in, ALL_ROWS));
     const table_row *last = table_last_row(&list->rows);
     if (!last)
         return BAD_FILE(in, 0, "there are no rows");
     list->header = find_edge_header(&list->rows);
-    TRY(list->header ? use_header(list, last, weight_column) : use_positions(list, last, weight_column, of_cells));
-    list->gis_codes = count_values(list, list->columns[direction_role(list)], is_gis_direction).passed;
+    TRY(list->header ? use_header(list, last, weight_column)
+                     : use_positions(list, last, weight_column, of_cells));
+    list->gis_codes =
+        count_values(list, list->columns[direction_role(list)], is_gis_direction).passed;
     for (size_t role = 0; role < EDGE_ROLES; role++)
         if (role != FROM && role != TO)
             learn_column_style(&list->rows, list->first, list->columns[role], &list->style);

@@ -4,8 +4,10 @@
 
 #include "formats/graph/edge_list.h"
 
-/* Finds the columns. `weight_column` is as in the options. edge_list_free() is due whatever the result. */
-pathshm_status edge_list_open(edge_list *list, const source *in, const char *weight_column, bool of_cells);
+/* Finds the columns. `weight_column` is as in the options. edge_list_free() is due whatever the
+ * result. */
+pathshm_status edge_list_open(edge_list *list, const source *in, const char *weight_column,
+                              bool of_cells);
 void edge_list_free(edge_list *list);
 
 #endif

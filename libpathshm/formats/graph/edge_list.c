@@ -19,7 +19,8 @@ static unsigned named_ways(span text) {
     if (is_one_of(text, "oneway one-way one_way one directed forward fwd ft -> >") ||
         same_word(text, span_of("one way")))
         return FORWARD;
-    if (is_one_of(text, "twoway two-way two_way two both undirected bidirectional mutual two-ways 2way <-> <>") ||
+    if (is_one_of(text, "twoway two-way two_way two both undirected bidirectional mutual two-ways "
+                        "2way <-> <>") ||
         same_word(text, span_of("two way")))
         return BOTH_WAYS;
     return is_one_of(text, "reverse reversed backward bwd rev tf <- <") ? BACKWARD : 0;
@@ -52,11 +53,11 @@ bool is_gis_direction(span text) {
 
 /* "From-to", "to-from", "both" and "no travel", as in Esri's and HERE's street data. */
 static unsigned gis_ways(span text) {
-    return is_one_of(text, "f ab")   ? FORWARD
-           : is_one_of(text, "t ba") ? BACKWARD
+    return is_one_of(text, "f ab")                ? FORWARD
+           : is_one_of(text, "t ba")              ? BACKWARD
            : is_one_of(text, "b") || !text.length ? BOTH_WAYS
-           : is_one_of(text, "n")    ? NEITHER_WAY
-                                     : named_ways(text);
+           : is_one_of(text, "n")                 ? NEITHER_WAY
+                                                  : named_ways(text);
 }
 
 edge_role direction_role(const edge_list *list) {
@@ -74,7 +75,9 @@ static pathshm_status read_ways(const edge_list *list, const table_row *row, uns
         return PATHSHM_OK;
     return BAD_FILE(list->rows.in, row->line,
                     "\"%.*s\" does not say whether this is one-way; write %s", SHOWN(text),
-                    list->gis_codes ? "FT, TF, B or N" : role == DIRECTION ? "oneway or both" : "yes or no");
+                    list->gis_codes     ? "FT, TF, B or N"
+                    : role == DIRECTION ? "oneway or both"
+                                        : "yes or no");
 }
 
 /* With a weight for the way back, an empty or negative one shuts that way, as in pgRouting. */

@@ -28,7 +28,8 @@ typedef struct edge_list {
     const table_row *first;
     size_t width;
     size_t columns[EDGE_ROLES];
-    bool gis_codes; /* directions are F, T, B and N, which otherwise might mean false, true and no */
+    bool
+        gis_codes; /* directions are F, T, B and N, which otherwise might mean false, true and no */
     number_style style;
     ARRAY(pathshm_arc) arcs; /* a weight is NaN if the table has none */
     size_t edges;

@@ -121,7 +121,8 @@ static pathshm_status read_cell_end(void *context, const edge_list *list, const 
     return PATHSHM_OK;
 }
 
-static pathshm_status add_links(source *in, edge_list *list, const char *weight_column, pathshm_map *map) {
+static pathshm_status add_links(source *in, edge_list *list, const char *weight_column,
+                                pathshm_map *map) {
     TRY(source_decode(in));
     TRY(edge_list_open(list, in, weight_column, true));
     TRY(edge_list_read(list, read_cell_end, map));
@@ -129,7 +130,8 @@ static pathshm_status add_links(source *in, edge_list *list, const char *weight_
     return placed(in, 0, pathshm_map_add_arcs(map, list->arcs.items, list->arcs.count, in->error));
 }
 
-pathshm_status read_links(const source *grid, const pathshm_read_options *options, pathshm_map *map) {
+pathshm_status read_links(const source *grid, const pathshm_read_options *options,
+                          pathshm_map *map) {
     source in;
     edge_list list = {0};
     pathshm_status status = source_open(&in, options->links, grid->error);

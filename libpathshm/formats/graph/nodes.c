@@ -60,8 +60,10 @@ static pathshm_status add_spelling(node_set *nodes, const source *in, size_t lin
     nodes->spelled.items[index].node = *node;
     if (*node < known && !nodes->warned_of_spelling) {
         nodes->warned_of_spelling = true;
-        warn_at(in, line, "\"%.*s\" looks like a name on line %zu but has other characters; they were "
-                "taken for one node", SHOWN(name), nodes->names.terms.items[*node].first_line);
+        warn_at(in, line,
+                "\"%.*s\" looks like a name on line %zu but has other characters; they were "
+                "taken for one node",
+                SHOWN(name), nodes->names.terms.items[*node].first_line);
     }
     return PATHSHM_OK;
 }
@@ -171,7 +173,8 @@ static pathshm_node final_node(const node_set *nodes, const pathshm_map *map, pa
     return (pathshm_node)(id - map->first_id);
 }
 
-/* A node is named as it was first spelled, unless that was ASCII but for odd spaces and the like. */
+/* A node is named as it was first spelled, unless that was ASCII but for odd spaces and the like.
+ */
 static void find_given_names(const node_set *nodes, span *given) {
     for (size_t i = 0; i < nodes->names.terms.count; i++)
         given[i] = nodes->names.terms.items[i].text;
@@ -217,8 +220,8 @@ static pathshm_status give_places(const node_set *nodes, const source *in, paths
     for (pathshm_node node = 0; node < nodes->places.count; node++)
         memcpy(&all[axes * final_node(nodes, map, node)], nodes->places.items[node].axis,
                axes * sizeof *all);
-    pathshm_status status =
-        (nodes->heights ? pathshm_map_set_positions_3d : pathshm_map_set_positions)(map, all, in->error);
+    pathshm_status status = (nodes->heights ? pathshm_map_set_positions_3d
+                                            : pathshm_map_set_positions)(map, all, in->error);
     free(all);
     return placed(in, 0, status);
 }

@@ -26,7 +26,7 @@ static size_t count_known(const node_set *nodes, const table_row *header, size_t
     size_t known = 0;
     for (const table_row *row = header + 1; row < table_end(rows); row++)
         known += dictionary_find(&nodes->names, table_field(rows, row, column)) != NO_TERM ||
- dictionary_find(&nodes->spellings, table_field(rows, row, column)) != NO_TERM;
+                 dictionary_find(&nodes->spellings, table_field(rows, row, column)) != NO_TERM;
     return known;
 }
 

@@ -130,7 +130,8 @@ static name_list list_colours(const colour_key *key) {
     return list;
 }
 
-/* ROS's map_saver writes 0 where it saw a wall, 254 where it saw none, and 205 where it never looked. */
+/* ROS's map_saver writes 0 where it saw a wall, 254 where it saw none, and 205 where it never
+ * looked. */
 static bool is_from_ros(const colour_key *key) {
     size_t known = 0;
     bool unknown = false;
@@ -138,8 +139,8 @@ static bool is_from_ros(const colour_key *key) {
         unknown |= key->colours[i] == 0xcdcdcd;
         known += key->colours[i] == 0xfefefe || key->colours[i] == 0xffffff;
     }
-    return unknown && known && key->colour_count <= 4 && !(key->options->flags & PATHSHM_READ_COSTS) &&
-           !is_listed(key->options->doors, 0xcdcdcd);
+    return unknown && known && key->colour_count <= 4 &&
+           !(key->options->flags & PATHSHM_READ_COSTS) && !is_listed(key->options->doors, 0xcdcdcd);
 }
 
 /* Why dark for walls and light for floor may be wrong, or NULL. */
@@ -147,7 +148,8 @@ static const char *find_doubt(const colour_key *key) {
     bool two_tone =
         key->colour_count - key->any_door == 2 && key->dark && (key->light || key->transparent);
     if (is_from_ros(key))
-        return "this looks like a ROS map, whose grey 205 is unknown ground (--walls 0..205 shuts it, "
+        return "this looks like a ROS map, whose grey 205 is unknown ground (--walls 0..205 shuts "
+               "it, "
                "and --walls dark leaves it open)";
     if (key->transparent && key->light)
         return "beside light pixels, transparent ones may be walls or floor";

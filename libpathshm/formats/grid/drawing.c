@@ -196,7 +196,8 @@ static pathshm_status judge_empty_lines(drawing *picture, const source *in) {
     const drawn_row *rows = picture->rows.items;
     size_t first_empty = 0, run = 0, shortest = SIZE_MAX, longest = 0, drawn = 0;
     bool kept_blanks = false;
-    bool framed = !has_gap(rows[picture->first].text) && !has_gap(rows[picture->rows.count - 1].text);
+    bool framed =
+        !has_gap(rows[picture->first].text) && !has_gap(rows[picture->rows.count - 1].text);
     for (size_t i = picture->first; i < picture->rows.count; i++) {
         span text = unindented(picture, i);
         if (!trim(text).length && text.length < picture->width) {
@@ -217,7 +218,8 @@ static pathshm_status judge_empty_lines(drawing *picture, const source *in) {
                         "the empty lines may be spacing, or rows of blank cells; remove them, or "
                         "fill them with spaces");
     picture->stripped_rows = true;
-    warn_at(in, first_empty, "an empty line was read as a row of blank cells; remove it if it is none");
+    warn_at(in, first_empty,
+            "an empty line was read as a row of blank cells; remove it if it is none");
     return PATHSHM_OK;
 }
 

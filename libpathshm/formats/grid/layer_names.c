@@ -3,7 +3,7 @@
 #include "base/array.h"
 
 #define DENIALS "no non not un without ignore ignored disabled off free passable walkable fake"
-#define ART                                                                                     \
+#define ART                                                                                      \
     "paper deco decor decoration decorations decorative decal decals shadow shadows art detail " \
     "details ornament ornaments light lights overlay props"
 

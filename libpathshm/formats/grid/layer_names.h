@@ -7,11 +7,11 @@
 /* From the weakest sign to the strongest. Only the strongest in a level counts, since a layer named
  * "Wall" beside one named "Collisions" is art. */
 typedef enum wall_sign {
-    SIGN_DENIED,    /* "NoCollision" */
+    SIGN_DENIED, /* "NoCollision" */
     SIGN_NONE,
-    SIGN_ART,       /* "Wallpaper", "wall shadows" */
-    SIGN_WALL,      /* "Walls", "stonewall2" */
-    SIGN_COLLIDER,  /* "Colliders", "collides" */
+    SIGN_ART,      /* "Wallpaper", "wall shadows" */
+    SIGN_WALL,     /* "Walls", "stonewall2" */
+    SIGN_COLLIDER, /* "Colliders", "collides" */
     SIGN_COLLISION
 } wall_sign;
 

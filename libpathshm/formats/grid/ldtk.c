@@ -71,7 +71,8 @@ static pathshm_status choose_layers(project *ldtk) {
     span name;
     for (size_t i = 0; i < ldtk->levels.count; i++)
         for (size_t j = 0; j < json_array_size(ldtk->levels.items[i].layers); j++)
-            if (int_grid(&ldtk->levels.items[i], j, &name) && dictionary_add(known, name, 0) >= MAX_LAYERS)
+            if (int_grid(&ldtk->levels.items[i], j, &name) &&
+                dictionary_add(known, name, 0) >= MAX_LAYERS)
                 return TOO_LARGE(in, 0, "there are over %d IntGrid layers", MAX_LAYERS);
     if (!known->terms.count)
         return BAD_FILE(in, 0, "the level has no IntGrid layer, and only those are read");
@@ -91,8 +92,10 @@ static pathshm_status choose_layers(project *ldtk) {
                               SHOWN(name), all.text);
     }
     if (!*chosen.text)
-        return BAD_FILE(in, 0, "no IntGrid layer has \"collision\" or \"wall\" in its name; give "
-                        "--wall-layers (they are %s)", all.text);
+        return BAD_FILE(in, 0,
+                        "no IntGrid layer has \"collision\" or \"wall\" in its name; give "
+                        "--wall-layers (they are %s)",
+                        all.text);
     summarise(in, "walls from %s", chosen.text);
     return PATHSHM_OK;
 }
@@ -105,8 +108,10 @@ static pathshm_status place_patch(project *ldtk, patch *part) {
     TRY(get_whole(in, part->layer, "__cWid", 1, &part->width));
     TRY(get_whole(in, part->layer, "__cHei", 1, &part->height));
     if (ldtk->cell_size && size != ldtk->cell_size)
-        return BAD_FILE(in, 0, "the layers have cells of %lld and of %lld pixels; name those of one "
-                        "size with --wall-layers", (long long)ldtk->cell_size, (long long)size);
+        return BAD_FILE(in, 0,
+                        "the layers have cells of %lld and of %lld pixels; name those of one "
+                        "size with --wall-layers",
+                        (long long)ldtk->cell_size, (long long)size);
     ldtk->cell_size = size;
     TRY(get_whole(in, part->layer, "__pxTotalOffsetX", INT32_MIN, &offset_x));
     TRY(get_whole(in, part->layer, "__pxTotalOffsetY", INT32_MIN, &offset_y));
@@ -119,7 +124,8 @@ static pathshm_status place_patch(project *ldtk, patch *part) {
     const json_t *values = json_object_get(part->layer, "intGridCsv");
     double cells = (double)part->width * (double)part->height;
     if (values && (double)json_array_size(values) != cells)
-        return BAD_FILE(in, 0, "layer \"%.60s\" of level \"%.60s\" has %zu values for %lldx%lld cells",
+        return BAD_FILE(in, 0,
+                        "layer \"%.60s\" of level \"%.60s\" has %zu values for %lldx%lld cells",
                         get_text(part->layer, "__identifier"), part->level->name,
                         json_array_size(values), (long long)part->width, (long long)part->height);
     return ARRAY_PUSH(ldtk->patches, *part) ? PATHSHM_OK : NO_MEMORY(in);
@@ -155,13 +161,17 @@ static pathshm_status create_grid(project *ldtk, pathshm_map **map) {
     long long width = right - ldtk->left, height = bottom - ldtk->top;
     double cells = (double)width * (double)height;
     if (cells > PATHSHM_MAX_CELLS || MIN(ldtk->left, ldtk->top) < INT32_MIN ||
-        MAX(right, bottom) > INT32_MAX || fmax(cells, painted) > FREE_CELLS + CELLS_PER_VALUE * stored)
-        return TOO_LARGE(in, 0, "the levels span %lldx%lld cells, and have data for only %.0f", width,
-                         height, stored);
+        MAX(right, bottom) > INT32_MAX ||
+        fmax(cells, painted) > FREE_CELLS + CELLS_PER_VALUE * stored)
+        return TOO_LARGE(in, 0, "the levels span %lldx%lld cells, and have data for only %.0f",
+                         width, height, stored);
     TRY(placed(in, 0, pathshm_map_grid(width, height, NULL, map, in->error)));
     ldtk->map = *map;
-    pathshm_frame frame = {(int32_t)ldtk->left, (int32_t)ldtk->top, (double)ldtk->cell_size,
-                           (double)ldtk->cell_size, {0}};
+    pathshm_frame frame = {(int32_t)ldtk->left,
+                           (int32_t)ldtk->top,
+                           (double)ldtk->cell_size,
+                           (double)ldtk->cell_size,
+                           {0}};
     if (ldtk->options->origin) {
         ldtk->options->origin[0] = frame.origin_x;
         ldtk->options->origin[1] = frame.origin_y;
@@ -176,7 +186,8 @@ static pathshm_status create_grid(project *ldtk, pathshm_map **map) {
 static const json_t *legend_of(const project *ldtk, const json_t *layer) {
     const json_t *list = json_object_get(json_object_get(ldtk->root, "defs"), "layers");
     for (size_t i = 0; i < MIN(json_array_size(list), MAX_DEFINITIONS); i++)
-        if (!strcmp(get_text(json_array_get(list, i), "identifier"), get_text(layer, "__identifier")))
+        if (!strcmp(get_text(json_array_get(list, i), "identifier"),
+                    get_text(layer, "__identifier")))
             return json_object_get(json_array_get(list, i), "intGridValues");
     return NULL;
 }
@@ -213,7 +224,8 @@ static bool is_listed(const char *values, double value, span name) {
         if (parse_range(item, &low, &high))
             found |= value >= low && value <= high;
         else
-            found |= parse_number(item, NULL, &low) ? value == low : name.length && same_word(item, name);
+            found |= parse_number(item, NULL, &low) ? value == low
+                                                    : name.length && same_word(item, name);
     }
     return found != inverted;
 }
@@ -241,9 +253,11 @@ static pathshm_status find_meaning(project *ldtk, const patch *part, double valu
     else
         found->wall = value != 0 && (named_wall || (sole_value && !costs));
     if (!options->walls && value != 0 && !found->wall && !found->door && !costs)
-        return BAD_FILE(ldtk->in, 0, "the value %.0f of layer \"%.60s\" may be a wall or floor; list "
-                        "the walls with --walls, by number or name%s%s%s", value, layer,
-                        legend ? " (the values are " : "", list_values(legend).text, legend ? ")" : "");
+        return BAD_FILE(ldtk->in, 0,
+                        "the value %.0f of layer \"%.60s\" may be a wall or floor; list "
+                        "the walls with --walls, by number or name%s%s%s",
+                        value, layer, legend ? " (the values are " : "", list_values(legend).text,
+                        legend ? ")" : "");
     if (costs && !found->wall && !found->door && value > 255)
         return BAD_FILE(ldtk->in, 0, "the cost %.0f in layer \"%.60s\" is over 255", value, layer);
     found->cost = costs && !found->wall && !found->door ? (uint8_t)value : 0;
@@ -264,7 +278,8 @@ static pathshm_status read_values(const source *in, const patch *part, double *v
                                    as_number(json_object_get(item, "v"), &value);
         if (!numbers || value < 0 || value != floor(value) || cell < 0 ||
             cell >= (double)(part->width * part->height))
-            return BAD_FILE(in, 0, "layer \"%.60s\" of level \"%.60s\" holds something that is no value",
+            return BAD_FILE(in, 0,
+                            "layer \"%.60s\" of level \"%.60s\" holds something that is no value",
                             get_text(part->layer, "__identifier"), part->level->name);
         values[(size_t)cell] = value + !dense;
     }
@@ -282,7 +297,8 @@ static pathshm_status paint_values(project *ldtk, const patch *part, const doubl
         if (found->value != values[i])
             TRY(find_meaning(ldtk, part, values[i], found));
         if (ldtk->owners[cell] && ldtk->owners[cell] != owner)
-            return BAD_FILE(ldtk->in, 0, "the levels \"%.60s\" and \"%.60s\" overlap, or have no place "
+            return BAD_FILE(ldtk->in, 0,
+                            "the levels \"%.60s\" and \"%.60s\" overlap, or have no place "
                             "in a world; name those to join with --levels",
                             ldtk->levels.items[ldtk->owners[cell] - 1].name, part->level->name);
         ldtk->owners[cell] = owner;
@@ -303,17 +319,21 @@ static pathshm_status paint_patch(project *ldtk, const patch *part) {
 }
 
 /* A level may lack a value that others have, so only one that the layers can't hold is a slip. */
-static pathshm_status check_list(const project *ldtk, const char *flag, const char *values, bool matched) {
+static pathshm_status check_list(const project *ldtk, const char *flag, const char *values,
+                                 bool matched) {
     const json_t *legend = NULL;
-    for (size_t i = 0; values && *values && !matched && i < MIN(ldtk->patches.count, MAX_LAYERS); i++) {
+    for (size_t i = 0; values && *values && !matched && i < MIN(ldtk->patches.count, MAX_LAYERS);
+         i++) {
         legend = legend_of(ldtk, ldtk->patches.items[i].layer);
         for (size_t j = 0; j < json_array_size(legend); j++)
-            matched |= is_listed(values, value_at(legend, j), span_of(get_text(json_array_get(legend, j), "identifier")));
+            matched |= is_listed(values, value_at(legend, j),
+                                 span_of(get_text(json_array_get(legend, j), "identifier")));
     }
     if (!values || !*values || matched)
         return PATHSHM_OK;
     return BAD_OPTION(ldtk->in, "%s %s matches no value; %s%s", flag, values,
-                      legend ? "they are " : "only the project has their names", list_values(legend).text);
+                      legend ? "they are " : "only the project has their names",
+                      list_values(legend).text);
 }
 
 static pathshm_status interpret(project *ldtk, pathshm_map **map) {

@@ -19,11 +19,13 @@ static pathshm_status consider(level_search *search, const char *world, const js
     snprintf(path, sizeof path, "%s%s%s", world, *world ? "/" : "", name);
     list_name(&search->all, span_of(path));
     if (!is_one_of(search->wanted, "*") && !same_word(search->wanted, span_of(name)) &&
-        !same_word(search->wanted, span_of(path)) && !(*world && same_word(search->wanted, span_of(world))))
+        !same_word(search->wanted, span_of(path)) &&
+        !(*world && same_word(search->wanted, span_of(world))))
         return PATHSHM_OK;
     search->matches++;
-    return ARRAY_PUSH(*search->found, (ldtk_level){.name = name, .entry = entry}) ? PATHSHM_OK
-                                                                                  : NO_MEMORY(search->in);
+    return ARRAY_PUSH(*search->found, (ldtk_level){.name = name, .entry = entry})
+               ? PATHSHM_OK
+               : NO_MEMORY(search->in);
 }
 
 static pathshm_status search_world(level_search *search, const json_t *world, const char *name) {
@@ -68,8 +70,10 @@ pathshm_status pick_levels(ldtk_levels *levels, const source *in, const json_t *
             return BAD_OPTION(in, "--levels: there is no level \"%.*s\"; the levels are %s",
                               SHOWN(search.wanted), search.all.text);
         if (!named && search.matches > 1)
-            return BAD_FILE(in, 0, "the project has %zu levels; name one with --levels, or join "
-                            "them all with --levels '*' (they are %s)", search.matches, search.all.text);
+            return BAD_FILE(in, 0,
+                            "the project has %zu levels; name one with --levels, or join "
+                            "them all with --levels '*' (they are %s)",
+                            search.matches, search.all.text);
     }
     for (size_t i = 0; i < levels->count; i++)
         TRY(load_level(in, &levels->items[i]));

@@ -53,12 +53,15 @@ static pathshm_status read_header(const source *in, header *size, line_reader *r
         else if (is_size_line(&words, "height"))
             TRY(read_size(in, lines.number, &words, &size->height));
         else if (is_type_line(&words) && has_word(words.items[1], "hex"))
-            return BAD_FILE(in, lines.number, "a hexagonal map does not say which rows are shifted; "
+            return BAD_FILE(in, lines.number,
+                            "a hexagonal map does not say which rows are shifted; "
                             "change its type to octile, and give --hex");
         else if (is_type_line(&words) && is_one_of(words.items[1], "octile-corner raw"))
-            return BAD_FILE(in, lines.number,
-                            "a Moving AI map of type %.*s has heights, which are not read; keep the "
-                            "rows of terrain, and change its type to octile", SHOWN(words.items[1]));
+            return BAD_FILE(
+                in, lines.number,
+                "a Moving AI map of type %.*s has heights, which are not read; keep the "
+                "rows of terrain, and change its type to octile",
+                SHOWN(words.items[1]));
         else if (is_type_line(&words))
             has_type = true;
         else if (is_map_line(&words))

@@ -140,8 +140,10 @@ pathshm_status read_png(const source *in, const pathshm_read_options *options, p
         TRY(decode(&image, map));
         summarise(in, "16-bit values read unscaled");
     } else if (image.brightest && image.brightest < DIMMEST_SCALED) {
-        warn_at(in, 0, "16-bit values up to %u were divided by 257, which may have merged some; keep "
-                "them below 256, or use the whole range", image.brightest);
+        warn_at(in, 0,
+                "16-bit values up to %u were divided by 257, which may have merged some; keep "
+                "them below 256, or use the whole range",
+                image.brightest);
     }
     return colour_key_judge(&image.key);
 }

@@ -4,7 +4,8 @@
 
 #include "formats/reader.h"
 
-format_test looks_like_png, looks_like_ldtk, looks_like_movingai, looks_like_csv_grid, looks_like_drawing;
+format_test looks_like_png, looks_like_ldtk, looks_like_movingai, looks_like_csv_grid,
+    looks_like_drawing;
 map_reader read_png, read_ldtk, read_movingai, read_csv_grid, read_drawing;
 
 #endif

@@ -14,9 +14,8 @@
 #define MAX_FILE_BYTES 4000000000u /* so that offsets into a file fit in 32 bits */
 #define FIRST_READ 65536
 
-__attribute__((format(printf, 4, 0))) static void describe(pathshm_error *out, const source *in,
-                                                           size_t line, const char *format,
-                                                           va_list arguments) {
+__attribute__((format(printf, 4, 0))) static void
+describe(pathshm_error *out, const source *in, size_t line, const char *format, va_list arguments) {
     char what[768];
     vsnprintf(what, sizeof what, format, arguments);
     if (!in)

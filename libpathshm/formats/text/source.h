@@ -42,7 +42,8 @@ void describe_place(const source *in, size_t line, const char *format, ...)
 #define BAD_OPTION(in, ...) (describe_place(in, 0, __VA_ARGS__), PATHSHM_BAD_ARGUMENT)
 #define NO_MEMORY(in) (describe_place(in, 0, "out of memory"), PATHSHM_NO_MEMORY)
 
-/* These add a clause to the summary, and a line with its place to the warnings, if there is room. */
+/* These add a clause to the summary, and a line with its place to the warnings, if there is room.
+ */
 void summarise(const source *in, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void warn_at(const source *in, size_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -10,7 +10,7 @@ typedef struct table_row {
     uint32_t first;   /* its first field */
     uint32_t count;   /* up to the last that is not empty; 0 in a row of separators */
     uint32_t written; /* empty ones too */
-    uint8_t padded; /* a bit for each of the first fields that had blanks inside its quotes */
+    uint8_t padded;   /* a bit for each of the first fields that had blanks inside its quotes */
     bool quoted;      /* its first field */
 } table_row;
 

@@ -164,8 +164,9 @@ static void fence_segment(cell_grid *grid, point a, point b) {
         point at = {a.x + along * line.direction.x, a.y + along * line.direction.y};
         grid->work += 256;
         for (int near = 0; fabs(at.x) + fabs(at.y) < INT32_MAX && near < 25; near++)
-            fence_cell(grid, &line,
-                       (spot){(int64_t)floor(at.x) + near % 5 - 2, (int64_t)floor(at.y) + near / 5 - 2});
+            fence_cell(
+                grid, &line,
+                (spot){(int64_t)floor(at.x) + near % 5 - 2, (int64_t)floor(at.y) + near / 5 - 2});
     }
 }
 
@@ -195,7 +196,8 @@ pathshm_status cells_settle(cell_grid *grid, box extent, bool need_tiles, unsign
         bool outside = tile.x < extent.left || tile.y < extent.top || tile.x >= extent.right ||
                        tile.y >= extent.bottom;
         map->doors[node] = !outside && marks & MARK_DOOR;
-        if (!map->doors[node] && (outside || marks & MARK_WALL || (need_tiles && !(marks & MARK_TILE))))
+        if (!map->doors[node] &&
+            (outside || marks & MARK_WALL || (need_tiles && !(marks & MARK_TILE))))
             map->costs[node] = 0;
         else if (!map->doors[node])
             *open_marks |= marks;

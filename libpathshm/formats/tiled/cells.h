@@ -50,7 +50,8 @@ pathshm_status paint_line(cell_grid *grid, const point *points, size_t count, pa
 pathshm_status paint_fence(cell_grid *grid, const point *points, size_t count);
 
 /* Gives the map its walls, doors and closed steps. Cells outside `extent` are walls, and so with
- * `need_tiles` are those without a tile. `*open_marks` gets the marks of the cells that are none. */
+ * `need_tiles` are those without a tile. `*open_marks` gets the marks of the cells that are none.
+ */
 pathshm_status cells_settle(cell_grid *grid, box extent, bool need_tiles, unsigned *open_marks);
 
 #endif

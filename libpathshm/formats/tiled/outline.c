@@ -17,8 +17,7 @@ static const json_t *get(const object *thing, const char *key) {
 }
 
 static const source *file_of(const object *thing, const char *key) {
-    return owner_of(thing, key) == thing->element ? thing->in
-                                                  : thing->pattern_file;
+    return owner_of(thing, key) == thing->element ? thing->in : thing->pattern_file;
 }
 
 pathshm_status read_object(object *thing) {
@@ -108,7 +107,7 @@ pathshm_status trace_object(const object *thing, outline *out) {
 void turn_outline(outline *shape, double degrees, point pivot) {
     double angle = fmod(degrees, 360) * M_PI / 180, c = cos(angle), s = sin(angle);
     for (size_t i = 0; i < shape->points.count; i++) {
- point p = shape->points.items[i];
- shape->points.items[i] = (point){pivot.x + p.x * c - p.y * s, pivot.y + p.x * s + p.y * c};
-}
+        point p = shape->points.items[i];
+        shape->points.items[i] = (point){pivot.x + p.x * c - p.y * s, pivot.y + p.x * s + p.y * c};
+    }
 }

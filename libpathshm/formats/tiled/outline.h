@@ -2,8 +2,8 @@
 #ifndef PATHSHM_FORMATS_TILED_OUTLINE_H
 #define PATHSHM_FORMATS_TILED_OUTLINE_H
 
-#include "formats/tiled/raster.h"
 #include "formats/text/element.h"
+#include "formats/tiled/raster.h"
 
 typedef struct object {
     const source *in;

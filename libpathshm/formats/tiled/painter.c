@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define THIN 0.25           /* with fences, a rectangle up to this many cells thick is a line */
+#define THIN 0.25          /* with fences, a rectangle up to this many cells thick is a line */
 #define WORK_PER_TILE 2048 /* allowed for each tile that is drawn as shapes */
 
 /* How an outline gets onto the screen. */
@@ -97,7 +97,8 @@ static pathshm_status draw(painter *brush, pathshm_status traced, outline *figur
 static pathshm_status draw_footprint(painter *brush, const tile_picture *picture, placement at,
                                      paint with) {
     outline figure = {0};
-    return draw(brush, trace_footprint(brush->in, brush->shape, picture, &figure), &figure, at, with);
+    return draw(brush, trace_footprint(brush->in, brush->shape, picture, &figure), &figure, at,
+                with);
 }
 
 /* Where shapes are read, they stand for the tile as a wall, so `with` loses that mark. */
@@ -169,8 +170,8 @@ pathshm_status paint_tile(painter *brush, const tiled_layer *layer, spot tile, u
         }
         brush->big_took_cell |= by_default && changes_map(with) && shape->kind == ORTHOGONAL;
     }
-    if (small && brush->big_tiles != BIG_TAKE_CELL &&
-        picture->size.x == shape->tile_size.x && picture->size.y == shape->tile_size.y)
+    if (small && brush->big_tiles != BIG_TAKE_CELL && picture->size.x == shape->tile_size.x &&
+        picture->size.y == shape->tile_size.y)
         shift = (point){shift.x + picture->offset.x, shift.y + picture->offset.y};
     paint_cell(brush->cells, tile_to_cell(shape, shifted_tile(shape, tile, shift)), with);
     return PATHSHM_OK;
@@ -199,7 +200,8 @@ static pathshm_status paint_tile_object(painter *brush, const tiled_layer *layer
     return with.marks || changes_map(with) ? draw_footprint(brush, &picture, at, with) : PATHSHM_OK;
 }
 
-static pathshm_status paint_object(painter *brush, const tiled_layer *layer, const json_t *element) {
+static pathshm_status paint_object(painter *brush, const tiled_layer *layer,
+                                   const json_t *element) {
     object thing = {.in = brush->in, .element = element};
     object_template *pattern = NULL;
     if (!json_is_object(element))

@@ -9,8 +9,12 @@ static point anchor_of(const layout *shape, const json_t *set) {
     span name = span_of(get_text(set, "objectalignment"));
     if (!name.length || is_one_of(name, "unspecified"))
         return (point){shape->kind == ISOMETRIC ? 0.5 : 0, 1};
-    return (point){has_word(name, "left") ? 0 : has_word(name, "right") ? 1 : 0.5,
-                   has_word(name, "top") ? 0 : has_word(name, "bottom") ? 1 : 0.5};
+    return (point){has_word(name, "left")    ? 0
+                   : has_word(name, "right") ? 1
+                                             : 0.5,
+                   has_word(name, "top")      ? 0
+                   : has_word(name, "bottom") ? 1
+                                              : 0.5};
 }
 
 static point or_else(point given, point fallback) {
@@ -78,7 +82,8 @@ pathshm_status trace_footprint(const source *in, const layout *shape, const tile
                         out));
     if (shape->kind == HEXAGONAL || out->is_line)
         return PATHSHM_OK;
-    point *corners = out->points.items, first = corners[0]; /* the diamond joins its sides' middles */
+    point *corners = out->points.items,
+          first = corners[0]; /* the diamond joins its sides' middles */
     for (size_t i = 0; i < 4; i++) {
         point next = i < 3 ? corners[i + 1] : first;
         corners[i] = (point){(corners[i].x + next.x) / 2, (corners[i].y + next.y) / 2};
@@ -105,7 +110,8 @@ pathshm_status trace_tile_shape(const layout *shape, const tile_picture *picture
                      p->y * picture->size.y * (flips & FLIPPED_DOWN ? -1 : 1)};
     }
     double turn = (flips & FLIPPED_DIAGONALLY ? 60 : 0) + (flips & TURNED_120 ? 120 : 0);
-    turn_outline(out, shape->kind == HEXAGONAL ? turn : 0,
-                 (point){picture->corner.x + picture->size.x / 2, picture->corner.y + picture->size.y / 2});
+    turn_outline(
+        out, shape->kind == HEXAGONAL ? turn : 0,
+        (point){picture->corner.x + picture->size.x / 2, picture->corner.y + picture->size.y / 2});
     return PATHSHM_OK;
 }

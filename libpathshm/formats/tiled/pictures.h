@@ -1,4 +1,5 @@
-/* Where Tiled draws a tile's picture, and so its collision shapes. Points are pixels from the pivot: the position of a tile object, or the bottom left of a cell. */
+/* Where Tiled draws a tile's picture, and so its collision shapes. Points are pixels from the
+ * pivot: the position of a tile object, or the bottom left of a cell. */
 #ifndef PATHSHM_FORMATS_TILED_PICTURES_H
 #define PATHSHM_FORMATS_TILED_PICTURES_H
 

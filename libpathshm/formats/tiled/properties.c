@@ -14,8 +14,8 @@ static const char *const flags[TRAITS] = {"--wall-property",  "--door-property",
 
 pathshm_status want_properties(property_reader *reader, const source *in,
                                const pathshm_read_options *options) {
-    const char *given[TRAITS] = {options->wall_property,  options->door_property,
-                                 options->cost_property,  options->enter_property,
+    const char *given[TRAITS] = {options->wall_property, options->door_property,
+                                 options->cost_property, options->enter_property,
                                  options->exit_property, options->side_property};
     for (trait which = 0; which < TRAITS; which++) {
         reader->wanted[which] = given[which] && *given[which] ? given[which] : NULL;
@@ -177,7 +177,8 @@ static pathshm_status read_property(property_reader *reader, property given, con
         found->unread_sides = given.name;
     for (trait which = 0; which < TRAITS; which++) {
         const char *option = reader->wanted[which];
-        unsigned side = option ? match_name(option, which, given.name) | match_name(option, which, path) : 0;
+        unsigned side =
+            option ? match_name(option, which, given.name) | match_name(option, which, path) : 0;
         if (side && members)
             return BAD_FILE(given.in, given.line,
                             "the property \"%.100s\" is of a class; name one of its members, as in "
@@ -196,12 +197,14 @@ static pathshm_status read_members(property_reader *reader, const source *in, co
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *element = json_array_get(list, i), *value = json_object_get(element, "value");
         span type = span_of(get_text(element, "type"));
-        const json_t *members = json_is_object(value) ? value : json_object_get(element, "properties");
+        const json_t *members =
+            json_is_object(value) ? value : json_object_get(element, "properties");
         if (!members && is_one_of(type, "class"))
             members = json_null();
         if (!value && is_one_of(type, "bool int float"))
             value = json_false();
-        TRY(read_property(reader, (property){in, line_in(element), get_text(element, "name"), value},
+        TRY(read_property(reader,
+                          (property){in, line_in(element), get_text(element, "name"), value},
                           members, prefix, found));
     }
     const char *name;
@@ -225,7 +228,8 @@ pathshm_status read_traits(property_reader *reader, const source *in, const json
     const char *key = is_layer || *get_text(element, "class") ? "class" : "type";
     const json_t *kind = json_object_get(element, key);
     if (*get_text(element, key)) {
-        TRY(read_property(reader, (property){in, line_in(element), "class", kind}, NULL, "", found));
+        TRY(read_property(reader, (property){in, line_in(element), "class", kind}, NULL, "",
+                          found));
         TRY(read_property(reader, (property){in, line_in(element), "type", kind}, NULL, "", found));
     }
     return read_property_list(reader, in, json_object_get(element, "properties"), found);

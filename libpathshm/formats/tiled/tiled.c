@@ -117,15 +117,19 @@ static pathshm_status create_grid(tiled_map *tiled, box extent, uint64_t stored,
     double cells = (double)width * (double)height;
     if (cells == 0)
         return BAD_FILE(in, line_in(tiled->root), "the map has no width or no height");
-    if (cells > PATHSHM_MAX_CELLS || MIN(origin.x, origin.y) < INT32_MIN || MAX(origin.x, origin.y) > INT32_MAX)
+    if (cells > PATHSHM_MAX_CELLS || MIN(origin.x, origin.y) < INT32_MIN ||
+        MAX(origin.x, origin.y) > INT32_MAX)
         return TOO_LARGE(in, 0, "the map spans %lldx%lld cells, and the limit is %u", width, height,
                          PATHSHM_MAX_CELLS);
     if (cells > FREE_CELLS + CELLS_PER_TILE * (double)stored)
         return BAD_FILE(in, 0, "the map spans %lldx%lld cells, but has data for only %llu", width,
                         height, (unsigned long long)stored);
     TRY(placed(in, 0, pathshm_map_grid(width, height, NULL, map, in->error)));
-    pathshm_frame frame = {(int32_t)origin.x, (int32_t)origin.y, tiled->shape.tile_size.x,
-                           tiled->shape.tile_size.y, {0}};
+    pathshm_frame frame = {(int32_t)origin.x,
+                           (int32_t)origin.y,
+                           tiled->shape.tile_size.x,
+                           tiled->shape.tile_size.y,
+                           {0}};
     TRY(placed(in, 0, pathshm_map_set_frame(*map, &frame, in->error)));
     if (hex_layout(&tiled->shape))
         TRY(placed(in, 0, pathshm_map_set_hex(*map, hex_layout(&tiled->shape), in->error)));
@@ -137,10 +141,11 @@ static pathshm_status create_grid(tiled_map *tiled, box extent, uint64_t stored,
 }
 
 static pathshm_status ask_for_walls(const tiled_map *tiled) {
-    return BAD_FILE(tiled->in, 0,
-                    "no layer has \"collision\" or \"wall\" in its name, and no tile a collision "
-                    "shape; give --wall-layers, --wall-property or --wall-tiles (the layers are %s)",
-                    tiled->layers.paths.text);
+    return BAD_FILE(
+        tiled->in, 0,
+        "no layer has \"collision\" or \"wall\" in its name, and no tile a collision "
+        "shape; give --wall-layers, --wall-property or --wall-tiles (the layers are %s)",
+        tiled->layers.paths.text);
 }
 
 static bool has_tile_shapes(tile_library *library) {
@@ -161,13 +166,14 @@ static pathshm_status choose_walls(tiled_map *tiled, bool *shapes_only) {
     if (sides && tiled->shape.kind == HEXAGONAL)
         return BAD_OPTION(tiled->in, "hexagons have no sides up, down, left and right to bar; draw "
                                      "lines, and give --fences");
-    bool unnamed = !options->wall_layers && !properties->wanted[WALL] &&
-                   !chooses_numbers(&tiled->wall_tiles);
-    TRY(collect_layers(&tiled->layers, tiled->in, tiled->root, options, &tiled->properties, unnamed));
+    bool unnamed =
+        !options->wall_layers && !properties->wanted[WALL] && !chooses_numbers(&tiled->wall_tiles);
+    TRY(collect_layers(&tiled->layers, tiled->in, tiled->root, options, &tiled->properties,
+                       unnamed));
     TRY(collect_tilesets(&tiled->library, tiled->root));
     bool unmarked = unnamed && !tiled->layers.any_walls;
-    tiled->brush.shapes = options->flags & PATHSHM_READ_TILE_SHAPES ||
-                          (unmarked && has_tile_shapes(&tiled->library));
+    tiled->brush.shapes =
+        options->flags & PATHSHM_READ_TILE_SHAPES || (unmarked && has_tile_shapes(&tiled->library));
     *shapes_only = unmarked && !tiled->wall_tiles.none && !sides;
     return *shapes_only && !tiled->brush.shapes ? ask_for_walls(tiled) : PATHSHM_OK;
 }
@@ -176,7 +182,9 @@ static pathshm_status choose_big_tiles(const tiled_map *tiled, big_tile_rule *ru
     span given = span_of(tiled->options->big_tiles ? tiled->options->big_tiles : "");
     if (given.length && !is_one_of(given, "cell picture"))
         return BAD_OPTION(tiled->in, "--big-tiles is cell or picture, not \"%.*s\"", SHOWN(given));
-    *rule = !given.length ? BIG_IF_ON_GRID : is_one_of(given, "cell") ? BIG_TAKE_CELL : BIG_TAKE_PICTURE;
+    *rule = !given.length              ? BIG_IF_ON_GRID
+            : is_one_of(given, "cell") ? BIG_TAKE_CELL
+                                       : BIG_TAKE_PICTURE;
     return PATHSHM_OK;
 }
 
@@ -195,31 +203,38 @@ static void warn_of_doubts(const tiled_map *tiled, unsigned open_marks) {
     const source *in = tiled->in;
     const painter *brush = &tiled->brush;
     if (open_marks & MARK_UNREAD_SHAPE)
-        warn_at(in, 0, "tiles with collision shapes were left open; --tile-shapes makes them walls");
-    if (brush->unread_sides)
         warn_at(in, 0,
-                "the property \"%.60s\" seems to bar some sides of a tile, and was not read; name it "
-                "with --side-property, --enter-property or --exit-property",
-                brush->unread_sides);
+                "tiles with collision shapes were left open; --tile-shapes makes them walls");
+    if (brush->unread_sides)
+        warn_at(
+            in, 0,
+            "the property \"%.60s\" seems to bar some sides of a tile, and was not read; name it "
+            "with --side-property, --enter-property or --exit-property",
+            brush->unread_sides);
     if (brush->line_between_cells)
-        warn_at(in, 0, "a line between cells made walls of those beside it; with --fences it closes "
-                       "only the steps across it");
+        warn_at(in, 0,
+                "a line between cells made walls of those beside it; with --fences it closes "
+                "only the steps across it");
     if (brush->fences && !brush->drew_fences)
         warn_at(in, 0, "--fences found no line among the walls");
     if (brush->big_took_picture)
-        warn_at(in, 0, "tiles larger than a cell took every cell under their pictures; --big-tiles "
-                       "cell keeps them to their own");
-    if (brush->big_took_cell)
-        warn_at(in, 0, "tiles larger than a cell took only their own; --big-tiles picture gives them "
-                       "every cell under their pictures");
-    if (brush->missing_tileset && brush->big_tiles != BIG_TAKE_CELL)
         warn_at(in, 0,
-                "the tileset \"%.100s\" can't be read, so each of its tiles took one cell, whatever "
-                "its size and offset; supply it, or give --big-tiles cell",
-                brush->missing_tileset);
+                "tiles larger than a cell took every cell under their pictures; --big-tiles "
+                "cell keeps them to their own");
+    if (brush->big_took_cell)
+        warn_at(in, 0,
+                "tiles larger than a cell took only their own; --big-tiles picture gives them "
+                "every cell under their pictures");
+    if (brush->missing_tileset && brush->big_tiles != BIG_TAKE_CELL)
+        warn_at(
+            in, 0,
+            "the tileset \"%.100s\" can't be read, so each of its tiles took one cell, whatever "
+            "its size and offset; supply it, or give --big-tiles cell",
+            brush->missing_tileset);
     if (chooses_numbers(&tiled->wall_tiles) && !tiled->wall_tiles.matched)
-        warn_at(in, 0, "--wall-tiles matches no tile; a tile's number is its id in its tileset "
-                       "plus that tileset's firstgid");
+        warn_at(in, 0,
+                "--wall-tiles matches no tile; a tile's number is its id in its tileset "
+                "plus that tileset's firstgid");
 }
 
 static pathshm_status interpret(tiled_map *tiled, pathshm_map **map) {
@@ -247,7 +262,8 @@ static pathshm_status interpret(tiled_map *tiled, pathshm_map **map) {
     summarise_choices(tiled);
     warn_of_doubts(tiled, open_marks);
     /* A tileset that this level does not use can still show that a property's name is right. */
-    for (size_t i = 0; i < tiled->library.sets.count && !all_properties_seen(&tiled->properties); i++)
+    for (size_t i = 0; i < tiled->library.sets.count && !all_properties_seen(&tiled->properties);
+         i++)
         try_tileset(&tiled->library, &tiled->library.sets.items[i]);
     return check_properties_seen(&tiled->properties, tiled->in);
 }

@@ -87,7 +87,8 @@ static pathshm_status read_old_tiles(tile_library *library, tileset *set, const 
     json_object_foreach(tiles, key, element) {
         TRY(read_key(set, key, &id));
         TRY(read_tile(library, set, element, id));
-        TRY(read_property_list(library->properties, tileset_file(set), json_object_get(properties, key),
+        TRY(read_property_list(library->properties, tileset_file(set),
+                               json_object_get(properties, key),
                                &set->tiles.items[set->tiles.count - 1].own));
     }
     json_object_foreach(properties, key, element) {

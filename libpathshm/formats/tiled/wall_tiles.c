@@ -14,8 +14,10 @@ pathshm_status choose_tiles(tile_choice *choice, const source *in, const char *l
         if (parse_whole(item, &id))
             range = (tile_range){(double)id, (double)id};
         else if (!parse_range(item, &range.low, &range.high) || range.low > range.high)
-            return BAD_OPTION(in, "--wall-tiles: \"%.*s\" is not a tile's number, a range such as "
-                              "10..19, or none", SHOWN(item));
+            return BAD_OPTION(in,
+                              "--wall-tiles: \"%.*s\" is not a tile's number, a range such as "
+                              "10..19, or none",
+                              SHOWN(item));
         if (!ARRAY_PUSH(choice->ranges, range))
             return NO_MEMORY(in);
     }
