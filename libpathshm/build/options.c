@@ -10,7 +10,7 @@ enum {
     FIRST_OPTIONS_SIZE = offsetof(pathshm_build_options, context) + sizeof(void *),
     KNOWN_FLAGS = PATHSHM_BUILD_REPLACE | PATHSHM_BUILD_OPEN_WALLS | PATHSHM_BUILD_ONE_WAY |
                   PATHSHM_BUILD_KEEP_EDITS,
-    DEFAULT_REGION_SIZE = 20,
+    DEFAULT_REGION_SIZE = 40,
     DEFAULT_QUEUE_SIZE = 4096,
     MOST_SHEARED_CELLS = 1 << 30 /* so that a place fits 32 bits */
 };

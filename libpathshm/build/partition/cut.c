@@ -6,8 +6,11 @@
 /* On a grid, METIS wins where walls wind, and that matters most in large pieces. Seams win on open
  * ground, and take a tenth of the time. */
 enum {
-    METIS_GRID_PIECE = 2000
+    METIS_GRID_PIECE = 2000,
+    SPARSEST_BOX = 40 /* a box with so many more cells than the piece is not worth sweeping */
 };
+
+#define SOLID_SHARE 0.9
 
 /* A bit for each side that has a neighbour of the node. */
 static unsigned sides_beside(const cutter *job, const uint8_t *sides, uint32_t at) {
@@ -72,16 +75,30 @@ static void judge(const cutter *job, contest *cuts, bool may_leave_arcs) {
     }
 }
 
+static uint64_t box_cells(const cutter *job) {
+    return (uint64_t)job->size.x * (uint64_t)job->size.y;
+}
+
+/* Walls must be few for a piece to fill its box, and then no cut winds much shorter than a seam.
+ * Many links would show as a separator that is longer than the box is wide. */
+static bool seam_is_enough(const cutter *job, const contest *cuts) {
+    return isfinite(cuts->score) &&
+           (job->count < METIS_GRID_PIECE ||
+            (job->count >= SOLID_SHARE * (double)box_cells(job) &&
+             cuts->sizes[SEPARATOR] * SOLID_SHARE <= MIN(job->size.x, job->size.y)));
+}
+
 static bool hold_contest(cutter *job, contest *cuts) {
     const graph *map = &job->plan->map;
-    for (unsigned vertical = 0; is_grid(map) && vertical < 2; vertical++) {
+    bool has_seams = is_grid(map) && box_cells(job) <= (uint64_t)SPARSEST_BOX * job->count;
+    for (unsigned vertical = 0; has_seams && vertical < 2; vertical++) {
         cut_result result = cut_by_seam(job, vertical, cuts->proposal);
         if (result == CUT_NO_MEMORY)
             return false;
         if (result == CUT_MADE)
             judge(job, cuts, map->facts.arc_count != 0);
     }
-    if (isfinite(cuts->score) && job->count < METIS_GRID_PIECE)
+    if (seam_is_enough(job, cuts))
         return true;
     cut_result result = cut_by_metis(job, cuts->proposal);
     if (result == CUT_MADE)
@@ -89,7 +106,25 @@ static bool hold_contest(cutter *job, contest *cuts) {
     return result != CUT_NO_MEMORY;
 }
 
+/* The nodes ascend, so a division is needed only where a row ends. */
+static void locate_cells(cutter *job) {
+    const graph *map = &job->plan->map;
+    point low = {INT32_MAX, INT32_MAX}, high = {0, 0}, cell = {0, 0};
+    for (uint32_t at = 0, last = 0; at < job->count; last = job->nodes[at++]) {
+        cell.x += (int32_t)(job->nodes[at] - last);
+        if ((uint32_t)cell.x >= map->facts.width)
+            cell = grid_cell(map, job->nodes[at]);
+        job->cells[at] = cell;
+        low = (point){MIN(low.x, cell.x), MIN(low.y, cell.y)};
+        high = (point){MAX(high.x, cell.x), cell.y};
+    }
+    job->corner = low;
+    job->size = (point){high.x - low.x + 1, high.y - low.y + 1};
+}
+
 bool cut_piece(cutter *job, uint8_t *sides, uint8_t *spare, uint32_t sizes[SIDES]) {
+    if (is_grid(&job->plan->map))
+        locate_cells(job);
     for (uint32_t at = 0; at < job->count; at++)
         job->local[job->nodes[at]] = at + 1;
     /* Unless some cut is found, the piece stays whole. */

@@ -19,11 +19,6 @@ enum {
     FROM_RIGHT
 };
 
-/* A box with many more cells than the piece is not worth sweeping. */
-enum {
-    SPARSEST_BOX = 40
-};
-
 #define LEAST_SHARE 0.2f /* of the piece, on either side of the columns that a seam may use */
 
 typedef struct sewing {
@@ -45,21 +40,8 @@ typedef struct sewing {
 } sewing;
 
 /* As {column, row}. */
-static point oriented(const sewing *seam, pathshm_node node) {
-    point at = grid_cell(&seam->job->plan->map, node);
-    return seam->vertical ? at : (point){at.y, at.x};
-}
-
-static void measure_box(sewing *seam) {
-    point low = {INT32_MAX, INT32_MAX}, high = {0, 0};
-    for (uint32_t i = 0; i < seam->job->count; i++) {
-        point at = oriented(seam, seam->job->nodes[i]);
-        low = (point){MIN(low.x, at.x), MIN(low.y, at.y)};
-        high = (point){MAX(high.x, at.x), MAX(high.y, at.y)};
-    }
-    seam->corner = low;
-    seam->columns = (size_t)(high.x - low.x) + 1;
-    seam->rows = (size_t)(high.y - low.y) + 1;
+static point oriented(bool vertical, point at) {
+    return vertical ? at : (point){at.y, at.x};
 }
 
 /* A cell costs more the less evenly its column would divide the piece. */
@@ -67,7 +49,7 @@ static void price_columns(sewing *seam) {
     const cutter *job = seam->job;
     memset(seam->in_column, 0, seam->columns * sizeof *seam->in_column);
     for (uint32_t i = 0; i < job->count; i++)
-        seam->in_column[oriented(seam, job->nodes[i]).x - seam->corner.x]++;
+        seam->in_column[oriented(seam->vertical, job->cells[i]).x - seam->corner.x]++;
     uint32_t before = 0;
     for (size_t column = 0; column < seam->columns; before += seam->in_column[column++]) {
         float share = ((float)before + (float)seam->in_column[column] / 2) / (float)job->count;
@@ -111,7 +93,7 @@ static void find_crossings(sewing *seam) {
     memset(seam->walls_to_cross, enough, sizeof seam->walls_to_cross);
     for (int32_t block = 0; map->rules.hex && block < 4; block++) {
         point at = {seam->corner.x + (int32_t)seam->first + block % 2, seam->corner.y + block / 2};
-        at = seam->vertical ? at : (point){at.y, at.x};
+        at = oriented(seam->vertical, at);
         point end = sheared(map, at, 1), start = sheared(map, (point){at.x - 1, at.y - 1}, 1);
         bool falling_is_step = end.x - start.x + end.y - start.y == 1;
         seam->walls_to_cross[block / 2][block % 2][!falling_is_step] = 0;
@@ -159,10 +141,12 @@ static void trace_seam(const sewing *seam) {
 }
 
 cut_result cut_by_seam(cutter *job, bool vertical, uint8_t *sides) {
-    sewing seam = {.job = job, .vertical = vertical};
-    measure_box(&seam);
-    if (seam.rows * seam.columns > (size_t)SPARSEST_BOX * job->count)
-        return CUT_UNSUITED;
+    point size = oriented(vertical, job->size);
+    sewing seam = {.job = job,
+                   .vertical = vertical,
+                   .corner = oriented(vertical, job->corner),
+                   .rows = (size_t)size.y,
+                   .columns = (size_t)size.x};
     do {
         ARENA_TAKE(&job->scratch, seam.in_column, seam.columns);
         ARENA_TAKE(&job->scratch, seam.price, seam.columns);
@@ -184,7 +168,7 @@ cut_result cut_by_seam(cutter *job, bool vertical, uint8_t *sides) {
         sew_row(&seam, row);
     trace_seam(&seam);
     for (uint32_t i = 0; i < job->count; i++) {
-        point at = oriented(&seam, job->nodes[i]);
+        point at = oriented(vertical, job->cells[i]);
         struct span span = seam.spans[at.y - seam.corner.y];
         size_t column = (size_t)(at.x - seam.corner.x);
         sides[i] = column < span.left ? LEFT : column > span.right ? RIGHT : SEPARATOR;

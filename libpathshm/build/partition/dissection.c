@@ -57,6 +57,7 @@ static bool halve(worker *self, dissected_piece *piece) {
         ARENA_TAKE(&self->scratch, sides, count);
         ARENA_TAKE(&self->scratch, spare, count);
         ARENA_TAKE(&self->scratch, sorted, count);
+        ARENA_TAKE(&self->scratch, self->knife.cells, count);
     } while (arena_grew(&self->scratch));
     self->knife.nodes = nodes;
     self->knife.count = count;
