@@ -11,9 +11,6 @@
  * only if a cost that accounted for it rose, or one that fell beats it. */
 #include "matrix/mend.h"
 
-#include "base/bits.h"
-#include "matrix/steps.h"
-
 #include <string.h>
 
 /* About what follows from each marked entry, to give up before the work rather than during it. */
@@ -22,32 +19,37 @@ enum {
 };
 
 /* The costs from (FORWARD) or to (BACKWARD) every source. Rows are made when first needed. */
-typedef struct side {
+typedef struct way_costs {
     uint64_t *suspects, *offers; /* for each source, a set of own nodes */
     uint64_t *sources;           /* those that have any */
     uint32_t *steps;             /* for each own node, its steps to the own nodes */
     uint32_t *costs;             /* for each source, its costs to the own nodes, as mended so far */
-    uint32_t *rows;              /* the matrix's rows in this direction, as mended so far */
+    uint32_t *rows;              /* the rows' costs to the boundary, with those that fell lowered */
     uint64_t *have_steps, *have_costs, *have_row;
-} side;
+} way_costs;
+
+/* A row of the old matrix, kept since changes come in runs that share one. */
+typedef struct held_row {
+    uint32_t *costs; /* by slot */
+    size_t own;      /* or NO_SLOT */
+} held_row;
 
 typedef struct mender {
-    const region_tree *tree;
-    const map_terrain *terrain;
+    const region_steps *steps;
+    const cost_matrix *old;
     const kernel_ops *kernel;
-    uint32_t id;
-    const tree_region *region;
-    size_t own, width, stride, own_words, width_words;
+    size_t own, boundary, width, stride, own_words, width_words;
     bool directed;
-    side sides[2];
+    way_costs sides[2];
     uint64_t *suspects_by_own, *offers_by_own; /* for each own node, a set of sources */
     uint64_t *judged, *pending, *marks, *rechecked;
-    uint32_t *old_costs, *first_steps, *line;
+    uint32_t *old_costs, *first_steps, *line, *old_row;
+    held_row held[2];
     int64_t budget, marked;
     mending *result;
 } mender;
 
-static side *side_of(mender *job, direction way) {
+static way_costs *side_of(mender *job, direction way) {
     return &job->sides[job->directed ? way : FORWARD];
 }
 
@@ -57,14 +59,13 @@ static void spend(mender *job, size_t entries) {
 
 static void find_steps(mender *job, size_t at, direction way, uint32_t *steps) {
     fill_unreached(steps, job->own);
-    add_child_steps(job->tree, job->region, (uint32_t)at, way, steps, job->line);
-    add_arc_steps(job->tree, job->terrain, job->id, (uint32_t)at, way, steps, 1,
-                  (uint32_t)job->own);
+    add_child_steps(job->steps, (uint32_t)at, way, steps, job->line);
+    add_arc_steps(job->steps, (uint32_t)at, way, steps, 1, (uint32_t)job->own);
     job->budget -= (int64_t)(100 + 2 * job->own);
 }
 
 static const uint32_t *steps_of(mender *job, size_t own, direction way) {
-    side *half = side_of(job, way);
+    way_costs *half = side_of(job, way);
     uint32_t *steps = half->steps + own * job->stride;
     if (bit_claim(half->have_steps, own))
         find_steps(job, own, way, steps);
@@ -72,29 +73,33 @@ static const uint32_t *steps_of(mender *job, size_t own, direction way) {
 }
 
 static uint32_t *costs_of(mender *job, size_t source, direction way) {
-    side *half = side_of(job, way);
+    way_costs *half = side_of(job, way);
     uint32_t *costs = half->costs + source * job->stride;
     if (!bit_claim(half->have_costs, source))
         return costs;
-    size_t own = job->own, width = job->width;
-    if (source < own) {
-        memcpy(costs, own_rows(job->tree, job->region, way) + source * width, own * sizeof *costs);
-    } else {
-        const uint32_t *column = own_rows(job->tree, job->region, reversed(way)) + source;
-        for (size_t row = 0; row < own; row++)
-            costs[row] = column[row * width];
-    }
-    job->budget -= (int64_t)own;
+    job->kernel->read_to_own(job->old, way, source, costs);
+    job->budget -= (int64_t)job->own;
     return costs;
 }
 
 static uint32_t *mended_row(mender *job, size_t own, direction way) {
-    side *half = side_of(job, way);
-    uint32_t *row = half->rows + own * job->width;
+    way_costs *half = side_of(job, way);
+    uint32_t *row = half->rows + own * padded(job->boundary);
     if (bit_claim(half->have_row, own))
-        memcpy(row, own_rows(job->tree, job->region, way) + own * job->width,
-               job->width * sizeof *row);
+        job->kernel->read_row(job->old, way, own, job->own, job->boundary, row);
     return row;
+}
+
+/* Holds it in place of the row that is not `other`. */
+static const uint32_t *whole_row(mender *job, direction way, size_t own, size_t other) {
+    held_row *held = &job->held[job->held[1].own == own ||
+                                (job->held[0].own != own && job->held[0].own == other)];
+    if (held->own != own) {
+        held->own = own;
+        job->kernel->read_row(job->old, way, own, 0, job->own, held->costs);
+        job->kernel->read_row(job->old, way, own, job->own, job->boundary, held->costs + job->own);
+    }
+    return held->costs;
 }
 
 /* ---- Costs to own nodes */
@@ -103,10 +108,9 @@ static void mark_step(mender *job, direction way, size_t from, size_t to,
                       const step_change *change) {
     if (to >= job->own)
         return;
-    const uint32_t *rows = own_rows(job->tree, job->region, reversed(way));
-    const uint32_t *to_costs = rows + to * job->width;
+    uint32_t entry = row_entry(job->old, reversed(way), to, from);
     bool costlier = change->after > change->before;
-    if (costlier ? change->before != to_costs[from] : change->after >= to_costs[from])
+    if (costlier ? change->before != entry : change->after >= entry)
         return;
     uint64_t *sources =
         (costlier ? job->suspects_by_own : job->offers_by_own) + to * job->width_words;
@@ -115,12 +119,12 @@ static void mark_step(mender *job, direction way, size_t from, size_t to,
         return;
     }
     spend(job, job->width);
+    const uint32_t *from_costs = whole_row(job, reversed(way), from, to);
+    const uint32_t *to_costs = whole_row(job, reversed(way), to, from);
     if (costlier)
-        job->kernel->mark_equal(sources, rows + from * job->width, change->before, to_costs,
-                                job->width);
+        job->kernel->mark_equal(sources, from_costs, change->before, to_costs, job->width);
     else
-        job->kernel->mark_less(sources, rows + from * job->width, change->after, to_costs,
-                               job->width);
+        job->kernel->mark_less(sources, from_costs, change->after, to_costs, job->width);
 }
 
 static void regroup_by_source(mender *job, uint64_t *by_own, uint64_t *by_source,
@@ -139,6 +143,7 @@ static void regroup_by_source(mender *job, uint64_t *by_own, uint64_t *by_source
 }
 
 static void mark_changes(mender *job, direction way, const change_list *changes) {
+    job->held[0].own = job->held[1].own = NO_SLOT;
     for (size_t i = 0; i < changes->count && job->budget > 0; i++) {
         const step_change *change = &changes->items[i];
         if (way == FORWARD)
@@ -146,7 +151,7 @@ static void mark_changes(mender *job, direction way, const change_list *changes)
         if (way == BACKWARD || !job->directed)
             mark_step(job, way, change->to, change->from, change);
     }
-    side *half = side_of(job, way);
+    way_costs *half = side_of(job, way);
     regroup_by_source(job, job->suspects_by_own, half->suspects, half->sources);
     regroup_by_source(job, job->offers_by_own, half->offers, half->sources);
 }
@@ -185,7 +190,7 @@ static uint32_t first_step(mender *job, search *from, size_t own) {
 /* Adds the lost entries to job->pending. Only a step of positive cost can explain an entry, or two
  * nodes joined at no cost would vouch for each other. */
 static void judge_suspects(mender *job, search *from, uint64_t *suspects) {
-    const uint32_t *closed = own_rows(job->tree, job->region, from->way), *old = job->old_costs;
+    const uint32_t *old = job->old_costs;
     memset(job->judged, 0, job->own_words * sizeof *job->judged);
     for (size_t own; (own = take_cheapest(job, suspects, old)) != NO_SLOT;) {
         bit_set(job->judged, own);
@@ -197,7 +202,8 @@ static void judge_suspects(mender *job, search *from, uint64_t *suspects) {
             continue;
         from->costs[own] = UNREACHED;
         bit_set(job->pending, own);
-        job->kernel->mark_equal(suspects, closed + own * job->width, old[own], old, job->own);
+        job->kernel->read_row(job->old, from->way, own, 0, job->own, job->old_row);
+        job->kernel->mark_equal(suspects, job->old_row, old[own], old, job->own);
         for (size_t word = 0; word < job->own_words; word++)
             suspects[word] &= ~job->judged[word];
     }
@@ -206,16 +212,16 @@ static void judge_suspects(mender *job, search *from, uint64_t *suspects) {
 static bool record_entry(mender *job, const search *from, size_t own) {
     uint32_t before = job->old_costs[own], after = from->costs[own];
     direction rows = reversed(from->way);
-    mended_row(job, own, rows)[from->source] = after;
-    size_t at = rows_offset(job->tree, job->region, rows) + own * job->width + from->source;
-    size_t copy = neighbours_offset(job->tree, job->region, rows) + own;
-    if (job->region->children && from->source == own + 1 && from->source < job->own &&
-        !ARRAY_PUSH(job->result->writes, (entry_write){copy, after}))
+    step_change change = {(uint16_t)own, (uint16_t)from->source, before, after};
+    if (!ARRAY_PUSH(job->result->rows[job->directed ? rows : FORWARD], change))
         return false;
+    if (from->source < job->own)
+        return true;
     moved_entry moved = {(uint16_t)(from->source - job->own), (uint16_t)own, before, after,
                          from->way};
-    return ARRAY_PUSH(job->result->writes, (entry_write){at, after}) &&
-           (from->source < job->own || ARRAY_PUSH(job->result->moved, moved));
+    if (after < before)
+        mended_row(job, own, rows)[moved.position] = after;
+    return ARRAY_PUSH(job->result->moved, moved);
 }
 
 static bool search_pending(mender *job, search *from) {
@@ -243,7 +249,7 @@ static bool mend_side(mender *job, direction way, const change_list *changes) {
     mark_changes(job, way, changes);
     if (job->marked * EFFORT_PER_MARK > job->budget)
         return false;
-    side *half = side_of(job, way);
+    way_costs *half = side_of(job, way);
     FOR_EACH_BIT(source, half->sources, job->width_words) {
         if (job->budget <= 0)
             return false;
@@ -262,49 +268,43 @@ static bool mend_side(mender *job, direction way, const change_list *changes) {
 
 static bool recheck_pair(mender *job, size_t a, size_t b) {
     size_t from = job->directed ? a : MAX(a, b), to = job->directed ? b : MIN(a, b), own = job->own;
-    if (from == to || !bit_claim(job->rechecked, from * job->region->boundary + to))
+    if (from == to || !bit_claim(job->rechecked, from * job->boundary + to))
         return true;
     job->result->searched++;
     job->budget -= (int64_t)(40 + own / 6);
     uint32_t through = job->kernel->least_sum(costs_of(job, own + from, FORWARD),
                                               costs_of(job, own + to, BACKWARD), own);
-    size_t at = block_entry_offset(job->tree, job->region, from, to);
-    uint32_t before = region_matrix(job->tree, job->region)[at];
-    uint32_t direct =
-        boundary_step(job->tree, job->region, (uint32_t)(own + from), (uint32_t)(own + to));
-    uint32_t after = MIN(through, direct);
-    const uint16_t *slots = slots_in_parent(job->tree, job->region);
-    return after == before ||
-           (ARRAY_PUSH(job->result->writes, (entry_write){at, after}) &&
-            ARRAY_PUSH(job->result->upward, (step_change){slots[from], slots[to], before, after}));
+    step_change change = {(uint16_t)(own + from), (uint16_t)(own + to),
+                          block_cost(job->old, from, to), 0};
+    uint32_t direct = child_step(job->steps, change.from, change.to);
+    change.after = MIN(through, direct);
+    return change.after == change.before || ARRAY_PUSH(job->result->block, change);
 }
 
 /* Marks the boundary positions whose entry with moved->position may have changed. */
 static void mark_moved(mender *job, const moved_entry *moved, const uint32_t *line) {
-    size_t boundary = job->region->boundary;
+    size_t boundary = job->boundary;
     spend(job, boundary);
     if (moved->after > moved->before) {
-        const uint32_t *old =
-            own_rows(job->tree, job->region, moved->way) + moved->own * job->width;
-        job->kernel->mark_equal(job->marks, old + job->own, moved->before, line, boundary);
+        job->kernel->read_row(job->old, moved->way, moved->own, job->own, boundary, job->old_row);
+        job->kernel->mark_equal(job->marks, job->old_row, moved->before, line, boundary);
     } else {
         const uint32_t *mended = mended_row(job, moved->own, moved->way);
-        job->kernel->mark_less(job->marks, mended + job->own, moved->after, line, boundary);
+        job->kernel->mark_less(job->marks, mended, moved->after, line, boundary);
     }
 }
 
 static bool mend_block_by_moves(mender *job) {
-    size_t boundary = job->region->boundary, words = bit_words(boundary);
+    size_t boundary = job->boundary, words = bit_words(boundary);
     const moved_entry *moved = job->result->moved.items;
     for (size_t next = 0, count = job->result->moved.count; next < count;) {
         size_t position = moved[next].position;
         direction way = moved[next].way;
-        const uint32_t *line =
-            block_line(job->tree, job->region, position, way, boundary, job->line);
+        job->kernel->read_block(job->old, way, position, boundary, job->line);
         job->budget -= (int64_t)boundary;
         memset(job->marks, 0, words * sizeof *job->marks);
         for (; next < count && moved[next].position == position && moved[next].way == way; next++)
-            mark_moved(job, &moved[next], line);
+            mark_moved(job, &moved[next], job->line);
         FOR_EACH_BIT(other, job->marks, words) {
             if (!(way == FORWARD ? recheck_pair(job, position, other)
                                  : recheck_pair(job, other, position)))
@@ -322,7 +322,7 @@ static bool mend_block_by_steps(mender *job, const change_list *changes) {
         if (change->from < job->own || change->to < job->own)
             continue;
         size_t from = change->from - job->own, to = change->to - job->own;
-        uint32_t entry = block_entry(job->tree, job->region, from, to, FORWARD);
+        uint32_t entry = block_cost(job->old, from, to);
         if ((change->before == entry || change->after < entry) && !recheck_pair(job, from, to))
             return false;
     }
@@ -337,7 +337,7 @@ static size_t carve(mender *job, arena *scratch) {
     ARENA_TAKE(scratch, job->suspects_by_own, own * job->width_words);
     ARENA_TAKE(scratch, job->offers_by_own, own * job->width_words);
     ARENA_TAKE(scratch, job->rechecked, bit_words((width - own) * (width - own)));
-    for (side *half = job->sides; half < job->sides + sides; half++) {
+    for (way_costs *half = job->sides; half < job->sides + sides; half++) {
         ARENA_TAKE(scratch, half->suspects, width * job->own_words);
         ARENA_TAKE(scratch, half->offers, width * job->own_words);
         ARENA_TAKE(scratch, half->sources, job->width_words);
@@ -351,38 +351,45 @@ static size_t carve(mender *job, arena *scratch) {
     ARENA_TAKE(scratch, job->marks, job->width_words);
     ARENA_TAKE(scratch, job->old_costs, job->stride);
     ARENA_TAKE(scratch, job->first_steps, job->stride);
-    ARENA_TAKE(scratch, job->line, width);
-    for (side *half = job->sides; half < job->sides + sides; half++) {
+    ARENA_TAKE(scratch, job->line, width + TILE);
+    ARENA_TAKE(scratch, job->old_row, width + TILE);
+    ARENA_TAKE(scratch, job->held[0].costs, width + TILE);
+    ARENA_TAKE(scratch, job->held[1].costs, width + TILE);
+    for (way_costs *half = job->sides; half < job->sides + sides; half++) {
         ARENA_TAKE(scratch, half->steps, own * job->stride);
         ARENA_TAKE(scratch, half->costs, width * job->stride);
-        ARENA_TAKE(scratch, half->rows, own * width);
+        ARENA_TAKE(scratch, half->rows, own * padded(job->boundary));
     }
     return set_bytes;
 }
 
-uint64_t fill_effort(const region_tree *tree, const tree_region *region) {
-    uint64_t own = region->own, boundary = region->boundary, sides = is_directed(tree->map) ? 2 : 1;
+uint64_t fill_effort(const cost_matrix *stored) {
+    uint64_t own = stored->region->own, boundary = stored->region->boundary;
+    uint64_t sides = matrix_is_directed(stored) ? 2 : 1;
     uint64_t products = own * own * own + sides * own * boundary * (2 * own + boundary) / 6;
-    return products / 16 + 2 * matrix_entries(tree, region) + 150 * own * sides + 50 * boundary;
+    uint64_t entries = sides * (own * (own + boundary) + triangle(boundary));
+    return products / 16 + 2 * entries + 150 * own * sides + 50 * boundary;
 }
 
-bool mend_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t id,
-                 const change_list *changes, uint64_t budget, mending *result) {
-    const tree_region *region = &tree->regions[id];
-    mender job = {.tree = tree,
-                  .terrain = terrain,
-                  .kernel = tree->kernel,
-                  .id = id,
-                  .region = region,
+bool mend_matrix(const region_steps *steps, const cost_matrix *old, const change_list *changes,
+                 uint64_t budget, mending *result) {
+    const tree_region *region = old->region;
+    result->rows[FORWARD].count = result->rows[BACKWARD].count = result->block.count = 0;
+    result->moved.count = result->searched = 0;
+    if (!changes->count)
+        return true;
+    mender job = {.steps = steps,
+                  .old = old,
+                  .kernel = steps->tree->kernel,
                   .own = region->own,
+                  .boundary = region->boundary,
                   .width = region_width(region),
                   .stride = padded(region->own),
                   .own_words = bit_words(region->own),
                   .width_words = bit_words(region_width(region)),
-                  .directed = is_directed(tree->map),
+                  .directed = matrix_is_directed(old),
                   .budget = (int64_t)MIN(budget, INT64_MAX),
                   .result = result};
-    result->writes.count = result->upward.count = result->moved.count = result->searched = 0;
     size_t set_bytes;
     do
         set_bytes = carve(&job, &result->scratch);
@@ -396,8 +403,9 @@ bool mend_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t i
 }
 
 void mending_free(mending *result) {
-    free(result->writes.items);
-    free(result->upward.items);
+    free(result->rows[FORWARD].items);
+    free(result->rows[BACKWARD].items);
+    free(result->block.items);
     free(result->moved.items);
     arena_free(&result->scratch);
     *result = (mending){0};

@@ -6,7 +6,7 @@
 #ifndef PATHSHM_MATRIX_REVISE_H
 #define PATHSHM_MATRIX_REVISE_H
 
-#include "matrix/mend.h"
+#include "matrix/patch.h"
 
 /* Which way a matrix is recomputed. Tests force each, since both must give the same bits. */
 typedef enum repair_method {
@@ -33,8 +33,8 @@ typedef struct reviser {
 
     change_list block_changes, steps;
     mending mended;
-    u32_array matrix;
-    arena scratch;
+    write_list writes;
+    arena scratch, lines;
 } reviser;
 
 /* It lies in the reviser, until that is next used. */

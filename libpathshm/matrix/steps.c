@@ -1,124 +1,150 @@
 #include "matrix/steps.h"
 
-const uint32_t *block_line(const region_tree *tree, const tree_region *region, size_t i,
-                           direction way, size_t count, uint32_t *scratch) {
-    const uint32_t *block = region_matrix(tree, region) + block_offset(tree, region);
-    if (is_directed(tree->map)) {
-        if (way == FORWARD)
-            return block + i * region->boundary;
-        for (size_t j = 0; j < count; j++)
-            scratch[j] = entry_load(block + j * region->boundary + i);
-        return scratch;
-    }
-    const uint32_t *row = block + triangle(i);
-    if (count <= i)
-        return row;
-    for (size_t j = 0; j < i; j++)
-        scratch[j] = entry_load(row + j);
-    scratch[i] = 0;
-    for (size_t j = i + 1, at = triangle(j) + i; j < count; at += j++)
-        scratch[j] = entry_load(block + at);
-    return scratch;
-}
+#include <string.h>
 
-void add_child_steps(const region_tree *tree, const tree_region *region, uint32_t at, direction way,
-                     uint32_t *costs, uint32_t *scratch) {
-    for (uint32_t c = 0; c < region->children; c++) {
-        uint32_t position = positions_in_child(tree, region, c)[at];
-        if (position == NO_SLOT)
-            continue;
-        const tree_region *child = &tree->regions[region->first_child + c];
-        const uint32_t *line = block_line(tree, child, position, way, child->gates, scratch);
-        const uint16_t *slots = slots_in_parent(tree, child);
-        for (uint32_t j = 0, gates = child->gates; j < gates; j++)
-            lower_to_entry(&costs[slots[j]], line + j);
-    }
-}
-
-/* Looking through the region's places beats looking each neighbour's slot up, which misses the
- * cache. */
-static void add_grid_steps(const region_tree *tree, const map_terrain *terrain,
-                           const uint32_t *places, uint32_t at, uint32_t *costs, size_t stride,
-                           uint32_t count) {
-    const graph *map = tree->map;
-    const map_terrain shared = {.map = map,
-                                .ground = terrain->ground}; /* matrices know no overlay */
-    const uint32_t shift = map->place_shift, x_mask = (1u << shift) - 1, width = map->facts.width;
-    const bool diagonals = map->facts.moves == 8;
-    const uint32_t here = places[at];
-    const pathshm_node node = place_node(map, here);
-    const uint8_t one = ground_at(&shared, node);
-    for (uint32_t first = 0; one && first < count; first += 64) {
-        uint64_t near =
-            tree->kernel->find_near(places + first, MIN(count - first, 64), here, shift);
-        near &= at - first < 64 ? ~(UINT64_C(1) << (at - first)) : UINT64_MAX;
-        for (; near; near &= near - 1) {
-            uint32_t slot = first + (uint32_t)__builtin_ctzll(near);
-            uint32_t across = (places[slot] & x_mask) - (here & x_mask);
-            uint32_t down = ((places[slot] >> shift) - (here >> shift)) * width;
-            uint8_t other = ground_at(&shared, node + across + down);
-            bool diagonal = (across != 0) & (down != 0);
-            /* A straight step has no corners but its own two cells, so the rule serves it too. */
-            bool clear = corners_are_open(&shared, node, across, down);
-            bool legal = clear & (other != 0) & (diagonals | !diagonal);
-            uint32_t cost =
-                legal ? step_cost(map, diagonal ? SOUTH_EAST : EAST, one, other) : UNREACHED;
-            costs[slot * stride] = MIN(costs[slot * stride], cost);
-        }
-    }
-}
-
-void add_arc_steps(const region_tree *tree, const map_terrain *terrain, uint32_t id, uint32_t at,
-                   direction way, uint32_t *costs, size_t stride, uint32_t count) {
-    const graph *map = tree->map;
+void steps_begin(region_steps *steps, const region_tree *tree, const map_terrain *terrain,
+                 uint32_t id) {
     const tree_region *region = &tree->regions[id];
-    if (!has_arcs(map) && !terrain->fences && !map->rules.hex) {
-        add_grid_steps(tree, terrain, region_places(tree, region), at, costs, stride, count);
-        return;
-    }
-    arc_walk walk;
-    for (arcs_begin(&walk, terrain, region_node(tree, region, at), way); arcs_next(&walk);) {
-        uint32_t slot = (count > region->own ? region_slot : own_slot)(tree, id, walk.node);
-        if (slot != NO_SLOT)
-            costs[slot * stride] = (uint32_t)MIN(costs[slot * stride], walk.cost);
+    steps->tree = tree;
+    steps->terrain = terrain;
+    steps->id = id;
+    steps->region = region;
+    for (uint32_t c = 0; c < region->children; c++)
+        steps->children[c] = matrix_of(tree, region->first_child + c);
+}
+
+void add_child_steps(const region_steps *steps, uint32_t at, direction way, uint32_t *costs,
+                     uint32_t *scratch) {
+    const region_tree *tree = steps->tree;
+    for (uint32_t c = 0, bit = mask_bit(steps->region, at); c < steps->region->children; c++) {
+        const tree_region *child = steps->children[c].region;
+        if (!bit_test(region_masks(tree, child), bit))
+            continue;
+        tree->kernel->read_block(&steps->children[c], way, position_at_bit(tree, child, bit),
+                                 child->gates, scratch);
+        tree->kernel->lower_expanded(costs, region_masks(tree, child), steps->region->own, scratch);
     }
 }
 
-uint32_t boundary_step(const region_tree *tree, const tree_region *region, uint32_t from,
-                       uint32_t to) {
-    uint32_t least = UNREACHED;
-    for (uint32_t c = 0; c < region->children; c++) {
-        const uint16_t *positions = positions_in_child(tree, region, c);
-        if (positions[from] == NO_SLOT || positions[to] == NO_SLOT)
+uint32_t child_step(const region_steps *steps, uint32_t from, uint32_t to) {
+    const region_tree *tree = steps->tree;
+    uint32_t least = UNREACHED, tail = mask_bit(steps->region, from),
+             head = mask_bit(steps->region, to);
+    for (uint32_t c = 0; c < steps->region->children; c++) {
+        const tree_region *child = steps->children[c].region;
+        if (!bit_test(region_masks(tree, child), tail) ||
+            !bit_test(region_masks(tree, child), head))
             continue;
-        uint32_t cost = block_entry(tree, &tree->regions[region->first_child + c], positions[from],
-                                    positions[to], FORWARD);
+        uint32_t cost = block_cost(&steps->children[c], position_at_bit(tree, child, tail),
+                                   position_at_bit(tree, child, head));
         least = MIN(least, cost);
     }
     return least;
 }
 
-static bool has_large_arc(const region_tree *tree, const map_terrain *terrain, uint32_t id) {
-    const tree_region *region = &tree->regions[id];
-    for (uint32_t slot = 0; slot < region->own; slot++)
-        for (unsigned way = FORWARD; way <= is_directed(tree->map); way++) {
-            arc_walk walk;
-            for (arcs_begin(&walk, terrain, region_node(tree, region, slot), way);
-                 arcs_next(&walk);)
-                if (walk.cost >= LARGE_COST && home_region(tree, walk.node) <= id)
-                    return true;
+/* Looking through the region's places beats looking each neighbour's slot up, which misses the
+ * cache. */
+static void add_grid_steps(const region_steps *steps, uint32_t at, direction way, uint32_t *costs,
+                           size_t stride, uint32_t count) {
+    const map_terrain *terrain = steps->terrain;
+    const graph *map = terrain->map;
+    const uint32_t *places = region_places(steps->tree, steps->region);
+    const point here = place_point(map, places[at]);
+    const pathshm_node node = grid_node(map, here);
+    const uint8_t one = ground_at(terrain, node);
+    for (uint32_t first = 0; one && first < count; first += 64) {
+        uint64_t near =
+            steps->tree->kernel->find_near(places + first, MIN(count - first, 64), places[at]);
+        near &= at - first < 64 ? ~(UINT64_C(1) << (at - first)) : UINT64_MAX;
+        for (; near; near &= near - 1) {
+            uint32_t slot = first + (uint32_t)__builtin_ctzll(near);
+            point there = {(uint16_t)places[slot], (int32_t)(places[slot] >> 16)};
+            pathshm_node next = grid_node(map, there);
+            unsigned heading = heading_of(there.x - here.x, there.y - here.y);
+            uint8_t other = ground_at(terrain, next);
+            if (other && rules_allow(&map->rules, heading) &&
+                step_is_clear(terrain, way == FORWARD ? node : next,
+                              way == FORWARD ? heading : opposite(heading)))
+                costs[slot * stride] =
+                    MIN(costs[slot * stride], step_cost(map, heading, one, other));
         }
+    }
+}
+
+void add_arc_steps(const region_steps *steps, uint32_t at, direction way, uint32_t *costs,
+                   size_t stride, uint32_t count) {
+    const region_tree *tree = steps->tree;
+    pathshm_node node = region_node(tree, steps->region, at);
+    if (is_planar(tree->map) && !has_jumps(tree->map, node)) {
+        add_grid_steps(steps, at, way, costs, stride, count);
+        return;
+    }
+    arc_walk walk;
+    for (arcs_begin(&walk, steps->terrain, node, way); arcs_next(&walk);) {
+        uint32_t slot =
+            (count > steps->region->own ? region_slot : own_slot)(tree, steps->id, walk.node);
+        if (slot != NO_SLOT)
+            costs[slot * stride] = (uint32_t)MIN(costs[slot * stride], walk.cost);
+    }
+}
+
+/* The children vouch for their subtrees, and each has a slot of this region on its boundary. */
+uint32_t open_ground(const region_steps *steps) {
+    const tree_region *region = steps->region;
+    if (!region->is_box)
+        return 0;
+    uint32_t ground = ground_at(steps->terrain, region_node(steps->tree, region, 0));
+    for (uint32_t c = 0; c < region->children; c++)
+        if (steps->children[c].form != open_form(ground))
+            return 0;
+    for (uint32_t slot = 0; slot < region_width(region); slot++) {
+        pathshm_node node = region_node(steps->tree, region, slot);
+        if (ground_at(steps->terrain, node) != ground || fences_at(steps->terrain, node))
+            return 0;
+    }
+    return ground <= most_metric_ground(steps->tree->map) ? ground : 0;
+}
+
+static bool has_large_arc(const region_steps *steps, pathshm_node node) {
+    for (unsigned way = FORWARD; way <= is_directed(steps->tree->map); way++) {
+        arc_walk walk;
+        for (arcs_begin(&walk, steps->terrain, node, way); arcs_next(&walk);)
+            if (walk.cost >= LARGE_COST && home_region(steps->tree, walk.node) <= steps->id)
+                return true;
+    }
     return false;
 }
 
-bool matrix_is_large(const region_tree *tree, const map_terrain *terrain, uint32_t id,
-                     const uint32_t *matrix) {
-    const tree_region *region = &tree->regions[id];
-    for (uint32_t c = 0; c < region->children; c++)
-        if (region_is_large(tree, &tree->regions[region->first_child + c]))
+static bool has_one_way_arc(const region_steps *steps, uint32_t own, uint32_t *scratch) {
+    uint32_t width = region_width(steps->region);
+    fill_unreached(scratch, 2 * padded(width));
+    add_arc_steps(steps, own, FORWARD, scratch, 1, width);
+    add_arc_steps(steps, own, BACKWARD, scratch + padded(width), 1, width);
+    return memcmp(scratch, scratch + padded(width), width * sizeof *scratch) != 0;
+}
+
+static bool has_fences(const region_steps *steps) {
+    for (uint32_t slot = 0; steps->terrain->fences && slot < region_width(steps->region); slot++)
+        if (fences_at(steps->terrain, region_node(steps->tree, steps->region, slot)))
             return true;
-    uint32_t large = 0;
-    for (size_t i = LARGE_FLAG + 1, count = matrix_entries(tree, region); i < count; i++)
-        large |= entry_is_large(matrix[i]);
-    return large || (has_arcs(tree->map) && has_large_arc(tree, terrain, id));
+    return false;
+}
+
+uint32_t flags_of_steps(const region_steps *steps, uint32_t suspected, uint32_t *scratch) {
+    const graph *map = steps->tree->map;
+    uint32_t flags = 0;
+    for (uint32_t c = 0; c < steps->region->children; c++)
+        flags |= steps->children[c].form & (FORM_DIRECTED | FORM_LARGE);
+    suspected &= (is_directed(map) ? FORM_DIRECTED : 0) | (has_arcs(map) ? FORM_LARGE : 0);
+    bool fenced = suspected & ~flags & FORM_DIRECTED && has_fences(steps);
+    for (uint32_t own = 0; own < steps->region->own && suspected & ~flags; own++) {
+        pathshm_node node = region_node(steps->tree, steps->region, own);
+        bool jumps = has_jumps(map, node);
+        if (suspected & ~flags & FORM_LARGE && jumps && has_large_arc(steps, node))
+            flags |= FORM_LARGE;
+        if (suspected & ~flags & FORM_DIRECTED && (jumps || fenced) &&
+            has_one_way_arc(steps, own, scratch))
+            flags |= FORM_DIRECTED;
+    }
+    return flags;
 }

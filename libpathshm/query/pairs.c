@@ -1,4 +1,5 @@
-/* Many pairs in one call. Each goes through the public call for one, so the answers can't differ. */
+/* Many pairs in one call. Each goes through the public call for one, so the answers can't differ.
+ */
 #include "base/status.h"
 #include "query/query.h"
 

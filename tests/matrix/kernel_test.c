@@ -1,188 +1,178 @@
-/* Both kernels against plain definitions, at every length round the vector's and the word's. */
+/* Each kernel's arithmetic against plain loops. tests/matrix/forms_test.c covers the codings. */
 #include "matrix/kernel/kernel.h"
 #include "support/test.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 enum {
-    LONGEST = 140,
-    ROOM = LONGEST + 3 * VECTOR,
-    ROWS = 19
+    LONGEST = 150,
+    ROOM = LONGEST + 2 * TILE,
+    TRIALS = 300
 };
 
+/* Random vectors, with ties and with UNREACHED, and with noise past `count`. */
 typedef struct trial {
     const kernel_ops *kernel;
     size_t count;
-    uint32_t storage[3][ROOM];
-    const uint32_t *a, *b, *c; /* with noise on both sides, which must not matter */
-    rng random;
+    uint32_t a[ROOM], b[ROOM];
 } trial;
 
-/* Small numbers, so that sums often tie. */
-static uint32_t random_entry(rng *random) {
-    uint32_t roll = rng_below(random, 16);
-    return roll < 3    ? UNREACHED
-           : roll == 3 ? UNREACHED - rng_below(random, 4)
-                       : rng_below(random, 7);
+static uint32_t random_cost(rng *random) {
+    uint32_t kind = rng_below(random, 8);
+    return kind == 0 ? UNREACHED : rng_below(random, kind == 1 ? UNREACHED : 12);
 }
 
-static void begin(trial *run, int index) {
-    run->kernel = index % 2 && avx2_kernel() ? avx2_kernel() : &portable_kernel;
-    run->random = rng_seeded(index);
-    run->a = run->storage[0] + VECTOR;
-    run->b = run->storage[1] + VECTOR;
-    run->c = run->storage[2] + VECTOR;
-    run->count = 0;
+/* A set that this processor lacks is stood in for by the portable one. */
+static trial next_trial(rng *random, int set) {
+    trial run = {
+        kernel_for(set) ? kernel_for(set) : &portable_kernel, rng_below(random, LONGEST), {0}, {0}};
+    for (size_t j = 0; j < ROOM; j++) {
+        run.a[j] = j < run.count ? random_cost(random) : rng_below(random, UINT32_MAX);
+        run.b[j] = j <= run.count ? random_cost(random) : rng_below(random, UINT32_MAX);
+    }
+    return run;
 }
 
-static bool next_length(trial *run) {
-    for (size_t i = 0; i < 3 * ROOM; i++)
-        run->storage[i / ROOM][i % ROOM] = random_entry(&run->random);
-    return ++run->count <= LONGEST;
-}
-
-START_TEST(sums_and_searches) {
-    trial run;
-    for (begin(&run, _i); next_length(&run);) {
-        uint32_t least = UNREACHED, cost = rng_below(&run.random, 3), wanted = run.c[0] ^ 1;
-        bool explained = false;
+START_TEST(sums_and_marks) {
+    rng random = rng_seeded(_i);
+    for (int i = 0; i < TRIALS; i++) {
+        trial run = next_trial(&random, _i);
+        uint32_t least = UNREACHED, cost = rng_below(&random, 4), add = rng_below(&random, 3);
+        uint64_t marks[4][3] = {{0}};
         size_t first = run.count;
+        bool explained = false;
         for (size_t j = run.count; j--;) {
             least = MIN(least, run.a[j] + run.b[j]);
             explained |= run.a[j] < cost && run.a[j] + run.b[j] <= cost;
-            first = run.c[j] == wanted ? j : first;
+            first = run.a[j] == cost ? j : first;
+            marks[0][j / 64] |= (uint64_t)(run.a[j] + add == run.b[j] && run.b[j] < UNREACHED)
+                                << j % 64;
+            marks[1][j / 64] |= (uint64_t)(run.a[j] + add < run.b[j]) << j % 64;
         }
         ck_assert_uint_eq(run.kernel->least_sum(run.a, run.b, run.count), least);
         ck_assert_uint_eq(run.kernel->explains(run.a, run.b, run.count, cost), explained);
-        ck_assert_uint_eq(run.kernel->find(run.c, run.count, wanted), first);
+        ck_assert_uint_eq(run.kernel->find(run.a, run.count, cost), first);
+        run.kernel->mark_equal(marks[2], run.a, add, run.b, run.count);
+        run.kernel->mark_less(marks[3], run.a, add, run.b, run.count);
+        ck_assert_mem_eq(marks[0], marks[2], 2 * sizeof *marks);
     }
 }
 
-START_TEST(marks) {
-    trial run;
-    for (begin(&run, _i); next_length(&run);) {
-        uint64_t equal[3] = {0}, less[3] = {0}, wanted_equal[3] = {0}, wanted_less[3] = {0};
-        uint32_t add = rng_below(&run.random, 3);
-        for (size_t j = 0; j < run.count; j++) {
-            wanted_equal[j / 64] |= (uint64_t)(run.a[j] + add == run.b[j] && run.b[j] < UNREACHED)
-                                    << j % 64;
-            wanted_less[j / 64] |= (uint64_t)(run.a[j] + add < run.b[j]) << j % 64;
-        }
-        run.kernel->mark_equal(equal, run.a, add, run.b, run.count);
-        run.kernel->mark_less(less, run.a, add, run.b, run.count);
-        ck_assert_mem_eq(equal, wanted_equal, sizeof equal);
-        ck_assert_mem_eq(less, wanted_less, sizeof less);
-    }
-}
-
-START_TEST(thinning) {
-    trial run;
-    for (begin(&run, _i); next_length(&run);) {
-        seed seeds[ROOM] = {{0}}, wanted[ROOM] = {{0}};
+START_TEST(thinning_drops_the_rows_that_a_neighbour_leads_to) {
+    rng random = rng_seeded(_i);
+    for (int i = 0; i < TRIALS; i++) {
+        trial run = next_trial(&random, _i);
+        seed expected[ROOM], seeds[ROOM];
         size_t count = 0;
+        for (size_t j = 0; j <= run.count; j++)
+            run.b[j] = MAX(run.b[j], 1);
         for (uint32_t j = 0; j < run.count; j++) {
-            uint32_t cost = run.a[j];
-            bool behind = j > 0 && run.a[j - 1] < cost && run.a[j - 1] + run.b[j - 1] <= cost;
-            bool ahead =
-                j + 1 < run.count && run.a[j + 1] < cost && run.a[j + 1] + run.c[j] <= cost;
-            if (cost < UNREACHED && !behind && !ahead)
-                wanted[count++] = (seed){j, cost};
+            bool led = (j > 0 && run.a[j - 1] + run.b[j] <= run.a[j]) ||
+                       (j + 1 < run.count && run.a[j + 1] + run.b[j + 1] <= run.a[j]);
+            expected[count] = (seed){j, run.a[j]};
+            count += !led && run.a[j] < UNREACHED;
         }
-        ck_assert_uint_eq(run.kernel->thin(run.a, run.b, run.c, run.count, seeds), count);
-        ck_assert_mem_eq(seeds, wanted, count * sizeof *seeds);
+        ck_assert_uint_eq(run.kernel->thin(run.a, run.b, run.count, seeds), count);
+        ck_assert(memcmp(seeds, expected, count * sizeof *seeds) == 0);
     }
 }
 
-START_TEST(relaxing) {
-    trial run;
-    for (begin(&run, _i); next_length(&run);) {
-        uint32_t rows[ROWS * ROOM], out[ROOM], wanted[ROOM];
-        seed seeds[ROWS];
-        size_t seed_count = run.count % ROWS, stride = run.count + 1;
-        for (size_t i = 0; i < COUNT_OF(rows); i++)
-            rows[i] = random_entry(&run.random);
-        memcpy(out, run.storage[0], sizeof out);
-        memcpy(wanted, out, sizeof out);
-        for (size_t k = 0; k < seed_count; k++) {
-            seeds[k] = (seed){rng_below(&run.random, ROWS), random_entry(&run.random)};
-            for (size_t j = 0; j < run.count; j++)
-                wanted[j] = MIN(wanted[j], seeds[k].cost + rows[seeds[k].row * stride + j]);
+START_TEST(a_line_expands_over_a_mask) {
+    rng random = rng_seeded(_i);
+    for (int i = 0; i < TRIALS; i++) {
+        trial run = next_trial(&random, _i);
+        uint32_t out[ROOM], expected[ROOM];
+        uint64_t mask[ROOM / 64 + 1] = {0};
+        for (size_t j = 0, next = 0; j < ROOM; j++) {
+            bool member = rng_below(&random, 4) < (uint32_t)i % 5;
+            mask[j / 64] |= (uint64_t)member << j % 64;
+            out[j] = random_cost(&random);
+            expected[j] = member && j < run.count ? MIN(out[j], run.a[next]) : out[j];
+            next += member;
         }
-        run.kernel->relax(out, run.count, rows, stride, seeds, seed_count);
-        ck_assert_mem_eq(out, wanted, run.count * sizeof *out);
+        run.kernel->lower_expanded(out, mask, run.count, run.a);
+        ck_assert_mem_eq(out, expected, sizeof out);
     }
 }
 
-START_TEST(floyd_warshall) {
+START_TEST(closing_a_square_is_floyd_warshall) {
     enum {
-        SIDE = 40
+        SIDE = 3 * VECTOR
     };
 
-    trial run;
-    for (begin(&run, _i); next_length(&run) && run.count <= SIDE;) {
-        uint32_t square[SIDE][SIDE], wanted[SIDE][SIDE];
+    rng random = rng_seeded(_i);
+    for (int trials = 0; trials < TRIALS / 10; trials++) {
+        trial run = next_trial(&random, _i);
+        uint32_t square[SIDE][SIDE], expected[SIDE][SIDE];
+        size_t count = run.count % SIDE;
         for (size_t i = 0; i < SIDE; i++)
             for (size_t j = 0; j < SIDE; j++)
-                square[i][j] = i == j                      ? 0
-                               : rng_below(&run.random, 8) ? UNREACHED
-                                                           : random_entry(&run.random);
-        memcpy(wanted, square, sizeof square);
-        for (size_t k = 0; k < run.count; k++)
-            for (size_t i = 0; i < run.count; i++)
-                for (size_t j = 0; j < run.count; j++)
-                    wanted[i][j] = MIN(wanted[i][j], wanted[i][k] + wanted[k][j]);
-        run.kernel->close(square[0], run.count, SIDE);
-        for (size_t i = 0; i < run.count; i++)
-            ck_assert_mem_eq(square[i], wanted[i], run.count * sizeof(uint32_t));
+                square[i][j] = i == j                  ? 0
+                               : rng_below(&random, 6) ? UNREACHED
+                                                       : random_cost(&random);
+        memcpy(expected, square, sizeof square);
+        for (size_t via = 0; via < count; via++)
+            for (size_t i = 0; i < count; i++)
+                for (size_t j = 0; j < count; j++)
+                    expected[i][j] = MIN(expected[i][j], expected[i][via] + expected[via][j]);
+        run.kernel->close(square[0], count, SIDE);
+        for (size_t i = 0; i < count; i++)
+            ck_assert_mem_eq(square[i], expected[i], count * sizeof **square);
     }
 }
 
-START_TEST(geometry) {
-    enum {
-        SHIFT = 3,
-        WIDTH = 6
-    };
-
-    trial run;
-    for (begin(&run, _i); next_length(&run);) {
-        aim goal = {(int32_t)rng_below(&run.random, WIDTH),
-                    (int32_t)rng_below(&run.random, 5),
-                    SHIFT,
-                    10,
-                    4,
-                    30};
-        uint32_t places[ROOM], least = UNREACHED;
+START_TEST(near_places_are_those_round_a_cell) {
+    rng random = rng_seeded(_i);
+    for (int i = 0; i < TRIALS; i++) {
+        trial run = next_trial(&random, _i);
+        size_t count = run.count % 64 + 1;
         uint64_t near = 0;
-        for (size_t j = 0; j < ROOM; j++) {
-            int32_t x = (int32_t)rng_below(&run.random, WIDTH),
-                    y = (int32_t)rng_below(&run.random, 20);
-            uint32_t dx = (uint32_t)abs(x - goal.x), dy = (uint32_t)abs(y - goal.y);
-            places[j] = (uint32_t)(y << SHIFT | x);
-            if (j < run.count)
-                least = MIN(least, run.a[j] + MIN(10 * MAX(dx, dy) + 4 * MIN(dx, dy), goal.most));
-            if (j < MIN(run.count, 64) && dx <= 1 && dy <= 1)
-                near |= UINT64_C(1) << j;
+        for (size_t j = 0; j < count; j++) {
+            uint32_t x = rng_below(&random, 4), y = rng_below(&random, 6);
+            run.a[j] = y << 16 | x;
+            near |= (uint64_t)(x <= 1 && y >= 2 && y <= 4) << j;
         }
-        ck_assert_uint_eq(run.kernel->least_bound(run.a, places, run.count, &goal), least);
-        ck_assert_uint_eq(run.kernel->find_near(places, MIN(run.count, 64),
-                                                (uint32_t)(goal.y << SHIFT | goal.x), SHIFT),
-                          near);
+        ck_assert_uint_eq(run.kernel->find_near(run.a, count, 3 << 16), near);
     }
 }
 
-START_TEST(the_environment_can_turn_vector_code_off) {
-    unsetenv("PATHSHM_KERNEL");
-    ck_assert_ptr_eq(choose_kernel(), avx2_kernel() ? avx2_kernel() : &portable_kernel);
-    setenv("PATHSHM_KERNEL", "portable", 1);
-    ck_assert_str_eq(choose_kernel()->name, "portable");
+/* The values round each limit of 16 bits are where the vector and the scalar tests could part. */
+START_TEST(a_coding_fits_just_the_entries_that_it_gives_back) {
+    static const uint32_t edges[] = {0, UINT16_MAX, 2 * UINT16_MAX, UNREACHED - 2};
+    const metric unit = {GRID_UNIT | 338 << 16, false};
+    const uint32_t from = 5 << 16 | 9, to[TILE] = {40 << 16 | 2},
+                   direct = metric_cost(unit, from, *to);
+    const kernel_ops *kernel = next_trial(&(rng){0}, _i).kernel;
+    for (size_t i = 0; i < COUNT_OF(edges) * 2 * 7; i++) {
+        uint32_t entries[TILE] = {
+            entry_of_cost(edges[i / 14] + (i / 7 % 2 ? direct : 4) + i % 7 - 4)};
+        entry_run run = {entries, to, from, 1};
+        unsigned fitting = codings_fitting(*entries, direct, 1);
+        ck_assert_uint_eq(kernel->fit(&run, EVERY_CODING, unit, 1), fitting);
+        for (coding code = 0; code <= CODING_WIDE; code++) {
+            uint32_t codes[TILE] = {0};
+            kernel->encode(&run, code, unit, codes);
+            ck_assert_uint_eq(decode_entry(code, codes, 0, unit, &from, to) == *entries,
+                              fitting >> code & 1);
+            ck_assert(coding_bytes(code) != 2 || codes[0] == encode_entry(code, *entries, direct));
+        }
+    }
+}
+
+START_TEST(the_environment_can_name_a_narrower_kernel) {
+    const kernel_ops *named = next_trial(&(rng){0}, _i).kernel;
+    setenv("PATHSHM_KERNEL", named->name, 1);
+    ck_assert_ptr_eq(choose_kernel(), named);
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, sums_and_searches, 0, 6);
-    tcase_add_loop_test(tests, marks, 0, 6);
-    tcase_add_loop_test(tests, thinning, 0, 6);
-    tcase_add_loop_test(tests, relaxing, 0, 6);
-    tcase_add_loop_test(tests, floyd_warshall, 0, 6);
-    tcase_add_loop_test(tests, geometry, 0, 6);
-    tcase_add_test(tests, the_environment_can_turn_vector_code_off);
+    tcase_add_loop_test(tests, sums_and_marks, 0, INSTRUCTION_SETS);
+    tcase_add_loop_test(tests, thinning_drops_the_rows_that_a_neighbour_leads_to, 0,
+                        INSTRUCTION_SETS);
+    tcase_add_loop_test(tests, a_line_expands_over_a_mask, 0, INSTRUCTION_SETS);
+    tcase_add_loop_test(tests, closing_a_square_is_floyd_warshall, 0, INSTRUCTION_SETS);
+    tcase_add_loop_test(tests, near_places_are_those_round_a_cell, 0, INSTRUCTION_SETS);
+    tcase_add_loop_test(tests, a_coding_fits_just_the_entries_that_it_gives_back, 0,
+                        INSTRUCTION_SETS);
+    tcase_add_loop_test(tests, the_environment_can_name_a_narrower_kernel, 0, INSTRUCTION_SETS);
 }

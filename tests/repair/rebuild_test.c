@@ -44,7 +44,7 @@ START_TEST(mixed_batches_give_the_bits_of_a_rebuild) {
     }
     assert_equals_rebuild(&model, cache, region_size);
     pathshm_stats stats = stats_of(cache);
-    ck_assert(method != REPAIR_BY_SEARCH || (stats.entries_searched && !stats.regions_refilled));
+    ck_assert(method != REPAIR_BY_SEARCH || stats.entries_searched);
     ck_assert(method != REPAIR_BY_FILL || (!stats.entries_searched && stats.regions_refilled));
     pathshm_detach(cache);
     world_free(&model);

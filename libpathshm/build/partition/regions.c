@@ -1,29 +1,27 @@
 /* From the dissection's pieces to the tree of regions. A region takes in the cuts of its halves,
  * and of theirs, wherever one wider matrix is smaller than the separate ones. */
 #include "base/status.h"
+#include "build/partition/boxes.h"
 #include "build/partition/dissection.h"
+#include "matrix/pack.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MOST_CHILDREN = 8
-};
-
-typedef struct span {
+typedef struct pool_range {
     size_t first, count;
-} span;
+} pool_range;
 
 typedef struct shaping {
     blueprint *plan;
     const dissection *cuts;
-    uint32_t *position; /* by index: where the node is in the order */
-    uint32_t *noted;    /* by position: scratch */
-    span *boundaries;   /* by piece: positions, in `boundary_pool` */
+    uint32_t *position;     /* by index: where the node is in the order */
+    uint32_t *noted;        /* by position: scratch */
+    pool_range *boundaries; /* by piece: positions, in `boundary_pool` */
     u32_array boundary_pool;
     ARRAY(tree_region) regions;
-    u32_array top_pieces; /* by region */
-    ARRAY(span) slots;    /* by region: positions, in `slot_pool` */
+    u32_array top_pieces;    /* by region */
+    ARRAY(pool_range) slots; /* by region: positions, in `slot_pool` */
     u32_array slot_pool;
 } shaping;
 
@@ -49,11 +47,11 @@ static bool find_boundary(shaping *job, uint32_t id) {
              next_neighbour(plan, &walk);)
             if (!note_boundary(job, id, job->position[graph_index(&plan->map, walk.node)]))
                 return false;
-    for (uint32_t half = piece->halves; half && half < piece->halves + 2; half++)
+    for (uint32_t half = piece->halves; half < piece->halves + piece->parts; half++)
         for (size_t i = 0; i < job->boundaries[half].count; i++)
             if (!note_boundary(job, id, job->boundary_pool.items[job->boundaries[half].first + i]))
                 return false;
-    job->boundaries[id] = (span){first, job->boundary_pool.count - first};
+    job->boundaries[id] = (pool_range){first, job->boundary_pool.count - first};
     return true;
 }
 
@@ -61,7 +59,8 @@ static bool find_boundary(shaping *job, uint32_t id) {
  * half again, since repair slows with the number of own nodes. */
 static int64_t saving(const shaping *job, uint32_t piece, int64_t own, int64_t boundary) {
     int64_t cut = own_count(job, piece), its_boundary = (int64_t)job->boundaries[piece].count;
-    if (!job->cuts->pieces[piece].halves || own + cut > MAX_OWN || own + cut + boundary > MAX_WIDTH)
+    if (job->cuts->settled || !job->cuts->pieces[piece].halves || own + cut > MAX_OWN ||
+        own + cut + boundary > MAX_WIDTH)
         return 0;
     int64_t its_block_and_shape = its_boundary * its_boundary / 2 + 2 * its_boundary + 16;
     return its_block_and_shape - cut * (2 * own + boundary - its_boundary) * 3 / 2;
@@ -76,23 +75,24 @@ static bool add_own_nodes(shaping *job, uint32_t id) {
 }
 
 /* Adds the region's own nodes to the slot pool, and lists the pieces that become its children. */
-static bool gather_region(shaping *job, uint32_t top, uint32_t children[MOST_CHILDREN],
+static bool gather_region(shaping *job, uint32_t top, uint32_t children[MAX_CHILDREN],
                           size_t *count) {
     size_t first = job->slot_pool.count, taken = 0;
     children[0] = top;
     for (*count = 1; taken < *count;) {
-        uint32_t halves = job->cuts->pieces[children[taken]].halves;
+        const dissected_piece *piece = &job->cuts->pieces[children[taken]];
         if (!add_own_nodes(job, children[taken]))
             return false;
-        if (!halves) {
+        if (!piece->parts) {
             *count = 0;
             break;
         }
-        children[taken] = halves;
-        children[(*count)++] = halves + 1;
+        children[taken] = piece->halves;
+        for (uint32_t part = 1; part < piece->parts; part++)
+            children[(*count)++] = piece->halves + part;
         int64_t best = 0;
         taken = *count;
-        for (size_t i = 0; i < *count && *count < MOST_CHILDREN; i++) {
+        for (size_t i = 0; i < *count && *count < MAX_CHILDREN; i++) {
             int64_t saved = saving(job, children[i], (int64_t)(job->slot_pool.count - first),
                                    (int64_t)job->boundaries[top].count);
             taken = saved > best ? i : taken;
@@ -104,13 +104,13 @@ static bool gather_region(shaping *job, uint32_t top, uint32_t children[MOST_CHI
 
 /* Orders the boundary of a child as its parent does, whose slots are in job->noted. A node that the
  * parent lacks would mean that a cut had left an arc between its sides. */
-static pathshm_status order_boundary(shaping *job, uint32_t piece, span parent) {
+static pathshm_status order_boundary(shaping *job, uint32_t piece, pool_range parent) {
     uint32_t *boundary = job->boundary_pool.items + job->boundaries[piece].first;
     size_t count = job->boundaries[piece].count;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = job->noted[boundary[i]];
         if (slot >= parent.count || job->slot_pool.items[parent.first + slot] != boundary[i])
-            return FAIL(job->plan->error, PATHSHM_SYSTEM,
+            return FAIL(job->plan->error, job->cuts->settled ? PATHSHM_DAMAGED : PATHSHM_SYSTEM,
                         "the partitioner's cut does not separate");
         boundary[i] = slot;
     }
@@ -121,7 +121,7 @@ static pathshm_status order_boundary(shaping *job, uint32_t piece, span parent) 
 
 static pathshm_status add_children(shaping *job, uint32_t id, const uint32_t *pieces,
                                    size_t count) {
-    span slots = job->slots.items[id];
+    pool_range slots = job->slots.items[id];
     for (size_t slot = 0; slot < slots.count; slot++)
         job->noted[job->slot_pool.items[slots.first + slot]] = (uint32_t)slot;
     for (size_t c = 0; c < count; c++) {
@@ -134,9 +134,9 @@ static pathshm_status add_children(shaping *job, uint32_t id, const uint32_t *pi
 }
 
 static pathshm_status size_region(shaping *job, uint32_t id) {
-    uint32_t top = job->top_pieces.items[id], children[MOST_CHILDREN];
+    uint32_t top = job->top_pieces.items[id], children[MAX_CHILDREN];
     size_t first = job->slot_pool.count, child_count;
-    span boundary = job->boundaries[top];
+    pool_range boundary = job->boundaries[top];
     if (!gather_region(job, top, children, &child_count) ||
         !ARRAY_RESERVE(job->slot_pool, job->slot_pool.count + boundary.count))
         return FAIL_MEMORY(job->plan->error);
@@ -155,7 +155,7 @@ static pathshm_status size_region(shaping *job, uint32_t id) {
     region->boundary = (uint16_t)boundary.count;
     region->children = (uint8_t)child_count;
     region->first_child = (uint32_t)job->regions.count;
-    if (!ARRAY_PUSH(job->slots, (span){first, width}))
+    if (!ARRAY_PUSH(job->slots, (pool_range){first, width}))
         return FAIL_MEMORY(job->plan->error);
     return add_children(job, id, children, child_count);
 }
@@ -172,16 +172,33 @@ static void write_shape(const shaping *job, const region_tree *tree, uint32_t id
             ((uint16_t *)tree->home_slot)[graph_index(tree->map, node)] = (uint16_t)slot;
         }
     }
-    memset((uint16_t *)positions_in_child(tree, region, 0), 0xff,
-           (size_t)region->children * region_width(region) * sizeof(uint16_t));
-    for (uint32_t i = 0; i < region->boundary; i++) {
-        const tree_region *parent = &tree->regions[region->parent];
-        uint32_t slot =
-            job->boundary_pool.items[job->boundaries[job->top_pieces.items[id]].first + i];
-        ((uint16_t *)slots_in_parent(tree, region))[i] = (uint16_t)slot;
-        ((uint16_t *)positions_in_child(tree, parent, id - parent->first_child))[slot] =
-            (uint16_t)i;
+    uint64_t *masks = (uint64_t *)region_masks(tree, region);
+    uint16_t *ranks = (uint16_t *)region_ranks(tree, region);
+    pool_range boundary = job->boundaries[job->top_pieces.items[id]];
+    for (size_t i = 0; i < boundary.count; i++)
+        bit_set(masks, mask_bit(&tree->regions[region->parent],
+                                job->boundary_pool.items[boundary.first + i]));
+    for (size_t word = 1; word < region->mask_words; word++)
+        ranks[word] = (uint16_t)(ranks[word - 1] + count_members(masks[word - 1]));
+}
+
+/* Lays the shapes out, in 64-bit words. Vectors read a little past the last. */
+static void place_shapes(shaping *job, tree_facts *facts) {
+    uint32_t *chain_widths = job->noted;
+    uint64_t words = 0;
+    for (uint32_t id = 0; id < facts->regions; id++) {
+        tree_region *region = &job->regions.items[id];
+        const tree_region *parent = id ? &job->regions.items[region->parent] : NULL;
+        region->mask_words =
+            parent ? (uint16_t)(bit_words(parent->own) + bit_words(parent->boundary)) : 0;
+        words += (region->mask_words + 3u) / 4 + region->mask_words;
+        region->shape_at = (uint32_t)words;
+        words += (region_width(region) + 1) / 2;
+        chain_widths[id] =
+            (uint32_t)padded(region_width(region)) + (id ? chain_widths[region->parent] : 0);
+        facts->chain_width = MAX(facts->chain_width, chain_widths[id]);
     }
+    facts->shape_words = words <= UINT32_MAX ? 4 * (words + TILE) : UINT64_MAX;
 }
 
 static bool write_tree(shaping *job) {
@@ -190,17 +207,7 @@ static bool write_tree(shaping *job) {
     region_tree tree = {.facts.regions = (uint32_t)job->regions.count,
                         .map = &plan->map,
                         .regions = job->regions.items};
-    uint32_t *chain_widths = job->noted;
-    for (uint32_t id = 0; id < tree.facts.regions; id++) {
-        tree_region *region = &job->regions.items[id];
-        region->shape_at = tree.facts.shape_words;
-        tree.facts.shape_words += shape_words(region);
-        tree.facts.least_matrix_bytes = tree.facts.most_matrix_bytes +=
-            matrix_bytes(&tree, region, 0);
-        chain_widths[id] =
-            (uint32_t)padded(region_width(region)) + (id ? chain_widths[region->parent] : 0);
-        tree.facts.chain_width = MAX(tree.facts.chain_width, chain_widths[id]);
-    }
+    place_shapes(job, &tree.facts);
     tree.shapes = blueprint_section(plan, SECTION_SHAPES, tree.facts.shape_words, sizeof(uint16_t));
     tree.home_region = blueprint_section(plan, SECTION_HOME_REGION, nodes, sizeof(uint32_t));
     tree.home_slot = blueprint_section(plan, SECTION_HOME_SLOT, nodes, sizeof(uint16_t));
@@ -208,6 +215,12 @@ static bool write_tree(shaping *job) {
         return false;
     for (uint32_t id = 0; id < tree.facts.regions; id++)
         write_shape(job, &tree, id);
+    if (!find_boxes(&tree, job->regions.items))
+        return false;
+    for (uint32_t id = 0; id < tree.facts.regions; id++) {
+        tree.facts.least_matrix_bytes += least_matrix_bytes(&tree, &tree.regions[id]);
+        tree.facts.most_matrix_bytes += most_matrix_bytes(&tree, &tree.regions[id]);
+    }
     plan->tree = tree.facts;
     plan->sections[SECTION_REGIONS] = job->regions.items;
     job->regions.items = NULL;

@@ -9,6 +9,7 @@
 #ifndef PATHSHM_QUERY_LOOKUP_SPREAD_H
 #define PATHSHM_QUERY_LOOKUP_SPREAD_H
 
+#include "query/lookup/ladder.h"
 #include "query/query.h"
 
 typedef struct reading {
@@ -19,7 +20,7 @@ typedef struct reading {
 /* All zero to begin with. */
 typedef struct spread_search {
     struct region_costs *regions; /* by region */
-    seed *seeds;
+    ladder *rungs;
     uint32_t visit;
     u32_array costs;
     ARRAY(reading) readings;

@@ -1,19 +1,19 @@
 /* Recovering a path from costs alone.
  *
- * An entry is the direct route, or splits into a step of its region that accounts exactly for part
- * of its cost, and the rest. Only live arcs reach the route, each at the cost that the entries call
- * for. So whatever a torn or stale matrix says, unpacking either fails or gives a legal path of the
- * stated cost, and needs no seqlock. */
+ * An entry is the direct route, or an arc, or splits into entries that account exactly for its
+ * cost. Only live arcs reach the route, each at the cost that the entries call for. So whatever a
+ * torn or stale matrix says, unpacking either fails or gives a legal path of the stated cost, and
+ * needs no seqlock. */
 #ifndef PATHSHM_QUERY_LOOKUP_UNPACK_H
 #define PATHSHM_QUERY_LOOKUP_UNPACK_H
 
 #include "matrix/tree.h"
 #include "query/route/route.h"
 
-/* An entry of `region`, or with NO_REGION one arc. */
+/* An entry of `region`. With NO_REGION it is one arc that was seen live, or a direct route. */
 typedef struct piece {
     uint32_t region;
-    uint16_t from, to; /* slots; for an arc, `from` is its heading */
+    uint16_t from, to; /* slots; for an arc, `from` is its heading, and for a route NO_SLOT */
     uint32_t cost;
     uint32_t to_place;
 } piece;
@@ -21,26 +21,48 @@ typedef struct piece {
 typedef struct unpacker {
     piece *stack; /* the next piece of the path is on top */
     size_t count, capacity;
-    uint32_t *line;
-    struct free_hop *free_hops; /* only with arcs of cost 0 */
-    uint64_t *free_seen;
+    uint32_t *lines[3]; /* each has room for any region's own nodes */
+    uint64_t *order;    /* likewise */
 } unpacker;
 
 bool unpacker_allocate(unpacker *work, const region_tree *tree);
 void unpacker_free(unpacker *work);
 
-/* Room is assured for the entries of one climb. */
+static inline piece line_piece(uint32_t to_place, uint32_t cost) {
+    return (piece){NO_REGION, NO_SLOT, 0, cost, to_place};
+}
+
+/* Sound matrices never fill the stack. */
+static inline bool unpacker_add(unpacker *work, piece next) {
+    if (work->count == work->capacity)
+        return false;
+    work->stack[work->count++] = next;
+    return true;
+}
+
+/* Room is assured for a few entries on an empty stack. */
 static inline void unpacker_push(unpacker *work, const region_tree *tree, uint32_t id,
                                  uint32_t from, uint32_t to, uint32_t cost) {
     if (from != to)
-        work->stack[work->count++] = (piece){id, (uint16_t)from, (uint16_t)to, cost,
-                                             region_places(tree, &tree->regions[id])[to]};
+        unpacker_add(work, (piece){id, (uint16_t)from, (uint16_t)to, cost,
+                                   region_places(tree, &tree->regions[id])[to]});
 }
 
 /* Reverses the pieces from `bottom` upward. */
-void unpacker_reverse(unpacker *work, size_t bottom);
+static inline void unpacker_reverse(unpacker *work, size_t bottom) {
+    for (size_t low = bottom, high = work->count; low + 1 < high; low++, high--) {
+        piece held = work->stack[low];
+        work->stack[low] = work->stack[high - 1];
+        work->stack[high - 1] = held;
+    }
+}
 
 /* Empties the stack on to the end of `path`. False if the live arcs do not bear the entries out. */
 bool unpack(unpacker *work, const region_tree *tree, const map_terrain *terrain, route *path);
+
+/* Stacks the steps of an entry between own nodes, for when some cost nothing and so give no order
+ * to split it by. False if it has only one step, or none fit. */
+bool split_past_free_steps(unpacker *work, const region_tree *tree, const map_terrain *terrain,
+                           const cost_matrix *costs, piece entry);
 
 #endif

@@ -103,6 +103,36 @@ bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned h
     return true;
 }
 
+/* The two legs of the direct route, of which the first is the diagonal one if a diagonal helps. */
+static inline void plan_legs(const graph *map, point from, point to, grid_line legs[2]) {
+    int32_t dx = to.x - from.x, dy = to.y - from.y;
+    uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy);
+    unsigned diagonal = heading_of(dx, dy);
+    legs[0] = (grid_line){heading_of(dx, 0), wide};
+    legs[1] = (grid_line){heading_of(0, dy), tall};
+    if (rules_allow(&map->rules, diagonal) && map->rules.weights[1] <= GRID_UNIT) {
+        legs[1] = (grid_line){legs[wide <= tall].heading, MAX(wide, tall) - MIN(wide, tall)};
+        legs[0] = (grid_line){diagonal, MIN(wide, tall)};
+    }
+}
+
+/* Swaps the legs if only that order is open. */
+static inline bool order_legs(const map_terrain *terrain, point from, grid_line legs[2],
+                              uint8_t ground) {
+    grid_line one = legs[0], other = legs[1];
+    if (bend_is_even(terrain, from, one, other, ground))
+        return true;
+    legs[0] = other;
+    legs[1] = one;
+    return one.steps && other.steps && bend_is_even(terrain, from, other, one, ground);
+}
+
+bool line_is_plain(const map_terrain *terrain, point from, point to) {
+    grid_line legs[2];
+    plan_legs(terrain->map, from, to, legs);
+    return order_legs(terrain, from, legs, 1);
+}
+
 bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t cost) {
     const graph *map = terrain->map;
     point from = route_end(path);
@@ -110,25 +140,15 @@ bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t 
     uint8_t ground = cost < 2 * distance ? 1 : ground_at(terrain, grid_node(map, from));
     if (cost != distance * ground || !ground || path->count + 2 > path->capacity)
         return false;
-    int32_t dx = to.x - from.x, dy = to.y - from.y;
-    uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy);
-    grid_line first = {heading_of(dx, 0), wide}, second = {heading_of(0, dy), tall};
-    if (map->facts.moves == 8) {
-        second = wide > tall ? (grid_line){first.heading, wide - tall}
-                             : (grid_line){second.heading, tall - wide};
-        first = (grid_line){heading_of(dx, dy), MIN(wide, tall)};
-    }
+    grid_line planned[2];
+    plan_legs(map, from, to, planned);
     /* Going on as the route was going saves a turn. */
-    bool swap = second.heading == path->runs[path->count - 1].heading;
-    grid_line one = swap ? second : first, other = swap ? first : second;
-    if (!bend_is_even(terrain, from, one, other, ground)) {
-        if (!one.steps || !other.steps || !bend_is_even(terrain, from, other, one, ground))
-            return false;
-        one = swap ? first : second;
-        other = swap ? second : first;
-    }
-    add_leg(path, terrain, one, ground);
-    add_leg(path, terrain, other, ground);
+    bool swap = planned[1].heading == path->runs[path->count - 1].heading;
+    grid_line legs[2] = {planned[swap], planned[!swap]};
+    if (!order_legs(terrain, from, legs, ground))
+        return false;
+    add_leg(path, terrain, legs[0], ground);
+    add_leg(path, terrain, legs[1], ground);
     path->cost += cost;
     return true;
 }
@@ -140,7 +160,21 @@ size_t route_length(const route *path) {
     return length;
 }
 
+/* A step between hexagons adds no fixed amount to a node's number. */
+static void write_hexagons(const route *path, const graph *map, pathshm_node *nodes) {
+    *nodes++ = grid_node(map, path->runs[0].end);
+    for (const run *next = path->runs + 1; next < path->runs + path->count; next++) {
+        for (uint32_t step = 1; step < next->steps; step++)
+            *nodes++ = grid_node(map, point_moved(next[-1].end, next->heading, step));
+        *nodes++ = grid_node(map, next->end);
+    }
+}
+
 void route_write(const route *path, const graph *map, pathshm_node *nodes) {
+    if (map->rules.hex) {
+        write_hexagons(path, map, nodes);
+        return;
+    }
     typedef uint32_t four_nodes __attribute__((vector_size(16)));
     const pathshm_node *limit = nodes + route_length(path);
     pathshm_node node = *nodes++ = grid_node(map, path->runs[0].end);

@@ -48,6 +48,9 @@ bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned h
  * Otherwise false, with the route unchanged. Grids only. */
 bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t cost);
 
+/* Whether a direct route joins the two cells, both ways, over ground of cost 1. */
+bool line_is_plain(const map_terrain *terrain, point from, point to);
+
 /* The nodes on the route, both ends included. */
 size_t route_length(const route *path);
 

@@ -1,0 +1,5 @@
+#include "query/lookup/split.h"
+#include "query/lookup/sweep.h"
+#include "query/lookup/trace.h"
+
+const lookup_variant portable_lookup = {sweep, ascend, rise, trace, unpack_pieces};
