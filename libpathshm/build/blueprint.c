@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/status.h"
+#include "build/mesh/blueprint.h"
 #include "map/state.h"
 #include "saved/encode.h"
 
@@ -133,7 +134,7 @@ static bool count_islands(blueprint *plan) {
     uint64_t *seen = calloc(bit_words(map->facts.node_limit), sizeof *seen);
     uint32_t *stack = malloc(map->facts.node_count * sizeof *stack);
     bool counted = seen && stack;
-    for (uint32_t node = 0; counted && node < map->facts.node_limit; node++) {
+    for (uint32_t node = map->facts.first_vertex; counted && node < map->facts.node_limit; node++) {
         if (!graph_has(map, node) || !bit_claim(seen, node))
             continue;
         map->facts.islands++;
@@ -184,8 +185,10 @@ pathshm_status blueprint_graph(blueprint *plan, const pathshm_map *source) {
         return FAIL_MEMORY(plan->error);
     TRY(blueprint_arcs(plan, source));
     TRY(blueprint_fences(plan, source));
+    if (!count_islands(plan))
+        return FAIL_MEMORY(plan->error);
+    TRY(blueprint_places(plan, source));
     built_map built = {map, plan->sections[SECTION_STATES], plan->sections[SECTION_DOORS],
                        plan->sections[SECTION_PROFILES], plan->options->profile_count};
-    return count_islands(plan) && hash_map(&built, &map->facts.map_hash) ? PATHSHM_OK
-                                                                         : FAIL_MEMORY(plan->error);
+    return hash_map(&built, &map->facts.map_hash) ? PATHSHM_OK : FAIL_MEMORY(plan->error);
 }

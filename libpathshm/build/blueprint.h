@@ -40,9 +40,16 @@ typedef struct neighbours {
     pathshm_node origin;
     unsigned headings;
     arc_span out, in;
+    point_walk points[2]; /* on a mesh, all of both faces: a query starts from them together */
 } neighbours;
 
 static inline neighbours neighbours_of(const blueprint *plan, pathshm_node node) {
+    const navmesh *mesh = plan->map.mesh;
+    if (mesh) {
+        const uint32_t *faces = portal_at(mesh, point_of(mesh, node)->portal)->faces;
+        return (neighbours){.origin = node,
+                            .points = {face_points(mesh, faces[0]), face_points(mesh, faces[1])}};
+    }
     return (neighbours){.origin = node,
                         .headings = plan->headings ? plan->headings[node] : 0,
                         .out = graph_arcs(&plan->map, node, FORWARD),
@@ -60,6 +67,10 @@ static inline bool next_neighbour(const blueprint *plan, neighbours *walk) {
         walk->headings &= walk->headings - 1;
         return true;
     }
+    for (unsigned i = 0; plan->map.mesh && i < 2; i++)
+        while (next_point(plan->map.mesh, &walk->points[i]))
+            if ((walk->node = walk->points[i].node) != walk->origin)
+                return true;
     arc_span *span = walk->out.next != walk->out.end ? &walk->out : &walk->in;
     if (span->next == span->end)
         return false;

@@ -41,8 +41,7 @@ typedef struct worker {
 } worker;
 
 static bool is_over(const dissection *cuts, const blueprint *plan) {
-    return cuts->board->outcome != RUNNING ||
-           cuts->board->nodes_placed == plan->map.facts.node_count;
+    return cuts->board->outcome != RUNNING || cuts->board->nodes_placed == vertex_count(&plan->map);
 }
 
 static void offer(const dissection *cuts, uint32_t id) {
@@ -133,7 +132,7 @@ static void supervise(const blueprint *plan, const dissection *cuts, pid_t *chil
     for (unsigned polls = 0; !is_over(cuts, plan); polls++) {
         if (polls % 128 == 0)
             report_progress(plan, "partitioning",
-                            (double)cuts->board->nodes_placed / plan->map.facts.node_count);
+                            (double)cuts->board->nodes_placed / vertex_count(&plan->map));
         clock_sleep(POLL_SECONDS);
         for (size_t i = 0; i < count; i++)
             if (children[i] && isolated_has_ended(children[i])) {
@@ -148,7 +147,7 @@ static void supervise(const blueprint *plan, const dissection *cuts, pid_t *chil
 }
 
 static pathshm_status map_board(const blueprint *plan, dissection *cuts, size_t workers) {
-    size_t nodes = plan->map.facts.node_count;
+    size_t nodes = vertex_count(&plan->map);
     size_t offers = (nodes / SHARED_PIECE + 1) * (MAX_DEPTH + 1) + workers;
     size_t board_bytes = sizeof(noticeboard) + offers * sizeof(uint32_t);
     cuts->bytes = board_bytes + nodes * sizeof *cuts->order + 2 * nodes * sizeof *cuts->pieces;
@@ -160,7 +159,8 @@ static pathshm_status map_board(const blueprint *plan, dissection *cuts, size_t 
     cuts->board = (noticeboard *)(void *)base;
     cuts->order = (pathshm_node *)(void *)(base + board_bytes);
     cuts->pieces = (dissected_piece *)(void *)(cuts->order + nodes);
-    for (uint32_t node = 0, index = 0; node < plan->map.facts.node_limit; node++)
+    for (uint32_t node = plan->map.facts.first_vertex, index = 0; node < plan->map.facts.node_limit;
+         node++)
         if (graph_has(&plan->map, node))
             cuts->order[index++] = node;
     cuts->pieces[0] = (dissected_piece){.end = (uint32_t)nodes};
