@@ -6,6 +6,15 @@
 #define REPAIRER_GRACE 2.0 /* seconds for one to start or take over */
 #define LOOK_EVERY 0.05    /* a repairer's death wakes nobody */
 
+/* Both acquire, with the repairer's stores: the matrices and their stamps are visible. Named views
+ * are waited for only until the next edit, which puts them behind again. */
+static bool has_caught_up(const segment *shared, uint64_t version) {
+    const control *versions = shared->control;
+    return atomic_load_explicit(&versions->repaired, memory_order_acquire) >= version &&
+           (!versions->view_slots || versions->committed > version ||
+            atomic_load_explicit(&versions->views_repaired, memory_order_acquire) >= version);
+}
+
 pathshm_status pathshm_sync(pathshm *cache, uint64_t version, double seconds) {
     TRY(handle_enter_named(cache, true));
     uint64_t latest = cache->shared->control->committed;
@@ -21,8 +30,7 @@ pathshm_status pathshm_sync(pathshm *cache, uint64_t version, double seconds) {
     while (generation == cache->shared->header.generation) {
         const control *versions = cache->shared->control;
         uint32_t signal = atomic_load_explicit(&versions->repair_signal, memory_order_acquire);
-        /* Acquire, with the repairer's store: the matrices and their stamps are visible. */
-        if (atomic_load_explicit(&versions->repaired, memory_order_acquire) >= version)
+        if (has_caught_up(cache->shared, version))
             break;
         bool attended = role_is_taken(cache->shared);
         if (attended && versions->regions_without_room && lacked_room)

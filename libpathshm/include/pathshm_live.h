@@ -56,7 +56,8 @@ typedef struct pathshm_change {
 
 /* Everything that differs from the map as it was built, at one version, which `*state` describes.
  * Each named view comes before its nodes. `*count` is how many there are, also with
- * PATHSHM_SHORT_BUFFER. Its time follows that count. Needs only read access. */
+ * PATHSHM_SHORT_BUFFER. Its time follows that count. Needs only read access. `state` may be NULL.
+ */
 PATHSHM_API pathshm_status pathshm_list_edits(pathshm *cache, pathshm_change *changes,
                                               size_t capacity, size_t *count, pathshm_state *state);
 
@@ -74,7 +75,9 @@ PATHSHM_API pathshm_status pathshm_wait(pathshm *cache, const pathshm_state *sta
 enum {                           /* pathshm_restatement.flags */
     PATHSHM_RESTATE_ALL = 1,     /* all that the changes don't name goes back to how it was built */
     PATHSHM_RESTATE_TO_HASH = 2, /* PATHSHM_CONFLICT unless the result has `hash` */
-    PATHSHM_RESTATE_FOLLOWING = 4 /* this comes from what the cache follows */
+    /* This comes from what the cache follows. PATHSHM_DENIED if it follows nothing. */
+    PATHSHM_RESTATE_FOLLOWING = 4,
+    PATHSHM_RESTATE_ONCE = 8 /* like PATHSHM_BATCH_ONCE */
 };
 
 typedef struct pathshm_restatement {
