@@ -16,6 +16,7 @@ bool repair_state_create(repair_state *state, const segment *shared) {
     size_t regions = shared->tree.facts.regions;
     *state = (repair_state){
         .shared = shared,
+        .views = {.terrains = &state->terrains, .room = &state->room},
         .starting = true,
         .touched = calloc(bit_words(shared->map.facts.node_limit), sizeof *state->touched),
         .listed = calloc(bit_words(regions), sizeof *state->listed),
@@ -30,6 +31,7 @@ bool repair_state_create(repair_state *state, const segment *shared) {
 }
 
 void repair_state_free(repair_state *state) {
+    view_layers_free(&state->views);
     terrains_free(&state->terrains);
     room_free(&state->room);
     free(state->reviser.tasks);
@@ -162,7 +164,7 @@ bool repair_is_due(const repair_state *state) {
     return applied_version(state->shared) != state->terrains.version;
 }
 
-pathshm_status repair_pass(repair_state *state, pathshm_error *error) {
+static pathshm_status repair_profiles(repair_state *state, pathshm_error *error) {
     const segment *shared = state->shared;
     control *versions = shared->control;
     if (!repair_is_due(state) && !state->lacking_count)
@@ -174,6 +176,8 @@ pathshm_status repair_pass(repair_state *state, pathshm_error *error) {
     state->damaged = atomic_load_explicit(&versions->refill_until, memory_order_relaxed) >
                      atomic_load_explicit(&versions->repaired, memory_order_relaxed);
     state->starting |= state->damaged;
+    if (state->starting)
+        view_layers_drop(&state->views);
     if (state->starting && !room_survey(&state->room, shared))
         return FAIL_MEMORY(error);
     for (uint32_t index = 0; index < shared->layer_count; index++)
@@ -190,4 +194,17 @@ pathshm_status repair_pass(repair_state *state, pathshm_error *error) {
         SHARED_STORE(&versions->repaired, state->terrains.version, memory_order_release);
     signal_raise(&versions->repair_signal);
     return PATHSHM_OK;
+}
+
+pathshm_status repair_pass(repair_state *state, pathshm_error *error) {
+    TRY(repair_profiles(state, error));
+    /* Everyone's matrices come before a view's. */
+    if (state->lacking_count && state->views.matrix_bytes) {
+        view_layers_drop(&state->views);
+        state->views.full = true;
+        TRY(repair_profiles(state, error));
+    }
+    if (state->starting || state->lacking_count)
+        return PATHSHM_OK;
+    return view_layers_repair(&state->views) ? PATHSHM_OK : FAIL_MEMORY(error);
 }

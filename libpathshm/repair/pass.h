@@ -1,5 +1,5 @@
 /* One pass of repair: bring the private terrains up to a version, and then each profile's matrices
- * up to its terrain, the map's own first.
+ * up to its terrain, the map's own first. The named views' layers come after that.
  *
  * A matrix for which there is no room stays as it was, unstamped, and so do its ancestors. Every
  * later pass tries them again. */
@@ -7,13 +7,13 @@
 #define PATHSHM_REPAIR_PASS_H
 
 #include "matrix/revise.h"
-#include "repair/room.h"
-#include "repair/terrains.h"
+#include "repair/view_layers.h"
 
 typedef struct repair_state {
     const segment *shared;
     terrains terrains;
     heap_room room;
+    view_layers views;
     reviser reviser;
     bool starting;              /* it has not finished a pass, and distrusts every stale matrix */
     bool damaged;               /* likewise their refs */
