@@ -2,12 +2,14 @@
 #include "base/file.h"
 #include "base/status.h"
 #include "build/draft.h"
+#include "build/keep.h"
 #include "cache/editors.h"
 #include "segment/incumbent.h"
 #include "segment/lock.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -80,8 +82,8 @@ static void carry_on(const segment *next, const incumbent *old, const segment *w
     }
     versions->summaries[0].version = versions->summaries[1].version = NO_VERSION;
     summary_store(next, version, version, &ours);
-    versions->committed = versions->applied = versions->repaired = versions->first_version =
-        version;
+    versions->repaired += version - own;
+    versions->committed = versions->applied = versions->first_version = version;
 }
 
 static pathshm_status take_over(const draft *made, const cache_name *name, const incumbent *old,
@@ -99,20 +101,53 @@ static pathshm_status take_over(const draft *made, const cache_name *name, const
     return fail_system(error, cause, "can't replace %s", name->path);
 }
 
+/* The draft's matrices are stale where the edits lie, until a repairer comes. */
+static pathshm_status carry_edits(const draft *made, const segment *old, dropped_edits *dropped,
+                                  pathshm_error *error) {
+    batch gathered = {.shared = made->shared, .error = error};
+    uint64_t version;
+    pathshm_status status = keep_edits(old, &gathered, dropped);
+    if (status == PATHSHM_OK)
+        status = batch_commit(&gathered, &version);
+    batch_free(&gathered);
+    return status;
+}
+
+static pathshm_status replace_locked(const draft *made, const incumbent *old,
+                                     const pathshm_build_options *options, dropped_edits *dropped,
+                                     pathshm_error *error) {
+    const cache_name *name = &made->shared->name;
+    bool keeps = options->flags & PATHSHM_BUILD_KEEP_EDITS;
+    if (keeps && old->layout_version && old->layout_version != SEGMENT_VERSION)
+        return FAIL(error, PATHSHM_BAD_ARGUMENT,
+                    "the cache \"%s\" was built by another release, whose edits can't be read here; "
+                    "save it with that release, and load the file with this one first",
+                    name->text);
+    TRY(set_access(made, options, &old->info, error));
+    segment *whole;
+    pathshm_status status = attach_incumbent(old, name, &whole, keeps ? error : NULL);
+    if (!keeps)
+        status = PATHSHM_OK;
+    else if (status == PATHSHM_OK)
+        status = carry_edits(made, whole, dropped, error);
+    if (status == PATHSHM_OK) {
+        carry_on(made->shared, old, whole);
+        status = take_over(made, name, old, error);
+    }
+    segment_release(whole);
+    return status;
+}
+
 static pathshm_status publish_over(const draft *made, const cache_name *name,
                                    const pathshm_build_options *options, pathshm_error *error) {
     incumbent old;
+    dropped_edits dropped = {0};
     TRY(lock_incumbent(name, DEFAULT_TIMEOUT, &old, error));
-    pathshm_status status = set_access(made, options, &old.info, error);
-    segment *whole = NULL;
-    if (old.layout_version == SEGMENT_VERSION)
-        attach_incumbent(&old, name, &whole, NULL);
-    if (status == PATHSHM_OK) {
-        carry_on(made->shared, &old, whole);
-        status = take_over(made, name, &old, error);
-    }
-    segment_release(whole);
+    pathshm_status status = replace_locked(made, &old, options, &dropped, error);
     release_incumbent(&old);
+    if (status == PATHSHM_OK)
+        report_dropped(&dropped, options);
+    free(dropped.items);
     return status;
 }
 

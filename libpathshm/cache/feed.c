@@ -81,6 +81,9 @@ pathshm_status pathshm_changes(pathshm *cache, pathshm_state *state, pathshm_cha
     uint64_t from = state->version, to;
     if (latest_summary(shared, &to, &last, &cache->error) != PATHSHM_OK)
         return PATHSHM_BEHIND;
+    /* A list of edits may be of a batch that is not yet applied. */
+    if (from > to && from <= committed_by_now(shared))
+        return PATHSHM_OK;
     if (from > to)
         return FAIL(&cache->error, PATHSHM_BAD_ARGUMENT, "the cache \"%s\" has no version %llu",
                     cache->name.text, (unsigned long long)from);
@@ -107,7 +110,7 @@ pathshm_status pathshm_wait(pathshm *cache, const pathshm_state *state, double s
         /* Read before the version, so that a wake-up in between is not slept through. */
         uint32_t signal = atomic_load_explicit(&shared->control->edit_signal, memory_order_acquire);
         if (state->generation != shared->header.generation ||
-            state->version != applied_version(shared))
+            state->version < applied_version(shared))
             return PATHSHM_OK;
         TRY(handle_enter_named(cache, true));
         if (state->generation != cache->shared->header.generation)

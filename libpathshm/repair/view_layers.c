@@ -2,6 +2,7 @@
 
 #include "base/assert.h"
 #include "base/bits.h"
+#include "base/status.h"
 #include "map/grid/lanes.h"
 #include "map/profile.h"
 #include "matrix/alike.h"
