@@ -1,6 +1,7 @@
 /* From the dissection's pieces to the tree of regions. A region takes in the cuts of its halves,
  * and of theirs, wherever one wider matrix is smaller than the separate ones. */
 #include "base/status.h"
+#include "build/mesh/blueprint.h"
 #include "build/partition/boxes.h"
 #include "build/partition/dissection.h"
 #include "matrix/pack.h"
@@ -221,6 +222,7 @@ static bool write_tree(shaping *job) {
         tree.facts.least_matrix_bytes += least_matrix_bytes(&tree, &tree.regions[id]);
         tree.facts.most_matrix_bytes += most_matrix_bytes(&tree, &tree.regions[id]);
     }
+    blueprint_home_faces(plan);
     plan->tree = tree.facts;
     plan->sections[SECTION_REGIONS] = job->regions.items;
     job->regions.items = NULL;
@@ -233,7 +235,7 @@ static pathshm_status shape(shaping *job) {
         !ARRAY_RESERVE(job->boundary_pool, 1) || !ARRAY_PUSH(job->top_pieces, 0) ||
         !ARRAY_PUSH(job->regions, (tree_region){.parent = NO_REGION}))
         return FAIL_MEMORY(job->plan->error);
-    for (uint32_t at = 0; at < map->facts.node_count; at++)
+    for (uint32_t at = 0; at < vertex_count(map); at++)
         job->position[graph_index(map, job->cuts->order[at])] = at;
     for (uint32_t id = job->cuts->piece_count; --id;)
         if (!find_boundary(job, id))
