@@ -288,8 +288,8 @@ enum { /* pathshm_options.flags */
      * that the line ends in, such as the rest of a building. Walls before the goal do. */
     PATHSHM_SEE_BLOCKED_GOAL = 32,
     /* Like PATHSHM_LEAVE_BLOCKED_START, from the middle of a building: the blocked or covered nodes
-     * that are cheaper to walk to than the nearest open one count as open too. If there are over
-     * 4,096 of them, only the start does. */
+     * that are fewer straight steps away than the nearest open one count as open too. If there are
+     * over 4,096 of them, only the start does. */
     PATHSHM_LEAVE_BLOCKED_AREA = 64
 };
 
@@ -407,7 +407,7 @@ PATHSHM_API pathshm_status pathshm_flood_many(pathshm *cache, const pathshm_node
                                               size_t *count);
 
 /* Draws evenly among the nodes that pathshm_flood() would give, `from` included. The draw depends
- * only on `seed` and on which nodes those are. `cost` may be NULL. */
+ * only on the query, with its `seed`, and on the map's state. `cost` may be NULL. */
 PATHSHM_API pathshm_status pathshm_random_reachable(pathshm *cache, pathshm_node from,
                                                     const pathshm_options *options, uint64_t seed,
                                                     pathshm_node *node, double *cost);
@@ -548,7 +548,8 @@ PATHSHM_API pathshm_status pathshm_view_avoid(pathshm *cache, pathshm_view *view
 /* Asks, and changes nothing: would `edits` cut some of `places` off from the first of them? They
  * are tried as a view's, on top of the options' own. With PATHSHM_CUT, `*cut` is the index of the
  * first place that has a path to places[0] and would lose it, or have none within max_cost. With
- * PATHSHM_OK it is `place_count`. `cut` may be NULL. Exact mode only, without partial paths. */
+ * PATHSHM_OK it is `place_count`. `cut` may be NULL. Exact mode only, without partial paths.
+ * A budget is for each place. */
 PATHSHM_API pathshm_status pathshm_would_cut(pathshm *cache, const pathshm_edit *edits,
                                              size_t edit_count, const pathshm_node *places,
                                              size_t place_count, const pathshm_options *options,

@@ -1,35 +1,64 @@
 #include "query/exact.h"
 
-#include "map/bounds.h"
+#include "query/local/marks.h"
+#include "query/query.h"
+#include "query/search/pocket.h"
 #include "query/workspace.h"
 
 enum {
-    GUIDED_FROM_CELLS = 96,
-    GUIDED_FROM_DETOUR = 1 /* per cent */
+    /* The push takes about as long over this many stale nodes as one expansion of a jump search. */
+    NODES_PER_JUMP = 4,
+    /* With fewer stale nodes, reading a guide takes longer than the push that it saves. */
+    GUIDED_FROM_NODES = 4096
 };
 
-static pathshm_status by_line(query_context *query, pathshm_node from, pathshm_node to) {
+static inline outcome judge_ends(const query_context *query, pathshm_node from, pathshm_node to) {
+    return !ground_at(&query->terrain, from) ? PATHSHM_START_BLOCKED
+           : !ground_at(&query->terrain, to) ? PATHSHM_GOAL_BLOCKED
+                                             : UNDECIDED;
+}
+
+static inline outcome by_line(query_context *query, pathshm_node from, pathshm_node to) {
     const graph *map = query->terrain.map;
-    route *path = &query->work->route;
     uint64_t least = lower_bound(&query->terrain, from, to);
     query->source = PATHSHM_SOURCE_LINE;
-    route_begin(path, node_point(map, from));
+    route_begin(query->route, node_point(map, from));
     if (from == to)
         return PATHSHM_OK;
     if (least > query->limit)
         return PATHSHM_OVER_LIMIT;
-    return is_grid(map) && route_add_line(path, &query->terrain, grid_point(map, to), least)
+    return is_grid(map) && route_add_line(query->route, &query->terrain, grid_point(map, to), least)
                ? PATHSHM_OK
                : UNDECIDED;
 }
 
-/* If it finds a cost that the live map does not bear out, that is left in `*least`. */
-static pathshm_status by_matrices(query_context *query, pathshm_node from, pathshm_node to,
-                                  bool want_route, uint64_t *least) {
+outcome direct_route(query_context *query, pathshm_node from, pathshm_node to) {
+    outcome status = judge_ends(query, from, to);
+    return status == UNDECIDED ? by_line(query, from, to) : status;
+}
+
+/* ---- The pocket */
+
+static outcome by_pocket(query_context *query, pathshm_node from, pathshm_node to) {
+    const graph *map = query->terrain.map;
+    const open_planes *planes = &query->overlay->copy.planes;
+    pocket shut;
+    query->source = PATHSHM_SOURCE_SEARCH;
+    if (find_pocket(planes, map, to, &shut))
+        return pocket_holds(&shut, map, from) ? UNDECIDED : PATHSHM_UNREACHABLE;
+    return find_pocket(planes, map, from, &shut) && !pocket_holds(&shut, map, to)
+               ? PATHSHM_UNREACHABLE
+               : UNDECIDED;
+}
+
+/* ---- The climb */
+
+static outcome by_matrices(query_context *query, pathshm_node from, pathshm_node to,
+                           bool want_route) {
     const region_tree *tree = &query->layer->tree;
     workspace *work = query->work;
     meeting met;
-    climb_result result = CLIMB_TORN;
+    climb_result result = query->best_trust == MATRIX_INVALID ? CLIMB_UNABLE : CLIMB_TORN;
     for (int attempt = 0; attempt < ATTEMPTS && result == CLIMB_TORN; attempt++)
         result = climb(query, from, to, &met);
     query->source = PATHSHM_SOURCE_MATRIX;
@@ -47,55 +76,120 @@ static pathshm_status by_matrices(query_context *query, pathshm_node from, paths
         return PATHSHM_OK;
     bool unpacked = climb_trace(tree, &met, &work->unpacker) &&
                     unpack(&work->unpacker, tree, &query->terrain, &work->route);
-    *least = met.cost;
     return unpacked && work->route.cost == met.cost ? PATHSHM_OK : UNDECIDED;
 }
 
-/* On a grid, reading a guide takes longer than the search that it saves if the way is short, or so
- * straight that geometry bounds it as well. */
-static bool is_worth_a_guide(const query_context *query, pathshm_node from, pathshm_node to,
-                             uint64_t least) {
-    return !is_grid(query->terrain.map)
-               ? least > 0
-               : least > GUIDED_FROM_CELLS * GRID_UNIT &&
-                     100 * least >
-                         (100 + GUIDED_FROM_DETOUR) * lower_bound(&query->terrain, from, to);
+/* ---- How much the push has to open */
+
+/* The climb makes do with knowing that some nodes are avoided. The push must know where. */
+static void judge_each_region(query_context *query) {
+    if (query->best_trust != MATRIX_LOWER_BOUND)
+        return;
+    mark_avoided(query->overlay);
+    query->best_trust = MATRIX_EXACT;
 }
 
-/* `least` is what stale matrices say that the way costs, or 0. */
-static pathshm_status by_search(query_context *query, pathshm_node from, pathshm_node to,
-                                bool want_route, bool with_matrices, uint64_t least) {
-    searcher *search;
-    pathshm_status status = search_begin(query, FORWARD, with_matrices, &search);
-    if (status != PATHSHM_OK)
-        return status;
-    query->source = PATHSHM_SOURCE_SEARCH;
-    search_include(search, to);
-    if (is_worth_a_guide(query, from, to, least))
-        search_guide(search, to, 2 * least);
-    search_start(search, from, to, 0);
-    for (pathshm_node settled = from; status == PATHSHM_OK && settled != to;)
-        status = search_next(search, &settled);
-    if (!search_is_sound(search))
+/* The own nodes of the stale regions under `id`, counted no further than `enough`. */
+static uint64_t count_stale(const query_context *query, uint32_t id, uint64_t enough) {
+    uint64_t writes;
+    if (query_validity(query, id, &writes) == MATRIX_EXACT)
+        return 0;
+    const tree_region *region = &query->layer->tree.regions[id];
+    uint64_t count = region->own;
+    for (uint32_t child = 0; child < region->children && count < enough; child++)
+        count += count_stale(query, region->first_child + child, enough - count);
+    return count;
+}
+
+static bool is_stale_in(query_context *query, uint64_t nodes) {
+    judge_each_region(query);
+    return count_stale(query, 0, nodes) >= nodes;
+}
+
+/* ---- The jump search. Stopping it at the push's likely cost wastes at most as much again. */
+
+static bool jumping_pays(query_context *query, uint64_t expanded) {
+    return query->best_trust == MATRIX_INVALID || is_stale_in(query, NODES_PER_JUMP * expanded);
+}
+
+static outcome by_jump(query_context *query, pathshm_node from, pathshm_node to, bool want_route) {
+    const open_planes *planes = &query->overlay->copy.planes;
+    if (!jump_suits_rules(&query->terrain) || !jump_suits_ground(planes))
         return UNDECIDED;
-    if (status != PATHSHM_OK)
-        return status;
-    query->work->route.cost = search->labels[to].cost;
-    return want_route ? search_route(search, to) : PATHSHM_OK;
+    query->source = PATHSHM_SOURCE_SEARCH;
+    return jump_route(query, &query->work->jumper, planes, from, to, jumping_pays, want_route);
+}
+
+/* ---- The push and the search */
+
+static outcome by_push(query_context *query, route_request *asked, node_set wanted,
+                       bool may_guide) {
+    workspace *work = query->work;
+    uint64_t writes;
+    if (query->best_trust == MATRIX_INVALID)
+        return UNDECIDED;
+    judge_each_region(query);
+    push_aids aids = {query->overlay ? query->overlay->copy.revision : 0, wanted, NULL,
+                      &work->unpacker};
+    /* Matrices that are stale by rises alone give a nearly perfect bound. */
+    if (may_guide && asked->goals.count == 1 &&
+        query_validity(query, 0, &writes) == MATRIX_LOWER_BOUND &&
+        is_stale_in(query, GUIDED_FROM_NODES))
+        spread_begin(aids.guide = &work->spread, query, asked->goals.items[0].node, BACKWARD,
+                     MIN(query->limit, LARGE_COST));
+    query->source = PATHSHM_SOURCE_SEARCH;
+    return push_request(&work->pusher, query, asked, aids);
+}
+
+pathshm_status searched_route(query_context *query, route_request *asked) {
+    outcome status = UNDECIDED;
+    for (int attempt = 0; attempt < ATTEMPTS && status == UNDECIDED; attempt++)
+        status = by_push(query, asked, (node_set){NULL, 0}, attempt == 0);
+    query->source = PATHSHM_SOURCE_SEARCH;
+    return status == UNDECIDED ? search_request(&query->work->searcher, query, asked) : status;
+}
+
+outcome push_everywhere(query_context *query, pathshm_node from, node_set wanted) {
+    terminal start = {from, 0};
+    route_request asked = {.starts = {&start, 1}, .toward = NO_BEARING};
+    outcome status = by_push(query, &asked, wanted, false);
+    return status == PATHSHM_UNREACHABLE ? PATHSHM_OK : status;
+}
+
+/* ---- In turn */
+
+static pathshm_status past_the_matrices(query_context *query, pathshm_node from, pathshm_node to,
+                                        bool want_route) {
+    outcome status = UNDECIDED;
+    if (!query->overlay && query_may_have_planes(query)) {
+        TRY(query_use_mirror(query));
+        status = judge_ends(query, from, to);
+        if (status == UNDECIDED)
+            status = by_pocket(query, from, to);
+    }
+    if (status == UNDECIDED && query->overlay && is_grid(query->terrain.map))
+        status = by_jump(query, from, to, want_route);
+    terminal start = {from, 0}, goal = {to, 0};
+    route_request asked = {{&start, 1}, {&goal, 1}, {to, 0}, .want_route = want_route};
+    return status == UNDECIDED ? searched_route(query, &asked) : status;
 }
 
 pathshm_status exact_route(query_context *query, pathshm_node from, pathshm_node to,
                            bool want_route) {
-    if (!ground_at(&query->terrain, from))
-        return PATHSHM_START_BLOCKED;
-    if (!ground_at(&query->terrain, to))
-        return PATHSHM_GOAL_BLOCKED;
-    pathshm_status status = by_line(query, from, to);
-    uint64_t least = 0;
+    outcome status = judge_ends(query, from, to);
     if (status == UNDECIDED)
-        status = by_matrices(query, from, to, want_route, &least);
-    /* The last attempt reads no matrix, so nothing can spoil it. */
-    for (int attempt = 0; attempt <= ATTEMPTS && status == UNDECIDED; attempt++)
-        status = by_search(query, from, to, want_route, attempt < ATTEMPTS, attempt ? 0 : least);
-    return status;
+        status = by_line(query, from, to);
+    /* Where the planes are at hand already, the pocket costs far less than a climb. */
+    if (status == UNDECIDED && query->overlay && is_grid(query->terrain.map))
+        status = by_pocket(query, from, to);
+    if (status == UNDECIDED)
+        status = by_matrices(query, from, to, want_route);
+    return status == UNDECIDED ? past_the_matrices(query, from, to, want_route) : status;
+}
+
+pathshm_status exact_route_between(query_context *query, terminals starts, terminals goals,
+                                   bool want_route) {
+    route_request asked = {starts, goals, bearing_on(&query->terrain, goals, goals.items[0].node),
+                           .want_route = want_route};
+    return searched_route(query, &asked);
 }

@@ -1,52 +1,60 @@
-/* One query in progress: its options, and the map as it sees it. */
+/* How every query begins and ends:
+ *
+ *     TRY(query_begin(&query, ...));
+ *     do
+ *         status = answer(&query);
+ *     while (query_runs_again(&query, &status)); */
 #ifndef PATHSHM_QUERY_QUERY_H
 #define PATHSHM_QUERY_QUERY_H
 
 #include "cache/handle.h"
-#include "cache/view.h"
-#include "map/overlay.h"
-#include "segment/layer.h"
+#include "query/context.h"
 
-typedef struct query_context {
-    const segment *shared;
-    const layer *layer;
-    layer_choice choice;
-    struct workspace *work;
-    pathshm_error *error;
-    pathshm_options options; /* checked; `view` is NULL unless it has edits */
-    overlay private;
-    map_terrain terrain;
-    uint64_t limit;   /* max_cost in fixed point, or NO_PATH */
-    uint64_t version; /* every batch up to this one was wholly live when the query began */
-    uint64_t expanded;
-    pathshm_source source;
-} query_context;
+/* Follows a replaced map, checks the options and chooses the layer. `complete` is false if a
+ * pointer that the call needs is NULL. Private edits are not in the terrain until query_lay(). */
+pathshm_status query_open(query_context *query, pathshm *cache, bool complete,
+                          const pathshm_options *options);
 
-pathshm_status query_set_up(query_context *query, pathshm *cache, pathshm_node from,
-                            const pathshm_options *options);
+/* Lays the private edits, for a query from `starts`, which must outlast it and may be empty. It may
+ * be called again with others. */
+pathshm_status query_lay(query_context *query, node_set starts);
 
-/* Follows a replaced map, and checks `from` and the options. `complete` is false if a pointer that
- * the call needs is NULL. The query points into itself, so it must not be copied. */
-static inline pathshm_status query_begin(query_context *query, pathshm *cache, bool complete,
-                                         pathshm_node from, const pathshm_options *options) {
-    TRY(handle_enter(cache, complete));
-    return query_set_up(query, cache, from, options);
+/* Both, for a query between nodes, which a mesh refuses. They check the starts. */
+pathshm_status query_begin(query_context *query, pathshm *cache, bool complete, pathshm_node from,
+                           const pathshm_options *options);
+pathshm_status query_begin_many(query_context *query, pathshm *cache, bool complete,
+                                node_set starts, const pathshm_options *options);
+
+/* Whether the handle's own terrain is worth making only for its bit planes. */
+bool query_may_have_planes(const query_context *query);
+
+/* Moves the query to the handle's own terrain, which no edit can change under it. */
+pathshm_status query_use_mirror(query_context *query);
+
+/* The overlay of a profile, by its index, laid as the query's options and starts ask. */
+pathshm_status query_overlay(const query_context *query, uint32_t profile, struct overlay **laid);
+
+bool query_settle(query_context *query, pathshm_status *status);
+
+/* True, twice at most, if an edit has voided the answer: it may have closed a start that was to be
+ * treated as open, or reached a named view's own layer. The query is then on terrain that such an
+ * edit can't spoil. May turn `*status` into an error. */
+static inline bool query_runs_again(query_context *query, pathshm_status *status) {
+    return (query->expanded || query->options.flags || query->options.named_view) &&
+           query_settle(query, status);
 }
 
-/* True, once at most, if an edit may have closed the start under a query that is to treat it as
- * open. The start is then held open, and the query must be run again. */
-bool query_reopens_start(query_context *query, pathshm_node from);
+/* These go, with query->private, once their last callers have moved to query_validity() and
+ * query_runs_again(). */
+#define validity_in_view(seen, view_field, id, writes)                                         \
+    query_validity(                                                                            \
+        (const void *)((const char *)&(view_field)-offsetof(query_context, options.view)), id, \
+        writes)
 
-/* Uses one unit of the budget, unless none is left. */
-static inline bool query_spend(query_context *query) {
-    if (query->options.budget && query->expanded >= query->options.budget)
-        return false;
-    query->expanded++;
-    return true;
-}
-
-static inline double query_map_units(const query_context *query, uint64_t cost) {
-    return (double)cost / query->shared->map.facts.unit;
+static inline bool query_reopens_start(query_context *query, pathshm_node from) {
+    pathshm_status status = PATHSHM_OK;
+    (void)from;
+    return query_runs_again(query, &status);
 }
 
 #endif

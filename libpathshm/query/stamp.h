@@ -7,7 +7,6 @@
 #define PATHSHM_QUERY_STAMP_H
 
 #include "query/query.h"
-#include "segment/stamps.h"
 
 #define STAMP_GROUND ((UINT64_C(1) << 44) - 1)
 
@@ -17,20 +16,14 @@ static inline uint64_t stamp_of_map(const segment *shared) {
     return (bits | UINT64_C(1) << 63) & ~STAMP_GROUND;
 }
 
-/* Whether the shared ground has stood still since the query began. */
-static inline bool query_is_undisturbed(const query_context *query) {
-    /* Acquire, with finish_batch(): whoever read a batch's ground sees that it was committed. */
-    atomic_thread_fence(memory_order_acquire);
-    return atomic_load_explicit(&query->shared->control->committed, memory_order_relaxed) ==
-           query->version;
-}
-
-/* Of the view, the nodes avoided, the opened start and the shape. */
+/* Of the profile, the views, the nodes avoided, the opened starts and the shape; 0 without any. */
 uint64_t private_hash(const query_context *query);
 
 /* For what the query has read so far. */
 static inline uint64_t query_stamp(const query_context *query) {
-    uint64_t hash = query->terrain.private || query->options.shape ? private_hash(query) : 0;
+    const pathshm_options *options = &query->options;
+    bool is_plain = !query->overlay && !options->shape && !options->profile && !options->named_view;
+    uint64_t hash = is_plain ? 0 : private_hash(query);
     hash += query->shared->header.generation;
     uint64_t ground = query_is_undisturbed(query) ? (query->version + hash) << 1 | 1 : 0;
     return stamp_of_map(query->shared) | (ground & STAMP_GROUND);

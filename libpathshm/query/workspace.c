@@ -3,15 +3,21 @@
 #include <stdlib.h>
 
 enum {
-    AVOIDED_WITHOUT_ALLOCATION = 64
+    MOST_NODES_RESERVED = 1 << 22, /* for the mirrors: addresses only, until they are used */
+    RESERVED_FREE_STEPS = 4096
 };
 
 workspace *workspace_create(const region_tree *tree) {
+    const segment *shared = (const void *)((const char *)tree - offsetof(segment, tree));
     workspace *work = calloc(1, sizeof *work);
-    if (work && route_allocate(&work->route, tree->map) &&
-        unpacker_allocate(&work->unpacker, tree) && climber_allocate(&work->climber, tree) &&
-        free_walk_allocate(&work->free_walk, tree->map) &&
-        table_reserve(&work->avoided, AVOIDED_WITHOUT_ALLOCATION))
+    bool done = work && route_allocate(&work->route, tree->map) &&
+                unpacker_allocate(&work->unpacker, tree) &&
+                climber_allocate(&work->climber, tree) &&
+                (!has_arcs(tree->map) || node_table_reserve(&work->free_walk, RESERVED_FREE_STEPS));
+    if (tree->map->facts.node_limit <= MOST_NODES_RESERVED)
+        for (uint32_t i = 0; done && i < shared->layer_count; i++)
+            done = overlay_allocate(&work->overlays[i], shared, &shared->layers[i]);
+    if (done)
         return work;
     workspace_destroy(work);
     return NULL;
@@ -23,13 +29,25 @@ void workspace_destroy(workspace *work) {
     route_free(&work->route);
     unpacker_free(&work->unpacker);
     climber_free(&work->climber);
+    for (size_t i = 0; i < COUNT_OF(work->overlays); i++)
+        overlay_free(&work->overlays[i]);
+    node_table_free(&work->free_walk);
+    jumper_free(&work->jumper);
+    pusher_free(&work->pusher);
     searcher_free(&work->searcher);
-    table_release(&work->avoided);
     walker_free(&work->walker);
-    free_walk_free(&work->free_walk);
     spread_free(&work->spread);
-    free(work->notes.bounds.items);
-    table_release(&work->notes.indexes);
-    free(work->nearby.found.items);
+    free(work->bounds.items);
+    free(work->goals.items);
+    free(work->nearby.items);
     free(work);
+}
+
+void workspace_trim(workspace *work) {
+    if (work->jumper.points.capacity > KEPT_ITEMS)
+        jumper_free(&work->jumper);
+    if (work->pusher.labels.capacity > KEPT_ITEMS)
+        pusher_free(&work->pusher);
+    if (work->searcher.labels.capacity > 4 * (size_t)KEPT_ITEMS)
+        searcher_free(&work->searcher);
 }

@@ -3,30 +3,36 @@
 #define PATHSHM_QUERY_WORKSPACE_H
 
 #include "query/bstar/bstar.h"
-#include "query/goals/nearby.h"
-#include "query/goals/targets.h"
+#include "query/local/overlay.h"
 #include "query/lookup/climb.h"
 #include "query/lookup/spread.h"
-#include "query/route/free_steps.h"
+#include "query/search/jump.h"
+#include "query/search/push.h"
 #include "query/search/search.h"
 
 typedef struct workspace {
     route route; /* the last query's path */
     unpacker unpacker;
     climber climber;
-    searcher searcher;
-    table avoided;
-    free_walk free_walk;
+    overlay overlays[MAX_LAYERS]; /* by profile; on a huge map, allocated on first use */
+    node_table free_walk;         /* see free_steps.h */
 
     /* These grow on first use. */
+    jumper jumper;
+    pusher pusher;
+    searcher searcher;
     walker walker;
     spread_search spread;
-    target_notes notes;
-    nearby_nodes nearby;
+    ARRAY(uint64_t) bounds; /* these two by target */
+    ARRAY(terminal) goals;
+    u32_array nearby;
 } workspace;
 
 /* NULL if memory ran out. */
 workspace *workspace_create(const region_tree *tree);
 void workspace_destroy(workspace *work);
+
+/* Gives back the memory of a search that was unusually long. */
+void workspace_trim(workspace *work);
 
 #endif

@@ -1,6 +1,6 @@
 /* Views, nodes to avoid and blocked starts, against Dijkstra. */
-#include "query/scene.h"
 #include "cache/view.h"
+#include "query/scene.h"
 
 START_TEST(private_edits_add_to_shared_ones) {
     scene at;
@@ -68,8 +68,7 @@ START_TEST(a_thousand_views_take_under_ten_megabytes) {
         for (int j = 0; j < 20; j++)
             edits[j] = (pathshm_edit){PATHSHM_BLOCK, 0, world_random_node(&model, &random), 0, 0};
         pathshm_view *view = view_with(cache, edits, 20);
-        bytes += sizeof *view + ALLOCATOR_OVERHEAD +
-                 (view->patches.capacity + view->regions.capacity) * sizeof(table_slot);
+        bytes += sizeof *view + ALLOCATOR_OVERHEAD + view->patches.capacity * sizeof(table_slot);
         pathshm_view_destroy(view);
     }
     ck_assert_uint_lt(bytes, 10000000);

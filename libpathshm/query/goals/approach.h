@@ -3,7 +3,7 @@
 #ifndef PATHSHM_QUERY_GOALS_APPROACH_H
 #define PATHSHM_QUERY_GOALS_APPROACH_H
 
-#include "query/query.h"
+#include "query/context.h"
 
 /* Like exact_route(), honouring the mode, the range and PATHSHM_ALLOW_PARTIAL. With PATHSHM_OK and
  * PATHSHM_PARTIAL, `*end` is where the route ends. */

@@ -1,9 +1,9 @@
 #include "query/goals/many.h"
 
-#include "base/status.h"
+#include "query/query.h"
 #include "query/workspace.h"
 
-static pathshm_status check_plain(const query_context *query) {
+pathshm_status check_plain(const query_context *query) {
     const pathshm_options *options = &query->options;
     const char *refused = options->mode != PATHSHM_EXACT           ? "B*"
                           : options->flags & PATHSHM_ALLOW_PARTIAL ? "a partial path"
@@ -36,44 +36,58 @@ pathshm_status pathshm_distances(pathshm *cache, pathshm_node from, const pathsh
     pathshm_status status;
     do
         status = target_costs(&query, from, goals, costs);
-    while (query_reopens_start(&query, from));
+    while (query_runs_again(&query, &status));
     for (size_t i = 0; status != PATHSHM_OK && i < count; i++)
         costs[i] = PATHSHM_NO_COST;
     return status;
 }
 
 /* Every node is wanted, with its neighbour, so the matrices have nothing to save. */
-static pathshm_status flood(query_context *query, pathshm_node source, pathshm_reached *reached,
-                            size_t capacity, size_t *count) {
-    *count = 0;
-    if (!ground_at(&query->terrain, source))
-        return PATHSHM_START_BLOCKED;
-    searcher *search;
+pathshm_status begin_flood(query_context *query) {
+    searcher *search = &query->work->searcher;
     direction way = query->options.flags & PATHSHM_TOWARD_SOURCE ? BACKWARD : FORWARD;
-    TRY(search_begin(query, way, false, &search));
-    search_start(search, source, PATHSHM_NO_NODE, 0);
+    TRY(search_begin(search, query, way, NO_BEARING));
+    pathshm_status status = PATHSHM_START_BLOCKED;
+    for (size_t i = 0; i < query->starts.count; i++)
+        if (ground_at(&query->terrain, query->starts.nodes[i])) {
+            search_start(search, query->starts.nodes[i], 0);
+            status = PATHSHM_OK;
+        }
+    return status;
+}
+
+static pathshm_status flood(query_context *query, pathshm_reached *reached, size_t capacity,
+                            size_t *count) {
+    searcher *search = &query->work->searcher;
+    *count = 0;
+    TRY(begin_flood(query));
     pathshm_status status;
-    for (pathshm_node node; (status = search_next(search, &node)) == PATHSHM_OK; ++*count) {
-        const label *found = &search->labels[node];
+    for (pathshm_node node; (status = search_next(search, &node)) == PATHSHM_OK; ++*count)
         if (*count < capacity)
-            reached[*count] =
-                (pathshm_reached){node, found->parent, query_map_units(query, found->cost)};
-    }
+            reached[*count] = (pathshm_reached){node, search_label(search, node)->parent,
+                                                query_map_units(query, search->key)};
     if (status != PATHSHM_UNREACHABLE && status != PATHSHM_OVER_LIMIT)
         return status;
     return *count > capacity ? PATHSHM_SHORT_BUFFER : PATHSHM_OK;
 }
 
-pathshm_status pathshm_flood(pathshm *cache, pathshm_node source, const pathshm_options *options,
-                             pathshm_reached *reached, size_t capacity, size_t *count) {
+pathshm_status pathshm_flood_many(pathshm *cache, const pathshm_node *sources, size_t source_count,
+                                  const pathshm_options *options, pathshm_reached *reached,
+                                  size_t capacity, size_t *count) {
     query_context query;
     if (count)
         *count = 0;
-    TRY(query_begin(&query, cache, count && (reached || !capacity), source, options));
+    bool complete = count && (reached || !capacity) && (sources || !source_count);
+    TRY(query_begin_many(&query, cache, complete, (node_set){sources, source_count}, options));
     TRY(check_plain(&query));
     pathshm_status status;
     do
-        status = flood(&query, source, reached, capacity, count);
-    while (query_reopens_start(&query, source));
+        status = flood(&query, reached, capacity, count);
+    while (query_runs_again(&query, &status));
     return status;
+}
+
+pathshm_status pathshm_flood(pathshm *cache, pathshm_node source, const pathshm_options *options,
+                             pathshm_reached *reached, size_t capacity, size_t *count) {
+    return pathshm_flood_many(cache, &source, 1, options, reached, capacity, count);
 }

@@ -1,14 +1,62 @@
 #include "query/goals/nearby.h"
 
+#include "map/bounds.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-static inline double squared(double dx, double dy) {
-    return dx * dx + dy * dy;
+enum {
+    FREE_LOOKS = 8192,
+    LOOKS_PER_EXPANSION = 64,
+    LOOKS_PER_TEST = 8
+};
+
+static inline uint64_t expansions_for(uint64_t looks) {
+    return (MAX(looks, FREE_LOOKS) - FREE_LOOKS) / LOOKS_PER_EXPANSION;
 }
 
-static inline void note(nearby_nodes *nearby, pathshm_node node) {
-    nearby->out_of_memory |= !ARRAY_PUSH(nearby->found, node);
+bool spend_looks(lookout *round, uint64_t looks) {
+    query_context *query = round->query;
+    uint64_t due = expansions_for(round->looks + looks) - expansions_for(round->looks);
+    uint64_t left = query->options.budget ? query->options.budget - query->expanded : UINT64_MAX;
+    round->looks += looks;
+    query->expanded += MIN(due, left);
+    return due <= left;
+}
+
+static pathshm_status note(lookout *round, pathshm_node node) {
+    return ARRAY_PUSH(*round->found, node) ? PATHSHM_OK : FAIL_MEMORY(round->query->error);
+}
+
+static void sort_found(const lookout *round) {
+    if (round->found->count > 1)
+        qsort(round->found->items, round->found->count, sizeof *round->found->items, compare_u32);
+}
+
+/* As squared_distance(), between points. */
+static inline double squared_offset(const graph *map, double dx, double dy) {
+    return dx * dx + dy * dy + (map->rules.hex ? dx * dy : 0);
+}
+
+/* ---- Within a range */
+
+/* The offsets along one row that are within the range; none if `high` is below `low`. */
+typedef struct row_span {
+    int32_t low, high;
+} row_span;
+
+static row_span span_of_row(const graph *map, double squared_range, int32_t dy) {
+    double middle = map->rules.hex ? -0.5 * dy : 0;
+    double room = squared_range - squared_offset(map, middle, dy);
+    if (room < 0)
+        return (row_span){1, 0};
+    double half = MIN(__builtin_sqrt(room), 2.0 * (map->rules.span.x + map->rules.span.y));
+    row_span span = {(int32_t)(middle - half) - 1, (int32_t)(middle + half) + 1};
+    while (span.low <= span.high && squared_offset(map, span.low, dy) > squared_range)
+        span.low++;
+    while (span.low <= span.high && squared_offset(map, span.high, dy) > squared_range)
+        span.high--;
+    return span;
 }
 
 static bool ends_a_link(const graph *map, pathshm_node node) {
@@ -16,122 +64,137 @@ static bool ends_a_link(const graph *map, pathshm_node node) {
     return links.next != links.end;
 }
 
-/* The greatest dx within the range on the row `dy` from the centre, or -1. */
-static int32_t half_row(const graph *map, double range, int32_t dy) {
-    double room = range * range - squared(0, dy);
-    if (room < 0)
-        return -1;
-    int32_t half = (int32_t)MIN(__builtin_sqrt(room), map->facts.width);
-    return half - (squared(half, dy) > range * range);
-}
-
 /* Without links, only the disc's rim can be entered from outside. */
-static void find_rim(nearby_nodes *nearby, const map_terrain *terrain, point centre, double range) {
+static pathshm_status find_in_row(lookout *round, double squared_range, bool only_entrances,
+                                  point centre, int32_t dy) {
+    const map_terrain *terrain = &round->query->terrain;
     const graph *map = terrain->map;
-    int32_t reach = (int32_t)MIN(range, map->facts.height);
-    int32_t bottom = MIN(centre.y + reach, (int32_t)map->facts.height - 1);
-    for (int32_t y = MAX(centre.y - reach, 0); y <= bottom; y++) {
-        int32_t dy = abs(y - centre.y), inner = half_row(map, range, dy + 1) - 1;
-        int32_t half = half_row(map, range, dy);
-        int32_t right = MIN(centre.x + half, (int32_t)map->facts.width - 1);
-        for (int32_t x = MAX(centre.x - half, 0); x <= right; x++) {
-            pathshm_node node = grid_node(map, (point){x, y});
-            bool inside = abs(x - centre.x) <= inner;
-            if (inside && !map->facts.arc_count)
-                x = centre.x + inner;
-            else if (ground_at(terrain, node) && (!inside || ends_a_link(map, node)))
-                note(nearby, node);
-        }
+    row_span row = span_of_row(map, squared_range, dy), inner = {1, 0};
+    if (only_entrances) {
+        row_span above = span_of_row(map, squared_range, dy - 1);
+        row_span below = span_of_row(map, squared_range, dy + 1);
+        inner = (row_span){MAX(row.low, MAX(above.low, below.low)) + 1,
+                           MIN(row.high, MIN(above.high, below.high)) - 1};
     }
+    uint64_t looks = 1;
+    int32_t last = MIN(row.high, map->rules.span.x - 1 - centre.x);
+    for (int32_t dx = MAX(row.low, -centre.x); dx <= last; dx++, looks++) {
+        point at = {centre.x + dx, centre.y + dy};
+        bool inside = dx >= inner.low && dx <= inner.high;
+        if (inside && !map->facts.arc_count)
+            dx = inner.high;
+        else if (grid_holds(map, at) && ground_at(terrain, grid_node(map, at)) &&
+                 (!inside || ends_a_link(map, grid_node(map, at))))
+            TRY(note(round, grid_node(map, at)));
+    }
+    return spend_looks(round, looks) ? PATHSHM_OK : PATHSHM_OVER_BUDGET;
 }
 
-void find_entrances(nearby_nodes *nearby, const map_terrain *terrain, pathshm_node centre,
-                    double range) {
+pathshm_status find_within(lookout *round, double squared_range, bool only_entrances) {
+    const map_terrain *terrain = &round->query->terrain;
     const graph *map = terrain->map;
-    nearby->found.count = 0;
-    nearby->out_of_memory = false;
-    if (is_grid(map)) {
-        find_rim(nearby, terrain, grid_point(map, centre), range);
-        return;
+    round->found->count = 0;
+    if (!is_grid(map)) {
+        if (!spend_looks(round, map->facts.node_limit))
+            return PATHSHM_OVER_BUDGET;
+        for (pathshm_node node = 0; node < map->facts.node_limit; node++)
+            if (squared_distance(map, node, round->centre) <= squared_range &&
+                ground_at(terrain, node))
+                TRY(note(round, node));
+        return PATHSHM_OK;
     }
-    for (pathshm_node node = 0; node < map->facts.node_limit; node++)
-        if (squared_distance(map, node, centre) <= range * range && ground_at(terrain, node))
-            note(nearby, node);
+    point centre = grid_point(map, round->centre);
+    /* Rows of hexagons are closer together than their cells are. */
+    int32_t reach = (int32_t)MIN(__builtin_sqrt(squared_range) * 1.16 + 1, map->rules.span.y);
+    int32_t last = MIN(reach, map->rules.span.y - 1 - centre.y);
+    for (int32_t dy = MAX(-reach, -centre.y); dy <= last; dy++)
+        TRY(find_in_row(round, squared_range, only_entrances, centre, dy));
+    if (map->rules.hex)
+        sort_found(round);
+    return PATHSHM_OK;
 }
+
+/* ---- The nearest */
 
 typedef struct looking {
-    nearby_nodes *nearby;
-    const map_terrain *terrain;
+    lookout *round;
     node_test *test;
     void *context;
-    double nearest; /* squared; negative once stopped */
+    uint64_t tests_left;
+    double nearest; /* squared */
 } looking;
 
-static inline void consider(looking *job, pathshm_node node, double distance) {
-    if (distance > job->nearest || !ground_at(job->terrain, node))
-        return;
-    finding found = job->test(job->context, node);
-    if (found == NODE_FAILS)
-        return;
-    if (distance < job->nearest || found == STOP_LOOKING)
-        job->nearby->found.count = 0;
-    job->nearest = found == STOP_LOOKING ? -1 : distance;
-    if (found == NODE_PASSES)
-        note(job->nearby, node);
+static inline outcome consider(looking *job, pathshm_node node, double distance) {
+    if (distance > job->nearest || !ground_at(&job->round->query->terrain, node))
+        return PATHSHM_OK;
+    if (!job->tests_left--)
+        return UNDECIDED;
+    if (!spend_looks(job->round, LOOKS_PER_TEST))
+        return PATHSHM_OVER_BUDGET;
+    if (job->test && !job->test(job->context, node))
+        return PATHSHM_OK;
+    if (distance < job->nearest)
+        job->round->found->count = 0;
+    job->nearest = distance;
+    return note(job->round, node);
 }
 
 /* The cells from corner `low` to corner `high` that are on the map. */
-static void consider_box(looking *job, point centre, point low, point high) {
-    const graph *map = job->terrain->map;
+static outcome consider_box(looking *job, point centre, point low, point high) {
+    const graph *map = job->round->query->terrain.map;
     low = (point){MAX(low.x, 0), MAX(low.y, 0)};
-    high.x = MIN(high.x, (int32_t)map->facts.width - 1);
-    high.y = MIN(high.y, (int32_t)map->facts.height - 1);
+    high = (point){MIN(high.x, map->rules.span.x - 1), MIN(high.y, map->rules.span.y - 1)};
+    uint64_t looks = 0;
     for (point at = low; low.x <= high.x && at.y <= high.y; at.y++)
-        for (at.x = low.x; at.x <= high.x; at.x++)
-            consider(job, grid_node(map, at), squared(at.x - centre.x, at.y - centre.y));
+        for (at.x = low.x; at.x <= high.x; at.x++, looks++)
+            if (grid_holds(map, at))
+                TRY(consider(job, grid_node(map, at),
+                             squared_offset(map, at.x - centre.x, at.y - centre.y)));
+    return spend_looks(job->round, looks) ? PATHSHM_OK : PATHSHM_OVER_BUDGET;
 }
 
-static void look_round_grid(looking *job, point centre) {
-    const graph *map = job->terrain->map;
-    int32_t rings = (int32_t)MAX(map->facts.width, map->facts.height);
-    consider_box(job, centre, centre, centre);
-    for (int32_t ring = 1; ring < rings && squared(ring, 0) <= job->nearest; ring++) {
+static outcome look_round_grid(looking *job) {
+    const graph *map = job->round->query->terrain.map;
+    point centre = grid_point(map, job->round->centre);
+    int32_t rings = MAX(map->rules.span.x, map->rules.span.y);
+    double least = map->rules.hex ? 0.75 : 1; /* in the first ring, of a squared distance */
+    TRY(consider_box(job, centre, centre, centre));
+    for (int32_t ring = 1; ring < rings && least * ring * ring <= job->nearest; ring++) {
         int32_t left = centre.x - ring, right = centre.x + ring;
         int32_t top = centre.y - ring, bottom = centre.y + ring;
-        consider_box(job, centre, (point){left, top}, (point){right, top});
-        consider_box(job, centre, (point){left, bottom}, (point){right, bottom});
-        consider_box(job, centre, (point){left, top + 1}, (point){left, bottom - 1});
-        consider_box(job, centre, (point){right, top + 1}, (point){right, bottom - 1});
+        TRY(consider_box(job, centre, (point){left, top}, (point){right, top}));
+        TRY(consider_box(job, centre, (point){left, bottom}, (point){right, bottom}));
+        TRY(consider_box(job, centre, (point){left, top + 1}, (point){left, bottom - 1}));
+        TRY(consider_box(job, centre, (point){right, top + 1}, (point){right, bottom - 1}));
     }
+    return PATHSHM_OK;
 }
 
-/* A graph has no spatial index. Each pass over its nodes takes a band that reaches eight times as
- * far as the nearest node that was left. */
-static void look_round_graph(looking *job, pathshm_node centre) {
-    const graph *map = job->terrain->map;
+/* Each pass over the nodes takes a band that reaches eight times as far as the nearest node that
+ * was left. */
+static outcome look_round_graph(looking *job) {
+    const graph *map = job->round->query->terrain.map;
     for (double inner = -1, outer = 0; inner < outer && inner < job->nearest;) {
         double beyond = INFINITY;
+        if (!spend_looks(job->round, map->facts.node_limit))
+            return PATHSHM_OVER_BUDGET;
         for (pathshm_node node = 0; node < map->facts.node_limit; node++) {
-            double distance = squared_distance(map, node, centre);
+            double distance = squared_distance(map, node, job->round->centre);
             if (distance > outer)
                 beyond = MIN(beyond, distance);
             else if (distance > inner)
-                consider(job, node, distance);
+                TRY(consider(job, node, distance));
         }
         inner = outer;
         outer = 64 * beyond;
     }
+    return PATHSHM_OK;
 }
 
-void find_nearest(nearby_nodes *nearby, const map_terrain *terrain, pathshm_node centre,
-                  node_test *test, void *context) {
-    looking job = {nearby, terrain, test, context, INFINITY};
-    nearby->found.count = 0;
-    nearby->out_of_memory = false;
-    if (is_grid(terrain->map))
-        look_round_grid(&job, grid_point(terrain->map, centre));
-    else
-        look_round_graph(&job, centre);
-    if (nearby->found.count > 1)
-        qsort(nearby->found.items, nearby->found.count, sizeof *nearby->found.items, compare_u32);
+outcome find_nearest(lookout *round, node_test *test, void *context, uint64_t most_tests) {
+    looking job = {round, test, context, most_tests, INFINITY};
+    round->found->count = 0;
+    TRY(is_grid(round->query->terrain.map) ? look_round_grid(&job) : look_round_graph(&job));
+    sort_found(round);
+    return PATHSHM_OK;
 }

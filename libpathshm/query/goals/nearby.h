@@ -1,29 +1,31 @@
-/* Nodes by their distance from a centre, in a straight line. The map has coordinates. */
+/* Nodes by their distance from a centre, in a straight line. The map has coordinates.
+ *
+ * Looking at a node is far quicker than expanding one, but there may be millions, so past the first
+ * few thousand it uses the query's budget too. */
 #ifndef PATHSHM_QUERY_GOALS_NEARBY_H
 #define PATHSHM_QUERY_GOALS_NEARBY_H
 
-#include "map/bounds.h"
+#include "query/context.h"
 
-typedef enum finding {
-    NODE_FAILS,
-    NODE_PASSES,
-    STOP_LOOKING
-} finding;
+/* One query's looking round one centre. */
+typedef struct lookout {
+    query_context *query;
+    pathshm_node centre;
+    u32_array *found; /* ascending, so that ties are broken alike from everywhere */
+    uint64_t looks;   /* so far */
+} lookout;
 
-typedef finding node_test(void *context, pathshm_node node);
+/* Counts so many looks. False if the budget has run out. */
+bool spend_looks(lookout *round, uint64_t looks);
 
-/* Scratch memory, and the result. All zero to begin with. */
-typedef struct nearby_nodes {
-    u32_array found; /* ascending, so that ties are broken alike from everywhere */
-    bool out_of_memory;
-} nearby_nodes;
+/* Finds the open nodes within a squared distance: all, or those at which a path from outside could
+ * first be inside. */
+pathshm_status find_within(lookout *round, double squared_range, bool only_entrances);
 
-/* Finds the open nodes within `range` at which a path from outside it could first be inside. */
-void find_entrances(nearby_nodes *nearby, const map_terrain *terrain, pathshm_node centre,
-                    double range);
+typedef bool node_test(void *context, pathshm_node node);
 
-/* Finds the nearest open nodes that pass the test, or none if it stops the looking. */
-void find_nearest(nearby_nodes *nearby, const map_terrain *terrain, pathshm_node centre,
-                  node_test *test, void *context);
+/* Finds the nearest open nodes that pass the test, which may be NULL. UNDECIDED after `most_tests`.
+ */
+outcome find_nearest(lookout *round, node_test *test, void *context, uint64_t most_tests);
 
 #endif

@@ -12,23 +12,6 @@ enum {
     GUESSED_SLACK_CELLS = 8
 };
 
-/* Starts a search that settles every open target that it can reach. */
-static pathshm_status begin_search(query_context *query, node_set goals, bool with_matrices,
-                                   searcher **search) {
-    table *indexes = &query->work->notes.indexes;
-    TRY(search_begin(query, FORWARD, with_matrices, search));
-    query->source = PATHSHM_SOURCE_SEARCH;
-    table_clear(indexes);
-    for (size_t i = goals.count; i--;) {
-        if (!ground_at(&query->terrain, goals.nodes[i]))
-            continue;
-        if (!table_put(indexes, goals.nodes[i], (uint32_t)i))
-            return FAIL_MEMORY(query->error);
-        search_include(*search, goals.nodes[i]);
-    }
-    return PATHSHM_OK;
-}
-
 /* ---- The cheapest. Targets are tried in order of a lower bound, which a spread sharpens, until
  * none is left that could win. Stale matrices still give bounds, so they help too. */
 
@@ -69,7 +52,7 @@ static pathshm_status try_target(contest *job, size_t index) {
     query->limit = limit;
     job->bounds[index] = NO_PATH;
     job->held_back |= status == PATHSHM_OVER_LIMIT;
-    uint64_t cost = query->work->route.cost;
+    uint64_t cost = query->route->cost;
     job->holds_route = status == PATHSHM_OK && (index == job->best || beats_best(job, index, cost));
     if (job->holds_route) {
         job->best = index;
@@ -79,17 +62,23 @@ static pathshm_status try_target(contest *job, size_t index) {
     return is_fatal ? status : PATHSHM_OK;
 }
 
-static pathshm_status sharpen_bounds(contest *job) {
+/* The old bounds stay unless the new ones can be trusted. */
+static outcome sharpen_bounds(contest *job) {
     spread_search *spread = &job->query->work->spread;
+    uint64_t *sharper = job->bounds + job->goals.count;
     spread_begin(spread, job->query, job->from, FORWARD, MIN(job->query->limit, job->cost));
     for (size_t i = 0; i < job->goals.count; i++)
-        if (job->bounds[i] != NO_PATH && job->bounds[i] <= job->query->limit)
-            job->bounds[i] = spread_cost(spread, job->goals.nodes[i]);
+        sharper[i] = job->bounds[i] != NO_PATH && job->bounds[i] <= job->query->limit
+                         ? spread_cost(spread, job->goals.nodes[i])
+                         : job->bounds[i];
+    if (spread_trust(spread) == MATRIX_INVALID)
+        return UNDECIDED;
+    memcpy(job->bounds, sharper, job->goals.count * sizeof *sharper);
     job->held_back |= job->query->limit != NO_PATH;
-    return spread_trust(spread) == MATRIX_INVALID ? UNDECIDED : PATHSHM_OK;
+    return PATHSHM_OK;
 }
 
-static pathshm_status by_bounds(contest *job) {
+static outcome by_bounds(contest *job) {
     size_t favourite = 0, rivals;
     for (int tries = 0; (rivals = find_favourite(job, &favourite)); tries++) {
         if (tries == MOST_TRIES)
@@ -102,52 +91,41 @@ static pathshm_status by_bounds(contest *job) {
         TRY(try_target(job, job->best));
         return job->holds_route ? PATHSHM_OK : UNDECIDED;
     }
-    job->query->work->route.cost = job->cost;
+    job->query->route->cost = job->cost;
     return PATHSHM_OK;
 }
 
-/* The slack makes the bound 0 at every target, so they are settled in order of cost. */
-static pathshm_status by_search(contest *job, bool with_matrices) {
+static pathshm_status by_search(contest *job) {
     query_context *query = job->query;
-    searcher *search;
-    TRY(begin_search(query, job->goals, with_matrices, &search));
-    uint64_t slack = 0;
-    for (size_t i = 0; i < job->goals.count; i++) {
-        uint64_t apart = lower_bound(&query->terrain, job->goals.nodes[i], job->centre);
-        slack = MAX(slack, apart);
-    }
-    search_start(search, job->from, job->centre, slack);
-    job->cost = NO_PATH;
-    pathshm_status status;
-    for (pathshm_node node; (status = search_next(search, &node)) == PATHSHM_OK;) {
-        uint64_t cost = search->labels[node].cost;
-        if (job->cost != NO_PATH &&
-            cost + MAX(lower_bound(&query->terrain, node, job->centre), slack) - slack > job->cost)
-            break;
-        uint32_t index = table_get(&query->work->notes.indexes, node, NO_INDEX);
-        if (index != NO_INDEX && beats_best(job, index, cost)) {
-            job->best = index;
-            job->cost = cost;
+    workspace *work = query->work;
+    work->goals.count = 0;
+    if (!ARRAY_RESERVE(work->goals, job->goals.count))
+        return FAIL_MEMORY(query->error);
+    for (size_t i = 0; i < job->goals.count; i++)
+        if (job->bounds[i] != NO_PATH || i == job->best) {
+            job->bounds[work->goals.count] = i;
+            work->goals.items[work->goals.count++] = (terminal){job->goals.nodes[i], 0};
         }
-    }
-    if (!search_is_sound(search))
-        return UNDECIDED;
-    if (job->cost == NO_PATH || status < 0 || status == PATHSHM_OVER_BUDGET)
-        return status;
-    query->work->route.cost = job->cost;
-    return job->want_route ? search_route(search, job->goals.nodes[job->best]) : PATHSHM_OK;
+    terminal start = {job->from, 0};
+    terminals rivals = {work->goals.items, work->goals.count};
+    route_request asked = {
+        {&start, 1}, rivals,          bearing_on(&query->terrain, rivals, job->centre),
+        true,        job->want_route, 0};
+    pathshm_status status = searched_route(query, &asked);
+    job->best = job->bounds[asked.reached];
+    return status == PATHSHM_UNREACHABLE && job->held_back ? PATHSHM_OVER_LIMIT : status;
 }
 
 pathshm_status cheapest_route(query_context *query, pathshm_node from, node_set goals,
                               pathshm_node centre, bool want_route, size_t *index) {
-    target_notes *notes = &query->work->notes;
+    workspace *work = query->work;
     if (!ground_at(&query->terrain, from))
         return PATHSHM_START_BLOCKED;
-    if (!ARRAY_RESERVE(notes->bounds, goals.count))
+    if (!ARRAY_RESERVE(work->bounds, 2 * goals.count))
         return FAIL_MEMORY(query->error);
-    contest job = {query,    from,    centre, goals, want_route, notes->bounds.items,
+    contest job = {query,    from,    centre, goals, want_route, work->bounds.items,
                    NO_INDEX, NO_PATH, false,  false};
-    pathshm_status status = PATHSHM_GOAL_BLOCKED;
+    outcome status = PATHSHM_GOAL_BLOCKED;
     for (size_t i = 0; i < goals.count; i++) {
         bool open = ground_at(&query->terrain, goals.nodes[i]);
         job.bounds[i] = open ? lower_bound(&query->terrain, from, goals.nodes[i]) : NO_PATH;
@@ -155,87 +133,118 @@ pathshm_status cheapest_route(query_context *query, pathshm_node from, node_set 
     }
     if (status == UNDECIDED)
         status = by_bounds(&job);
-    for (int attempt = 0; attempt <= ATTEMPTS && status == UNDECIDED; attempt++)
-        status = by_search(&job, attempt < ATTEMPTS);
+    if (status == UNDECIDED)
+        status = by_search(&job);
     *index = job.best;
     return status;
 }
 
-/* ---- The cost of each */
+/* ---- The cost of each. Whatever a shared method leaves undecided goes to the driver one target at
+ * a time, so the call is no slower than a loop. */
 
-static pathshm_status costs_one_by_one(query_context *query, pathshm_node from, node_set goals,
-                                       double *costs) {
-    for (size_t i = 0; i < goals.count; i++) {
-        pathshm_status status = exact_route(query, from, goals.nodes[i], false);
-        if (status < 0 || status == PATHSHM_OVER_BUDGET || status == PATHSHM_START_BLOCKED)
-            return status;
-        costs[i] = status == PATHSHM_OK ? query_map_units(query, query->work->route.cost)
-                                        : PATHSHM_NO_COST;
+#define PENDING (-2.0)
+
+typedef struct tally {
+    query_context *query;
+    pathshm_node from;
+    node_set goals;
+    double *costs;
+    size_t pending;
+} tally;
+
+static pathshm_status record(tally *job, size_t index, outcome status) {
+    if (status < 0 || status == PATHSHM_OVER_BUDGET || status == PATHSHM_START_BLOCKED)
+        return status;
+    job->costs[index] = status == PATHSHM_OK  ? query_map_units(job->query, job->query->route->cost)
+                        : status == UNDECIDED ? PENDING
+                                              : PATHSHM_NO_COST;
+    job->pending -= status != UNDECIDED;
+    return PATHSHM_OK;
+}
+
+/* Decides all or none: none unless the matrices are exact, and `most` is the limit or was enough.
+ */
+static void tally_by_spread(tally *job, uint64_t most) {
+    query_context *query = job->query;
+    spread_search *spread = &query->work->spread;
+    uint64_t *found = query->work->bounds.items;
+    spread_begin(spread, query, job->from, FORWARD, most);
+    for (size_t i = 0; i < job->goals.count && spread->trust == MATRIX_EXACT; i++)
+        if (job->costs[i] == PENDING &&
+            (found[i] = spread_cost(spread, job->goals.nodes[i])) == NO_PATH && most < query->limit)
+            return;
+    if (spread_trust(spread) != MATRIX_EXACT)
+        return;
+    for (size_t i = 0; i < job->goals.count; i++)
+        if (job->costs[i] == PENDING)
+            job->costs[i] =
+                found[i] == NO_PATH ? PATHSHM_NO_COST : query_map_units(query, found[i]);
+    job->pending = 0;
+}
+
+static pathshm_status tally_by_flood(tally *job, size_t first) {
+    query_context *query = job->query;
+    searcher *search = &query->work->searcher;
+    TRY(search_begin(search, query, FORWARD, NO_BEARING));
+    search_start(search, job->from, 0);
+    pathshm_status status = PATHSHM_OK;
+    for (size_t i = first; i < job->goals.count; i++) {
+        if (job->costs[i] != PENDING)
+            continue;
+        const label *found;
+        for (pathshm_node node;
+             !(found = search_label(search, job->goals.nodes[i])) && status == PATHSHM_OK;)
+            status = search_next(search, &node);
+        query->route->cost = found ? found->cost : 0;
+        TRY(record(job, i, found ? PATHSHM_OK : status));
     }
     return PATHSHM_OK;
 }
 
-/* Undecided unless the matrices are exact, and `most` is the limit or was enough. */
-static pathshm_status costs_by_spread(query_context *query, pathshm_node from, node_set goals,
-                                      uint64_t most, double *costs) {
-    spread_search *spread = &query->work->spread;
-    spread_begin(spread, query, from, FORWARD, most);
-    for (size_t i = 0; i < goals.count && spread->trust == MATRIX_EXACT; i++) {
-        bool open = ground_at(&query->terrain, goals.nodes[i]);
-        uint64_t cost = open ? spread_cost(spread, goals.nodes[i]) : NO_PATH;
-        if (open && cost == NO_PATH && most < query->limit)
-            return UNDECIDED;
-        costs[i] = cost == NO_PATH ? PATHSHM_NO_COST : query_map_units(query, cost);
+/* Once the rest look like taking more expansions than the map has nodes, one flood serves them. */
+static pathshm_status tally_one_by_one(tally *job) {
+    query_context *query = job->query;
+    uint64_t before = query->expanded, done = 0;
+    for (size_t i = 0; job->pending; i++) {
+        if (job->costs[i] != PENDING)
+            continue;
+        if (done >= FEW_TARGETS &&
+            (query->expanded - before) / done * job->pending > query->terrain.map->facts.node_count)
+            return tally_by_flood(job, i);
+        TRY(record(job, i, exact_route(query, job->from, job->goals.nodes[i], false)));
+        done++;
     }
-    return spread_trust(spread) == MATRIX_EXACT ? PATHSHM_OK : UNDECIDED;
-}
-
-static pathshm_status costs_by_search(query_context *query, pathshm_node from, node_set goals,
-                                      bool with_matrices, double *costs) {
-    const table *indexes = &query->work->notes.indexes;
-    searcher *search;
-    TRY(begin_search(query, goals, with_matrices, &search));
-    search_start(search, from, PATHSHM_NO_NODE, 0);
-    pathshm_status status = PATHSHM_OK;
-    pathshm_node node;
-    for (size_t left = indexes->count; left && (status = search_next(search, &node)) == PATHSHM_OK;)
-        left -= table_get(indexes, node, NO_INDEX) != NO_INDEX;
-    if (status < 0 || status == PATHSHM_OVER_BUDGET)
-        return status;
-    for (size_t i = 0; i < goals.count; i++)
-        costs[i] = table_get(indexes, goals.nodes[i], NO_INDEX) != NO_INDEX &&
-                           search_has_settled(search, goals.nodes[i])
-                       ? query_map_units(query, search->labels[goals.nodes[i]].cost)
-                       : PATHSHM_NO_COST;
-    return search_is_sound(search) ? PATHSHM_OK : UNDECIDED;
+    return PATHSHM_OK;
 }
 
 /* NO_PATH unless all targets are near. */
-static uint64_t guess_costliest(const query_context *query, pathshm_node from, node_set goals) {
-    uint64_t farthest = 0;
-    for (size_t i = 0; i < goals.count; i++) {
-        uint64_t apart = is_grid(query->terrain.map)
-                             ? lower_bound(&query->terrain, from, goals.nodes[i])
-                             : NO_PATH;
-        if (apart >= NEAR_CELLS * GRID_UNIT)
-            return NO_PATH;
-        farthest = MAX(farthest, apart);
-    }
-    return farthest * 3 / 2 + GUESSED_SLACK_CELLS * GRID_UNIT;
+static uint64_t guess_costliest(const tally *job) {
+    const map_terrain *terrain = &job->query->terrain;
+    uint64_t farthest = is_grid(terrain->map) ? 0 : NO_PATH;
+    for (size_t i = 0; i < job->goals.count && farthest < NEAR_CELLS * GRID_UNIT; i++)
+        if (job->costs[i] == PENDING) {
+            uint64_t apart = lower_bound(terrain, job->from, job->goals.nodes[i]);
+            farthest = MAX(farthest, apart);
+        }
+    return farthest < NEAR_CELLS * GRID_UNIT ? farthest * 3 / 2 + GUESSED_SLACK_CELLS * GRID_UNIT
+                                             : NO_PATH;
 }
 
 pathshm_status target_costs(query_context *query, pathshm_node from, node_set goals,
                             double *costs) {
+    tally job = {query, from, goals, costs, goals.count};
     if (!ground_at(&query->terrain, from))
         return PATHSHM_START_BLOCKED;
-    if (goals.count <= FEW_TARGETS)
-        return costs_one_by_one(query, from, goals, costs);
-    uint64_t guess = guess_costliest(query, from, goals);
-    pathshm_status status =
-        guess < query->limit ? costs_by_spread(query, from, goals, guess, costs) : UNDECIDED;
-    if (status == UNDECIDED)
-        status = costs_by_spread(query, from, goals, query->limit, costs);
-    for (int attempt = 0; attempt <= ATTEMPTS && status == UNDECIDED; attempt++)
-        status = costs_by_search(query, from, goals, attempt < ATTEMPTS, costs);
-    return status;
+    for (size_t i = 0; i < goals.count; i++)
+        TRY(record(&job, i, direct_route(query, from, goals.nodes[i])));
+    if (job.pending > FEW_TARGETS && query->best_trust == MATRIX_EXACT) {
+        if (!ARRAY_RESERVE(query->work->bounds, goals.count))
+            return FAIL_MEMORY(query->error);
+        uint64_t guess = guess_costliest(&job);
+        if (guess < query->limit)
+            tally_by_spread(&job, guess);
+        if (job.pending)
+            tally_by_spread(&job, query->limit);
+    }
+    return tally_one_by_one(&job);
 }

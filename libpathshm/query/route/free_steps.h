@@ -6,18 +6,9 @@
 #ifndef PATHSHM_QUERY_ROUTE_FREE_STEPS_H
 #define PATHSHM_QUERY_ROUTE_FREE_STEPS_H
 
-#include "query/query.h"
+#include "query/context.h"
 
-/* Only with arcs of cost 0. Its pages are touched only as they are needed. */
-typedef struct free_walk {
-    struct free_visit *visits;
-    uint32_t *positions; /* by index, where the node last was in `visits`; never cleared */
-} free_walk;
-
-bool free_walk_allocate(free_walk *work, const graph *map);
-void free_walk_free(free_walk *work);
-
-/* `*next` is the second node of the workspace's route, a shortest one from `from` to `end`. It is
+/* `*next` is the second node of the query's route, a shortest one from `from` to `end`. It is
  * replaced if the step to it is free. */
 pathshm_status choose_free_step(query_context *query, pathshm_node from, pathshm_node end,
                                 pathshm_node *next);

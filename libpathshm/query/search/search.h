@@ -1,82 +1,55 @@
-/* The matrix-expanding A*.
+/* Plain A* over the live arcs, and without a goal Dijkstra. It reads no matrix, so nothing can
+ * spoil it, and it depends on nothing but the terrain. Its labels come in pages, as it needs them.
  *
- * It walks the live arcs of opened regions, and crosses every other region in one step by its
- * block. A region is opened if it holds an end of the search, or its matrix is stale or holds large
- * costs; that is decided once in a search. Without matrices it is plain A*, and without a goal
- * Dijkstra. Its costs have 64 bits.
- *
- *     search_begin(); search_include() for each node whose cost is wanted; search_start();
- *     then search_next() until that node is settled, and search_is_sound(). */
+ *     search_begin(); search_start() for each start; then search_next() until it is enough. */
 #ifndef PATHSHM_QUERY_SEARCH_SEARCH_H
 #define PATHSHM_QUERY_SEARCH_SEARCH_H
 
-#include "query/lookup/spread.h"
+#include "query/context.h"
+#include "query/local/node_table.h"
 #include "query/search/frontier.h"
+#include "query/search/request.h"
 
-typedef struct crossing {
-    uint32_t id;
-    uint64_t writes;
-    size_t offers; /* where the cheapest costs that it has offered its boundary start */
-} crossing;
+typedef struct label {
+    uint64_t cost;       /* NO_PATH until it is reached */
+    pathshm_node parent; /* a start's is itself */
+    uint8_t heading;     /* of the arc from the parent */
+    bool settled;
+} label;
 
 /* All zero to begin with. */
 typedef struct searcher {
-    label *labels;            /* by node; its pages are touched only as searches need them */
-    struct verdict *verdicts; /* by region */
-    uint32_t *line;
-    uint64_t *improved;
-    uint32_t visit;
+    uint32_t *pages; /* by index over the page's size: where its labels end, or 0 */
+    u32_array used_pages, trail;
+    ARRAY(label) labels;
     frontier open;
-    ARRAY(crossing) crossings;
-    u32_array offers, trail;
+    node_table goals; /* each one's index in the request, plus 1 */
 
     query_context *query;
     direction way;
-    bool with_matrices, out_of_memory, over_limit;
-    pathshm_node goal, unexpanded;
-    uint64_t slack;
-    spread_search *guide; /* may be NULL */
+    bearing toward;
+    bool out_of_memory, over_limit;
+    pathshm_node unexpanded;
+    uint64_t key; /* of the last node settled */
 } searcher;
 
 void searcher_free(searcher *search);
 
-/* The searcher is the workspace's, and `*begun` points to it. */
-pathshm_status search_begin(query_context *query, direction way, bool with_matrices,
-                            searcher **begun);
-
-/* Makes sure that `node`, not a wall, is settled if it can be reached. Without matrices all are. */
-void search_include(searcher *search, pathshm_node node);
-
-/* Nodes are settled in order of cost plus a bound on the rest of the way to `goal`, less `slack`.
- * With PATHSHM_NO_NODE they are settled in order of cost. */
-void search_start(searcher *search, pathshm_node from, pathshm_node goal, uint64_t slack);
-
-/* Before a FORWARD search_start(): also bounds the way to `goal` by the matrices' costs, up to
- * `most`. Matrices that are stale by rises alone give a nearly perfect bound. If it needs one that
- * is invalid, the search turns out unsound. */
-void search_guide(searcher *search, pathshm_node goal, uint64_t most);
+/* Only a FORWARD search may have a bearing. */
+pathshm_status search_begin(searcher *search, query_context *query, direction way, bearing toward);
+void search_start(searcher *search, pathshm_node from, uint64_t cost);
 
 /* Settles the next node. When there is none, returns PATHSHM_UNREACHABLE, or PATHSHM_OVER_LIMIT if
  * the query's limit held some back. May also return PATHSHM_OVER_BUDGET or PATHSHM_NO_MEMORY. */
 pathshm_status search_next(searcher *search, pathshm_node *settled);
 
-static inline bool search_has_settled(const searcher *search, pathshm_node node) {
-    return search->labels[node].visit == search->visit + 1;
-}
+/* NULL unless the node, which is not a wall, is settled. It moves with the next search_next(). */
+const label *search_label(const searcher *search, pathshm_node node);
 
-/* False if a matrix that was read has changed since, which voids all that the search found. */
-bool search_is_sound(const searcher *search);
-
-/* Puts the path of a FORWARD search to a settled node in the workspace's route. PATHSHM_CUT if an
- * edit has spoiled a crossing meanwhile, which a search without matrices never meets. */
+/* Makes the path of a FORWARD search to a settled node the query's route. */
 pathshm_status search_route(searcher *search, pathshm_node to);
 
-/* This way of answering settled nothing, so the query tries the next. */
-#define UNDECIDED PATHSHM_CUT
-
-/* How often a query tries the matrices in one way, before it goes on to a way that needs fewer. */
-enum {
-    ATTEMPTS = 2
-};
+/* The whole of a FORWARD search. */
+pathshm_status search_request(searcher *search, query_context *query, route_request *asked);
 
 #endif

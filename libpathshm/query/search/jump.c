@@ -1,0 +1,251 @@
+#include "query/search/jump.h"
+
+#include "map/bounds.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+enum {
+    DIAGONAL_STRETCH = 8,  /* steps, after which a diagonal that leads away waits its turn */
+    LONGEST_DIAGONAL = 32, /* and after which any does */
+    FIRST_CHECK = 32,
+    EVERY_WAY = HEADINGS,
+    SUPERSEDED
+};
+
+typedef struct jump_point {
+    point at;
+    uint64_t cost;
+    uint32_t parent;  /* joined to it by a diagonal and then a straight line */
+    uint32_t heading; /* of its last step; odd for the rest of a diagonal */
+} jump_point;
+
+typedef struct jumping {
+    jumper *work;
+    open_planes planes;
+    point goal;
+    uint32_t width;
+    uint64_t straight, diagonal; /* the costs of a step */
+    uint64_t limit;
+    uint64_t key;     /* of the point being expanded */
+    uint32_t current; /* and its index */
+    bool over_limit, out_of_memory;
+} jumping;
+
+void jumper_free(jumper *work) {
+    free(work->points.items);
+    node_table_free(&work->known);
+    free(work->open.items);
+    *work = (jumper){0};
+}
+
+bool jump_suits_rules(const map_terrain *terrain) {
+    const graph *map = terrain->map;
+    uint32_t diagonal = heading_weight(map, SOUTH_EAST);
+    return map->facts.moves == 8 && map->rules.open_sides == 2 && !map->facts.arc_count &&
+           !terrain->fences && diagonal > STRAIGHT_WEIGHT && diagonal < 2 * STRAIGHT_WEIGHT;
+}
+
+INLINE uint64_t rest_from(const jumping *job, point at) {
+    uint64_t dx = (uint64_t)abs(at.x - job->goal.x), dy = (uint64_t)abs(at.y - job->goal.y);
+    return MAX(dx, dy) * job->straight + MIN(dx, dy) * (job->diagonal - job->straight);
+}
+
+static void queue_point(jumping *job, point at, uint64_t cost, unsigned heading) {
+    jumper *work = job->work;
+    uint64_t rest = rest_from(job, at);
+    if (cost + rest > job->limit) {
+        job->over_limit = true;
+        return;
+    }
+    uint32_t index = (uint32_t)work->points.count;
+    if (!(heading & 1)) {
+        uint32_t *known = node_table_at(&work->known, (uint32_t)at.y * job->width + (uint32_t)at.x);
+        job->out_of_memory |= !known;
+        if (!known || (*known && work->points.items[*known - 1].cost <= cost))
+            return;
+        if (*known)
+            work->points.items[*known - 1].heading = SUPERSEDED;
+        *known = index + 1;
+    }
+    /* Of equals, the one nearest the goal goes first. */
+    job->out_of_memory |=
+        !ARRAY_RESERVE(work->points, (size_t)index + 2) ||
+        !frontier_add(&work->open, (waiting){cost + rest, (uint32_t)MIN(rest, UINT32_MAX), index});
+    if (index < work->points.capacity)
+        work->points.items[work->points.count++] = (jump_point){at, cost, job->current, heading};
+}
+
+/* The steps along a line to the goal or to the first cell just past a corner; 0 if a closed cell
+ * comes first. */
+INLINE int32_t scan(const bit_plane *plane, int32_t line, int32_t from, int32_t sign,
+                    int32_t goal_line, int32_t goal_at) {
+    const uint64_t ahead = (UINT64_C(1) << PLANE_RUN) - 2;
+    for (int32_t steps = 0;; steps += PLANE_RUN - 1) {
+        int32_t at = from + sign * steps, stop;
+        bool is_open;
+        if (sign > 0) {
+            uint64_t own = plane_onward(plane, line, at), one = plane_onward(plane, line - 1, at);
+            uint64_t other = plane_onward(plane, line + 1, at);
+            uint64_t stops = (~own | (one & ~(one << 1)) | (other & ~(other << 1))) & ahead;
+            if (!stops)
+                continue;
+            stop = __builtin_ctzll(stops);
+            is_open = own >> stop & 1;
+        } else {
+            uint64_t own = plane_backward(plane, line, at);
+            uint64_t one = plane_backward(plane, line - 1, at);
+            uint64_t other = plane_backward(plane, line + 1, at);
+            uint64_t stops =
+                (~own | (one & ~(one >> 1)) | (other & ~(other >> 1))) & ahead << (63 - PLANE_RUN);
+            if (!stops)
+                continue;
+            stop = __builtin_clzll(stops);
+            is_open = own << stop >> 63;
+        }
+        int32_t to_goal = (goal_at - from) * sign;
+        if (line == goal_line && to_goal > 0 && to_goal <= steps + stop)
+            return to_goal;
+        return is_open ? steps + stop : 0;
+    }
+}
+
+INLINE void jump_straight(jumping *job, point at, int32_t dx, int32_t dy, uint64_t cost) {
+    int32_t steps = dx ? scan(&job->planes.rows, at.y, at.x, dx, job->goal.y, job->goal.x)
+                       : scan(&job->planes.columns, at.x, at.y, dy, job->goal.x, job->goal.y);
+    if (steps)
+        queue_point(job, (point){at.x + dx * steps, at.y + dy * steps},
+                    cost + job->straight * (uint64_t)steps, heading_of(dx, dy));
+}
+
+INLINE void follow_diagonal(jumping *job, point at, int32_t dx, int32_t dy, uint64_t cost) {
+    const open_planes *planes = &job->planes;
+    for (unsigned steps = 1;
+         planes_open(planes, at.x + dx, at.y) & planes_open(planes, at.x, at.y + dy) &
+         planes_open(planes, at.x + dx, at.y + dy);
+         steps++) {
+        at = (point){at.x + dx, at.y + dy};
+        cost += job->diagonal;
+        jump_straight(job, at, dx, 0, cost);
+        jump_straight(job, at, 0, dy, cost);
+        if ((at.x == job->goal.x && at.y == job->goal.y) ||
+            (steps % DIAGONAL_STRETCH == 0 &&
+             (steps == LONGEST_DIAGONAL || cost + rest_from(job, at) > job->key))) {
+            queue_point(job, at, cost, heading_of(dx, dy));
+            return;
+        }
+    }
+}
+
+/* Each heading gets its own copy of the loops. */
+static void jump(jumping *job, point at, unsigned heading, uint64_t cost) {
+    switch (heading) {
+    case EAST:
+        jump_straight(job, at, 1, 0, cost);
+        break;
+    case SOUTH:
+        jump_straight(job, at, 0, 1, cost);
+        break;
+    case WEST:
+        jump_straight(job, at, -1, 0, cost);
+        break;
+    case NORTH:
+        jump_straight(job, at, 0, -1, cost);
+        break;
+    case SOUTH_EAST:
+        follow_diagonal(job, at, 1, 1, cost);
+        break;
+    case SOUTH_WEST:
+        follow_diagonal(job, at, -1, 1, cost);
+        break;
+    case NORTH_WEST:
+        follow_diagonal(job, at, -1, -1, cost);
+        break;
+    default:
+        follow_diagonal(job, at, 1, -1, cost);
+    }
+}
+
+static void expand(jumping *job, jump_point from) {
+    if (from.heading == EVERY_WAY) {
+        for (unsigned heading = 0; heading < HEADINGS; heading++)
+            jump(job, from.at, heading, from.cost);
+        return;
+    }
+    jump(job, from.at, from.heading, from.cost);
+    for (unsigned turn = 1; turn < HEADINGS && !(from.heading & 1); turn += HEADINGS - 2) {
+        unsigned sideways = (from.heading + 2 * turn) % HEADINGS;
+        point side = point_moved(from.at, sideways, 1);
+        point corner = point_moved(side, opposite(from.heading), 1);
+        if (planes_open(&job->planes, side.x, side.y) &&
+            !planes_open(&job->planes, corner.x, corner.y)) {
+            jump(job, from.at, sideways, from.cost);
+            jump(job, from.at, (from.heading + turn) % HEADINGS, from.cost);
+        }
+    }
+}
+
+/* Then the point's key is the cost of a real path, and no other key is lower. */
+static bool has_a_clear_run(const jumping *job, const map_terrain *terrain, point from) {
+    int32_t dx = job->goal.x - from.x, dy = job->goal.y - from.y;
+    uint32_t slant = (uint32_t)MIN(abs(dx), abs(dy)), rest = (uint32_t)abs(abs(dx) - abs(dy));
+    unsigned first = heading_of(dx, dy);
+    unsigned second = abs(dx) > abs(dy) ? heading_of(dx, 0) : heading_of(0, dy);
+    return line_is_even(terrain, from, first, slant, job->planes.usual) &&
+           line_is_even(terrain, point_moved(from, first, slant), second, rest, job->planes.usual);
+}
+
+/* Turns the chain of parents round, and walks it. */
+static outcome write_route(const jumping *job, const map_terrain *terrain, route *path) {
+    jump_point *points = job->work->points.items;
+    uint32_t next = NO_INDEX;
+    for (uint32_t at = job->current, parent; at != NO_INDEX; next = at, at = parent) {
+        parent = points[at].parent;
+        points[at].parent = next;
+    }
+    route_begin(path, points[next].at);
+    while ((next = points[next].parent) != NO_INDEX)
+        if (!route_add_line(path, terrain, points[next].at, points[next].cost - path->cost))
+            return UNDECIDED;
+    return path->cost == job->key || route_add_line(path, terrain, job->goal, job->key - path->cost)
+               ? PATHSHM_OK
+               : UNDECIDED;
+}
+
+outcome jump_route(query_context *query, jumper *work, const open_planes *planes, pathshm_node from,
+                   pathshm_node to, jump_referee *may_go_on, bool want_route) {
+    const graph *map = query->terrain.map;
+    jumping job = {.work = work,
+                   .planes = *planes,
+                   .goal = grid_point(map, to),
+                   .width = map->facts.width,
+                   .straight = step_cost(map, EAST, planes->usual, planes->usual),
+                   .diagonal = step_cost(map, SOUTH_EAST, planes->usual, planes->usual),
+                   .limit = query->limit,
+                   .current = NO_INDEX};
+    work->points.count = work->open.count = 0;
+    node_table_clear(&work->known);
+    queue_point(&job, grid_point(map, from), 0, EVERY_WAY);
+    uint64_t expanded = 0;
+    for (uint32_t nearest = UINT32_MAX; work->open.count && !job.out_of_memory;) {
+        waiting next = frontier_pop(&work->open);
+        jump_point reached = work->points.items[next.item];
+        if (reached.heading == SUPERSEDED)
+            continue;
+        job.key = next.key;
+        job.current = next.item;
+        if (next.rank <= nearest && has_a_clear_run(&job, &query->terrain, reached.at)) {
+            query->route->cost = job.key;
+            return want_route ? write_route(&job, &query->terrain, query->route) : PATHSHM_OK;
+        }
+        nearest = MIN(nearest, next.rank);
+        if (++expanded >= FIRST_CHECK && !(expanded & (expanded - 1)) &&
+            !may_go_on(query, expanded))
+            return UNDECIDED;
+        if (!query_spend(query))
+            return PATHSHM_OVER_BUDGET;
+        expand(&job, reached);
+    }
+    return job.out_of_memory ? FAIL_MEMORY(query->error)
+           : job.over_limit  ? PATHSHM_OVER_LIMIT
+                             : PATHSHM_UNREACHABLE;
+}
