@@ -278,7 +278,8 @@ enum { /* pathshm_options.flags */
     /* pathshm_flood() only: costs are of walking to the source rather than from it. */
     PATHSHM_TOWARD_SOURCE = 4,
     /* The answer, ties and the budget used included, depends only on the map, its state and the
-     * query: not on repair, the kernel or the host. It reads no matrix, and so is slower. */
+     * query: not on repair, the kernel or the host. It reads no matrix, and so is slower, and B*
+     * uses no memory. */
     PATHSHM_REPEATABLE = 8,
     /* Grids only: a node is within `range` only if it also sees the goal, as with
      * PATHSHM_SEE_BLOCKED_GOAL. Sight is between single cells, whatever the profile, and nodes to

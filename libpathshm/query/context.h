@@ -1,4 +1,4 @@
-/* One query in progress: its options, the map as it sees it, and how far it may trust a matrix. */
+/* One query in progress: its options, and the map as it sees it. */
 #ifndef PATHSHM_QUERY_CONTEXT_H
 #define PATHSHM_QUERY_CONTEXT_H
 
@@ -18,18 +18,12 @@ typedef struct node_set {
     size_t count;
 } node_set;
 
-/* How the ground of a region's subtree differs, for one query, from what its matrix is for. */
-enum {
-    MARK_RISE = 1,
-    MARK_DROP = 2,
-    MARK_AVOIDED = 4
-};
-
 /* It points into itself, so it must not be copied. */
 typedef struct query_context {
     const segment *shared;
     const layer *layer;
     struct workspace *work;
+    struct climber *climber;
     route *route; /* where each way of answering leaves its cost and its path */
     pathshm_error *error;
     map_terrain terrain;
@@ -46,26 +40,7 @@ typedef struct query_context {
     pathshm_options options; /* checked; `view` is NULL unless it has edits */
     layer_choice choice;
 
-    struct {
-        const void *avoided;
-        pathshm_node opened;
-    } private; /* see query.h */
 } query_context;
-
-/* Keeps the count in `*writes`, for matrix_unchanged(). Private edits were judged to be rises or
- * drops at the query's version, so they say nothing of a matrix that may be of a later one. */
-static inline validity query_validity(const query_context *query, uint32_t id, uint64_t *writes) {
-    validity trust = matrix_validity(query->layer, id, writes);
-    trust = MAX(trust, query->best_trust);
-    if (__builtin_expect(!query->overlay, 1))
-        return trust;
-    const stamps *all = query->layer->stamps;
-    unsigned mark = query->marks ? query->marks[id] : 0;
-    if (mark & MARK_DROP ||
-        (all && atomic_load_explicit(&all[id].changed_at, memory_order_relaxed) > query->version))
-        return MATRIX_INVALID;
-    return mark ? MAX(trust, MATRIX_LOWER_BOUND) : trust;
-}
 
 /* Whether the shared map has stood still since the query began. */
 static inline bool query_is_undisturbed(const query_context *query) {

@@ -3,6 +3,7 @@
 #include "query/local/marks.h"
 #include "query/query.h"
 #include "query/search/pocket.h"
+#include "query/trust.h"
 #include "query/workspace.h"
 
 enum {

@@ -57,6 +57,7 @@ static inline pathshm_status open_query(query_context *query, pathshm *cache, bo
     TRY(handle_enter(cache, complete));
     const segment *shared = query->shared = cache->shared;
     query->work = cache->work;
+    query->climber = &cache->work->climber;
     query->route = &cache->work->route;
     query->error = &cache->error;
     query->source = PATHSHM_SOURCE_NONE;
@@ -64,8 +65,6 @@ static inline pathshm_status open_query(query_context *query, pathshm *cache, bo
     query->version = applied_version(shared);
     query->expanded = query->retried = 0;
     query->starts = (node_set){NULL, 0};
-    query->private.avoided = NULL;
-    query->private.opened = PATHSHM_NO_NODE;
     query->options = (pathshm_options)PATHSHM_OPTIONS_INIT;
     if (options) {
         pathshm_options *own = &query->options;
@@ -73,6 +72,7 @@ static inline pathshm_status open_query(query_context *query, pathshm *cache, bo
         TRY(check_options(&shared->map, own, query->error));
         TRY(view_for_map(own->view, shared, &own->view, query->error));
         query->limit = fixed_limit(&shared->map, own->max_cost);
+        own->memory = own->flags & PATHSHM_REPEATABLE ? NULL : own->memory;
     }
     return choose(query, query->options.flags & PATHSHM_REPEATABLE);
 }

@@ -44,13 +44,7 @@ static inline bool query_runs_again(query_context *query, pathshm_status *status
            query_settle(query, status);
 }
 
-/* These go, with query->private, once their last callers have moved to query_validity() and
- * query_runs_again(). */
-#define validity_in_view(seen, view_field, id, writes)                                         \
-    query_validity(                                                                            \
-        (const void *)((const char *)&(view_field)-offsetof(query_context, options.view)), id, \
-        writes)
-
+/* This goes once its last callers have moved to query_runs_again(). */
 static inline bool query_reopens_start(query_context *query, pathshm_node from) {
     pathshm_status status = PATHSHM_OK;
     (void)from;

@@ -1,6 +1,7 @@
 #include "query/local/marks.h"
 
 #include "map/state.h"
+#include "query/trust.h"
 
 typedef struct marking {
     overlay *laid;

@@ -1,11 +1,9 @@
 #include "query/search/network.h"
 
+#include "query/trust.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-static void list_slots_in_parent(const region_tree *tree, const tree_region *child, uint16_t *out) {
-    memcpy(out, slots_in_parent(tree, child), child->boundary * sizeof *out);
-}
 
 typedef struct verdict {
     uint32_t visit;
