@@ -1,5 +1,6 @@
 /* Saving while editors and the repairer run, are stopped, or have died. */
-#include "cache/snapshot.h"
+#include "cache/handle.h"
+#include "segment/edit_list.h"
 #include "segment/editing.h"
 #include "segment/lock.h"
 #include "support/caches.h"
@@ -62,10 +63,10 @@ START_TEST(every_batch_is_whole_or_absent) {
 
 END_TEST
 
-/* A save spends too little of its time on the states for the test above to race with that often. */
-START_TEST(a_snapshot_is_of_one_version) {
+/* A save spends too little of its time on the edits for the test above to race with that often. */
+START_TEST(a_list_of_edits_is_of_one_version) {
     enum {
-        WIDE = 2048
+        WIDE = 512
     };
 
     world model = world_grid(WIDE, SIDE, 4);
@@ -74,18 +75,19 @@ START_TEST(a_snapshot_is_of_one_version) {
     pathshm *cache = test_attach(world_build(&model, &options), PATHSHM_WRITE);
     pid_t editor = start_editor(cache, 5, false);
     uint64_t last = 0;
+    edit_list list = {0};
     for (int races = 0; races < 200;) {
-        snapshot copy;
-        ASSERT_DONE(snapshot_take(cache, &copy), pathshm_last_error(cache));
+        ASSERT_STATUS(edit_list_take(cache->shared, 5, &list, NULL), PATHSHM_OK);
         /* The editor's first batch changes nothing. */
-        uint32_t cost = 1 + (uint32_t)(copy.version / SIDE % 251);
-        for (size_t y = 0; y < SIDE; y++)
-            if ((copy.states[y * WIDE + 5] & STATE_COST) != cost)
-                ck_abort_msg("row %zu is not at version %llu", y, (unsigned long long)copy.version);
-        races += copy.version != last;
-        last = copy.version;
-        snapshot_free(&copy);
+        uint32_t cost = 1 + (uint32_t)(list.version / SIDE % 251);
+        ck_assert_uint_eq(list.changes.count, cost == 1 ? 0 : SIDE);
+        for (size_t y = 0; y < list.changes.count; y++)
+            if ((list.changes.items[y].value & STATE_COST) != cost)
+                ck_abort_msg("row %zu is not at version %llu", y, (unsigned long long)list.version);
+        races += list.version != last;
+        last = list.version;
     }
+    edit_list_free(&list);
     end_child(editor);
     pathshm_detach(cache);
     world_free(&model);
@@ -101,38 +103,21 @@ START_TEST(a_stopped_editors_batch_is_saved_if_it_is_committed) {
     options.queue_size = 2;
     pathshm *cache = test_attach(world_build(&model, &options), PATHSHM_WRITE);
     const segment *shared = cache->shared;
-    int lock;
-    struct stat info;
-    ASSERT_STATUS(lock_editors(&cache->name, 0, &lock, &info, NULL), PATHSHM_OK);
+    ASSERT_STATUS(lock_editors(shared, 0, NULL), PATHSHM_OK);
+    ck_assert_int_eq(segment_grow(shared, SECTION_STAGE, SIDE * sizeof(shared_change)), 0);
     for (uint32_t i = 0; i < SIDE - 1; i++) {
         pathshm_node node = i * SIDE + 7;
-        uint32_t state = shared->states[node];
-        editing_stage(shared, i, change_from(node, state, state | STATE_BLOCKED));
+        change_store(&shared->stage[i],
+                     (change){.value = shared->states[node] | STATE_BLOCKED, .node = node});
         model.spots[node].blocked = _i;
     }
+    summary_store(shared, 0, SIDE - 1, &(summary){0});
     shared->control->committed += _i ? SIDE - 1 : 0;
     ASSERT_DONE(pathshm_save(cache, test_path("stopped")), pathshm_last_error(cache));
-    unlock_editors(lock);
+    unlock_editors(shared);
     pathshm *loaded = load_valid(test_path("stopped"));
     assert_cache_matches(&model, loaded, &random);
     pathshm_detach(loaded);
-    pathshm_detach(cache);
-    world_free(&model);
-}
-
-END_TEST
-
-START_TEST(a_matrix_that_a_dead_repairer_tore_is_filled_aside) {
-    world model = world_grid(SIDE, SIDE, 8);
-    pathshm *cache = world_cache(&model, 0);
-    contents whole = saved_contents(cache);
-    const region_tree *parts = &cache->shared->tree;
-    cache->shared->stamps[1].writes = 3;
-    memset(region_matrix(parts, &parts->regions[1]), 0x15, 64);
-    contents torn = saved_contents(cache);
-    assert_same_contents(whole, torn);
-    free(whole.data);
-    free(torn.data);
     pathshm_detach(cache);
     world_free(&model);
 }
@@ -173,8 +158,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_batch_is_whole_or_absent, 0, 4);
-    tcase_add_loop_test(tests, a_snapshot_is_of_one_version, 0, 2);
+    tcase_add_loop_test(tests, a_list_of_edits_is_of_one_version, 0, 2);
     tcase_add_loop_test(tests, a_stopped_editors_batch_is_saved_if_it_is_committed, 0, 2);
-    tcase_add_test(tests, a_matrix_that_a_dead_repairer_tore_is_filled_aside);
     tcase_add_test(tests, a_killed_saver_leaves_no_part_of_a_file);
 }

@@ -1,7 +1,9 @@
 /* Reading saved format 2: see saved/format.h. */
 #include "base/status.h"
 #include "build/load/contents.h"
+#include "build/mesh/validate.h"
 #include "build/weights.h"
+#include "map/mesh/mesh.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -195,6 +197,22 @@ static pathshm_status take_edits(const reader *job) {
     return require_count(job, SAVED_VIEWS, views);
 }
 
+static pathshm_status take_mesh(reader *job) {
+    pathshm_map *map = job->out->map;
+    map->mesh = job->records[SAVED_MESH];
+    map->mesh_bytes = job->counts[SAVED_MESH];
+    job->records[SAVED_MESH] = NULL;
+    if (!map->mesh)
+        return PATHSHM_OK;
+    if (map->width || map->mesh_bytes < sizeof(navmesh))
+        return malformed(job, SAVED_MESH);
+    map->first_vertex = mesh_face_count(map->mesh);
+    const char *fault = mesh_fault(map->mesh, map->mesh_bytes, map->first_vertex, map->node_limit);
+    return fault ? blame_file(job->file,
+                              FAIL(job->file->error, PATHSHM_DAMAGED, "its mesh has %s", fault))
+                 : PATHSHM_OK;
+}
+
 static void take_partition(reader *job) {
     saved_contents *out = job->out;
     out->regions.items = job->records[SAVED_REGIONS];
@@ -214,6 +232,7 @@ static pathshm_status read_all(reader *job) {
     TRY(take_nodes(job, given));
     TRY(take_arcs(job, given->weight_scale));
     TRY(take_labels(job, given->flags & SAVED_HEIGHTS));
+    TRY(take_mesh(job));
     TRY(take_options(job));
     take_partition(job);
     return take_edits(job);

@@ -14,7 +14,7 @@ static bool nodes_are_sound(const graph *map, const u32_array *own_nodes, uint64
             !graph_has(map, node) || !bit_claim(seen, node))
             return false;
     }
-    return own_nodes->count == map->facts.node_count - map->facts.first_vertex;
+    return own_nodes->count == vertex_count(map);
 }
 
 /* Gives each piece its parts and its depth, and in `end` the count of its own nodes. */
