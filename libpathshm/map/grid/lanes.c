@@ -2,16 +2,45 @@
 
 #include "base/crash_point.h"
 
-static inline void update_step(_Atomic uint64_t *lanes, const map_terrain *terrain, point at,
-                               unsigned heading) {
+/* The nine cells round a point, each read once. One that is off the map is closed. */
+typedef struct surroundings {
+    point centre;
+    uint8_t ground[3][3], fences[3][3];
+} surroundings;
+
+#define AT(cells, offset) ((cells)[(offset).y + 1][(offset).x + 1])
+
+static inline __attribute__((always_inline)) surroundings survey(const map_terrain *terrain,
+                                                                 point centre) {
     const graph *map = terrain->map;
-    pathshm_node next = grid_neighbour(map, at, heading);
-    if (next == PATHSHM_NO_NODE || !grid_holds(map, at))
+    surroundings near = {.centre = centre};
+#pragma GCC unroll 9
+    for (int32_t i = 0; i < 9; i++) {
+        point at = {centre.x + i % 3 - 1, centre.y + i / 3 - 1};
+        if (!grid_holds(map, at))
+            continue;
+        near.ground[i / 3][i % 3] = ground_at(terrain, grid_node(map, at));
+        near.fences[i / 3][i % 3] = fences_at(terrain, grid_node(map, at));
+    }
+    return near;
+}
+
+/* The step from the offset `from`, which stays among the nine. */
+static inline __attribute__((always_inline)) void update_step(_Atomic uint64_t *lanes,
+                                                              const graph *map,
+                                                              const surroundings *near, point from,
+                                                              unsigned heading) {
+    point to = point_moved(from, heading, 1),
+          at = {near->centre.x + from.x, near->centre.y + from.y};
+    /* Only a point in the box has a bit. */
+    if ((uint32_t)at.x >= (uint32_t)map->rules.span.x ||
+        (uint32_t)at.y >= (uint32_t)map->rules.span.y)
         return;
-    pathshm_node node = grid_node(map, at);
-    uint64_t plain = ground_at(terrain, node) == 1 && ground_at(terrain, next) == 1 &&
-                     step_is_clear(terrain, node, heading) &&
-                     !(fences_at(terrain, next) >> opposite(heading) & 1);
+    int sides =
+        (near->ground[from.y + 1][to.x + 1] != 0) + (near->ground[to.y + 1][from.x + 1] != 0);
+    uint64_t plain = (AT(near->ground, from) == 1) & (AT(near->ground, to) == 1) &
+                     (sides >= map->rules.open_sides) & ~(AT(near->fences, from) >> heading) &
+                     ~(AT(near->fences, to) >> opposite(heading));
     size_t bit = lane_bit(map, at, heading);
     uint64_t word = atomic_load_explicit(&lanes[bit / 64], memory_order_relaxed);
     if ((word >> bit % 64 & 1) != plain)
@@ -19,29 +48,35 @@ static inline void update_step(_Atomic uint64_t *lanes, const map_terrain *terra
 }
 
 void lanes_update(_Atomic uint64_t *lanes, const map_terrain *terrain, pathshm_node node) {
-    if (!is_grid(terrain->map))
+    const graph *map = terrain->map;
+    if (!is_grid(map))
         return;
-    point at = grid_point(terrain->map, node);
+    surroundings near = survey(terrain, grid_point(map, node));
 #pragma GCC unroll 4
     for (unsigned heading = 0; heading < LANE_PLANES; heading++) {
-        point behind = {at.x - HEADING_X[heading], at.y - HEADING_Y[heading]};
-        update_step(lanes, terrain, at, heading);
-        update_step(lanes, terrain, behind, heading);
-        if (heading & 1) {
-            update_step(lanes, terrain, (point){behind.x, at.y}, heading);
-            update_step(lanes, terrain, (point){at.x, behind.y}, heading);
+        if (!rules_allow(&map->rules, heading))
+            continue;
+        point behind = {-HEADING_X[heading], -HEADING_Y[heading]};
+        update_step(lanes, map, &near, (point){0, 0}, heading);
+        update_step(lanes, map, &near, behind, heading);
+        if (heading & 1 && map->rules.open_sides) {
+            update_step(lanes, map, &near, (point){behind.x, 0}, heading);
+            update_step(lanes, map, &near, (point){0, behind.y}, heading);
         }
     }
 }
 
 void lanes_fill(_Atomic uint64_t *lanes, const map_terrain *terrain) {
     const graph *map = terrain->map;
-    for (point at = {0, 0}; at.y < map->rules.span.y; at.y++)
-        for (at.x = 0; at.x < map->rules.span.x; at.x++) {
-            if (!grid_holds(map, at) || ground_at(terrain, grid_node(map, at)) != 1)
+    for (point cell = {0, 0}; cell.y < (int32_t)map->facts.height; cell.y++)
+        for (cell.x = 0; cell.x < (int32_t)map->facts.width; cell.x++) {
+            point at = sheared(map, cell, 1);
+            if (ground_at(terrain, grid_node(map, at)) != 1)
                 continue;
+            surroundings near = survey(terrain, at);
 #pragma GCC unroll 4
             for (unsigned heading = 0; heading < LANE_PLANES; heading++)
-                update_step(lanes, terrain, at, heading);
+                if (rules_allow(&map->rules, heading))
+                    update_step(lanes, map, &near, (point){0, 0}, heading);
         }
 }
