@@ -28,9 +28,9 @@ static pathshm_status add_edits(pathshm *cache, encoding *out) {
 
 static void add_cache(const segment *shared, encoding *out) {
     const segment_header *header = &shared->header;
-    encode_map(out, &(built_map){&shared->map, shared->states,
-                                 segment_section(shared, SECTION_DOORS),
-                                 segment_section(shared, SECTION_PROFILES), header->profiles});
+    encode_map(out,
+               &(built_map){&shared->map, shared->states, segment_section(shared, SECTION_DOORS),
+                            segment_section(shared, SECTION_PROFILES), header->profiles});
     ENCODE(out, SAVED_SETTINGS, saved_settings, header->queue_size, header->graph.open_nodes,
            header->view_bytes_cap);
     const region_tree *tree = &shared->tree;
@@ -75,10 +75,8 @@ static pathshm_status write_file(const encoding *out, const char *path, pathshm_
     new_file file;
     TRY(new_file_open(&file, path, total, error));
     int cause = write_at(file.descriptor, &first, at, 0);
-    for (size_t part = 0; part < SAVED_SECTIONS && !cause;
-         at += out->sections[part++].count)
-        cause = write_at(file.descriptor, out->sections[part].items,
-                         out->sections[part].count, at);
+    for (size_t part = 0; part < SAVED_SECTIONS && !cause; at += out->sections[part++].count)
+        cause = write_at(file.descriptor, out->sections[part].items, out->sections[part].count, at);
     pathshm_status status =
         cause == ENOSPC || cause == EDQUOT
             ? fail_system(error, cause, "%.700s needs %s", path, describe_bytes(total).text)

@@ -179,7 +179,7 @@ static void assert_labels(pathshm *cache, bool is_grid) {
 }
 
 START_TEST(rules_profiles_fences_arcs_and_views_load) {
-    static const uint64_t map_hashes[] = {0, 0};
+    static const uint64_t map_hashes[] = {10922194718532096428u, 12123425787837413998u};
     const char *file = _i ? FIXTURE("graph-v2") : FIXTURE("grid-v2");
     world model = _i ? graph_model() : grid_model();
     model.corners = _i ? 0 : PATHSHM_CORNERS_CUT;

@@ -43,7 +43,8 @@ static pathshm_status read_any_format(saved_file *file, saved_contents *contents
         return FAIL(file->error, PATHSHM_BAD_FILE, "%.700s is not a regular file", file->path);
     file->bytes = (uint64_t)info.st_size;
     if (!has_magic(file->descriptor))
-        return FAIL(file->error, PATHSHM_DAMAGED, "%.700s is not a saved pathshm cache", file->path);
+        return FAIL(file->error, PATHSHM_DAMAGED, "%.700s is not a saved pathshm cache",
+                    file->path);
     uint32_t version;
     TRY(saved_read_header(file, &version, sizeof version, offsetof(saved_header, version)));
     return version == 1   ? read_format_1(file, contents)
