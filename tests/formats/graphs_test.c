@@ -62,7 +62,7 @@ static const example edge_lists[] = {
     {"from,to,weight\na,b,nan\n", "! \"nan\" is not a number", {0}},
     {"from,to,oneway\na,b,maybe\n", "! line 2: \"maybe\" does not say", {0}},
     {"from,to,length,time\na,b,1,2\n", "! both \"length\" and \"time\"", {0}},
-    {"from,to,metres\na,b,4\n", "! give that name to \"metres\"", {0}},
+    {"from,to,metres\na,b,4\n", "! give --weight-column \"metres\"", {0}},
     {"nr,von,nach\n1,5,6\n2,6,7\n", "! no columns named \"from\" and \"to\"", {0}},
     {"from,weight,oneway\na,1,no\nb,2,no\n", "! no columns named", {0}},
     {"a,b,1\nb,a,5\nb,c,1\n", "! the rows may be one-way", {0}},
@@ -86,7 +86,7 @@ START_TEST(coordinates_come_from_a_table) {
     expect(with_places(graph, "Places\nb,3,4\na,0,0\n"), flat);
     expect(with_places(graph, "Y;X;id;Name\n4,0;3;1;b\n0;0;2;a\n4;3;3;Total\n"), flat);
     expect(with_places(graph, "id,x,y,z\na,0,0,0\nb,1,2,2\nc,9,9,9\n"),
-           "edges 3 named a>b:3 a@0,0 b@1,2 c@9,9");
+           "edges 3 named a>b:3 a@0,0,0 b@1,2,2 c@9,9,9");
     expect(with_places("2,1,7,yes\n", "1,10,11\n2,20,21\n"), "edges 2 2>1:7 1@10,11 2@20,21");
     expect(with_places("p sp 2 0\n", "id,x,y\n2,3,4\n1,0,0\n"), "dimacs 2 1@0,0 2@3,4");
     expect(with_places(graph, "a,0,0\n"), "! places.csv: node \"b\" has no coordinates");

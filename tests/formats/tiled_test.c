@@ -20,7 +20,7 @@
 
 static const example layers[] = {
     {TMX(LAYER("ground", "1,1,1,1,1,1") LAYER(
-         "House WALLS", "0,2147483650,0,\n0,0,0") "<layer name='Collision' visible='0'><data><tile "
+         "House COLLISIONS", "0,2147483650,0,\n0,0,0") "<layer name='Collision' visible='0'><data><tile "
                                                   "gid='5'/><tile/><tile/><tile/><tile/><tile "
                                                   "gid='0'/></data></layer>"),
      "tmx ##./...",
