@@ -2,19 +2,17 @@
  * definition may give a name. Levels are joined where they lie in their world. */
 #include "formats/grid/layer_names.h"
 #include "formats/grid/ldtk_levels.h"
+#include "formats/grid/ldtk_values.h"
 #include "formats/grid/readers.h"
 #include "formats/text/dictionary.h"
-#include "formats/text/number.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* A world may be this large whatever it holds, and sixteen times what its levels cover. */
 #define FREE_CELLS (1u << 22)
 #define CELLS_PER_VALUE 16
 #define MAX_LAYERS 256
-#define MAX_DEFINITIONS 4096 /* that are looked through, of layers or of values */
 
 /* One level's part of one layer. Its place and size are in cells. */
 typedef struct patch {
@@ -33,7 +31,7 @@ typedef struct project {
     int64_t cell_size, left, top;
     pathshm_map *map;
     uint32_t *owners; /* for each cell, the index of its level plus 1 */
-    bool any_wall, any_door;
+    value_key key;
 } project;
 
 bool looks_like_ldtk(const source *in, const pathshm_read_options *options) {
@@ -182,90 +180,6 @@ static pathshm_status create_grid(project *ldtk, pathshm_map **map) {
     return placed(in, 0, pathshm_map_set_frame(*map, &frame, in->error));
 }
 
-/* The definitions of the layer's values; NULL for a level without its project. */
-static const json_t *legend_of(const project *ldtk, const json_t *layer) {
-    const json_t *list = json_object_get(json_object_get(ldtk->root, "defs"), "layers");
-    for (size_t i = 0; i < MIN(json_array_size(list), MAX_DEFINITIONS); i++)
-        if (!strcmp(get_text(json_array_get(list, i), "identifier"),
-                    get_text(layer, "__identifier")))
-            return json_object_get(json_array_get(list, i), "intGridValues");
-    return NULL;
-}
-
-/* Before LDtk 0.8 a value was its place in the list. */
-static double value_at(const json_t *legend, size_t index) {
-    const json_t *value = json_object_get(json_array_get(legend, index), "value");
-    return value ? json_number_value(value) : (double)index + 1;
-}
-
-static span name_of(const json_t *legend, double value) {
-    for (size_t i = 0; i < MIN(json_array_size(legend), MAX_DEFINITIONS); i++)
-        if (value_at(legend, i) == value)
-            return span_of(get_text(json_array_get(legend, i), "identifier"));
-    return span_of(value == 0 ? "empty" : "");
-}
-
-static name_list list_values(const json_t *legend) {
-    name_list list = {""};
-    for (size_t i = 0; i < json_array_size(legend); i++) {
-        char text[80];
-        const char *name = get_text(json_array_get(legend, i), "identifier");
-        snprintf(text, sizeof text, "%.0f%s%.40s", value_at(legend, i), *name ? " " : "", name);
-        list_name(&list, span_of(text));
-    }
-    return list;
-}
-
-static bool is_listed(const char *values, double value, span name) {
-    bool inverted, found = false;
-    double low, high;
-    for (span list = list_of(values, &inverted), item; take_item(&list, &item);) {
-        item = trim(item);
-        if (parse_range(item, &low, &high))
-            found |= value >= low && value <= high;
-        else
-            found |= parse_number(item, NULL, &low) ? value == low
-                                                    : name.length && same_word(item, name);
-    }
-    return found != inverted;
-}
-
-typedef struct meaning {
-    double value;
-    bool wall, door;
-    uint8_t cost;
-} meaning;
-
-/* Without --walls a value is a wall if its name says so, or if it is all that a layer of walls can
- * hold. Others may as well be ladders or grass. */
-static pathshm_status find_meaning(project *ldtk, const patch *part, double value, meaning *found) {
-    const pathshm_read_options *options = ldtk->options;
-    const json_t *legend = legend_of(ldtk, part->layer);
-    const char *layer = get_text(part->layer, "__identifier");
-    span name = name_of(legend, value);
-    bool costs = options->flags & PATHSHM_READ_COSTS;
-    bool named_wall = wall_sign_of(name) >= SIGN_WALL || is_one_of(name, "solid blocked obstacle");
-    bool sole_value = (legend ? json_array_size(legend) == 1 : value == 1) &&
-                      (options->wall_layers || wall_sign_of(span_of(layer)) >= SIGN_WALL);
-    *found = (meaning){.value = value, .door = is_listed(options->doors, value, name)};
-    if (options->walls)
-        found->wall = is_listed(options->walls, value, name);
-    else
-        found->wall = value != 0 && (named_wall || (sole_value && !costs));
-    if (!options->walls && value != 0 && !found->wall && !found->door && !costs)
-        return BAD_FILE(ldtk->in, 0,
-                        "the value %.0f of layer \"%.60s\" may be a wall or floor; list "
-                        "the walls with --walls, by number or name%s%s%s",
-                        value, layer, legend ? " (the values are " : "", list_values(legend).text,
-                        legend ? ")" : "");
-    if (costs && !found->wall && !found->door && value > 255)
-        return BAD_FILE(ldtk->in, 0, "the cost %.0f in layer \"%.60s\" is over 255", value, layer);
-    found->cost = costs && !found->wall && !found->door ? (uint8_t)value : 0;
-    ldtk->any_wall |= found->wall;
-    ldtk->any_door |= found->door;
-    return PATHSHM_OK;
-}
-
 /* Before LDtk 0.8 a layer listed only its filled cells, with values from 0. */
 static pathshm_status read_values(const source *in, const patch *part, double *values) {
     const json_t *dense = json_object_get(part->layer, "intGridCsv");
@@ -295,7 +209,7 @@ static pathshm_status paint_values(project *ldtk, const patch *part, const doubl
                                ldtk->left + i % part->width);
         meaning *found = &known[(uint64_t)values[i] % COUNT_OF(known)];
         if (found->value != values[i])
-            TRY(find_meaning(ldtk, part, values[i], found));
+            TRY(find_meaning(&ldtk->key, part->layer, values[i], found));
         if (ldtk->owners[cell] && ldtk->owners[cell] != owner)
             return BAD_FILE(ldtk->in, 0,
                             "the levels \"%.60s\" and \"%.60s\" overlap, or have no place "
@@ -318,24 +232,6 @@ static pathshm_status paint_patch(project *ldtk, const patch *part) {
     return status;
 }
 
-/* A level may lack a value that others have, so only one that the layers can't hold is a slip. */
-static pathshm_status check_list(const project *ldtk, const char *flag, const char *values,
-                                 bool matched) {
-    const json_t *legend = NULL;
-    for (size_t i = 0; values && *values && !matched && i < MIN(ldtk->patches.count, MAX_LAYERS);
-         i++) {
-        legend = legend_of(ldtk, ldtk->patches.items[i].layer);
-        for (size_t j = 0; j < json_array_size(legend); j++)
-            matched |= is_listed(values, value_at(legend, j),
-                                 span_of(get_text(json_array_get(legend, j), "identifier")));
-    }
-    if (!values || !*values || matched)
-        return PATHSHM_OK;
-    return BAD_OPTION(ldtk->in, "%s %s matches no value; %s%s", flag, values,
-                      legend ? "they are " : "only the project has their names",
-                      list_values(legend).text);
-}
-
 static pathshm_status interpret(project *ldtk, pathshm_map **map) {
     TRY(pick_levels(&ldtk->levels, ldtk->in, ldtk->root, ldtk->options->levels));
     if (ldtk->levels.count == 1)
@@ -350,14 +246,18 @@ static pathshm_status interpret(project *ldtk, pathshm_map **map) {
     for (pathshm_node cell = 0; cell < (*map)->node_limit; cell++)
         if (!ldtk->owners[cell] || (*map)->doors[cell])
             (*map)->costs[cell] = (*map)->doors[cell];
-    TRY(check_list(ldtk, "--walls", ldtk->options->walls, ldtk->any_wall));
-    return check_list(ldtk, "--doors", ldtk->options->doors, ldtk->any_door);
+    for (size_t i = 0; i < MIN(ldtk->patches.count, MAX_LAYERS); i++)
+        match_definitions(&ldtk->key, ldtk->patches.items[i].layer);
+    return check_lists(&ldtk->key, ldtk->patches.items[0].layer);
 }
 
 pathshm_status read_ldtk(const source *in, const pathshm_read_options *options, pathshm_map **map) {
     json_t *root;
     pathshm_status status = parse_json(in, &root);
-    project ldtk = {.in = in, .options = options, .root = root};
+    project ldtk = {.in = in,
+                    .options = options,
+                    .root = root,
+                    .key = {.in = in, .options = options, .root = root}};
     if (status == PATHSHM_OK)
         status = interpret(&ldtk, map);
     free(ldtk.owners);

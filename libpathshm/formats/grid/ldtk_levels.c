@@ -46,6 +46,27 @@ static pathshm_status search_project(level_search *search, const json_t *root) {
     return search_world(search, root, "");
 }
 
+static bool is_at_ground(const ldtk_level *level) {
+    return json_number_value(json_object_get(level->entry, "worldDepth")) == 0;
+}
+
+/* Levels at other depths lie above or below the rest, so one grid can't hold them all. */
+static void keep_ground_levels(ldtk_levels *levels, const source *in) {
+    name_list others = {""};
+    size_t kept = 0;
+    for (size_t i = 0; i < levels->count; i++) {
+        if (is_at_ground(&levels->items[i]))
+            levels->items[kept++] = levels->items[i];
+        else
+            list_name(&others, span_of(levels->items[i].name));
+    }
+    if (kept && kept < levels->count) {
+        levels->count = kept;
+        warn_at(in, 0, "left out, as they are not at depth 0: %s; name them with --levels",
+                others.text);
+    }
+}
+
 static pathshm_status load_level(const source *in, ldtk_level *level) {
     const char *file = get_text(level->entry, "externalRelPath");
     level->layers = json_object_get(level->entry, "layerInstances");
@@ -75,6 +96,8 @@ pathshm_status pick_levels(ldtk_levels *levels, const source *in, const json_t *
                             "them all with --levels '*' (they are %s)",
                             search.matches, search.all.text);
     }
+    if (named && is_one_of(trim(span_of(names)), "*"))
+        keep_ground_levels(levels, in);
     for (size_t i = 0; i < levels->count; i++)
         TRY(load_level(in, &levels->items[i]));
     return PATHSHM_OK;

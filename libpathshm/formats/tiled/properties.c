@@ -98,13 +98,16 @@ static unsigned match_side(const char *pattern, span name) {
 static bool seems_to_bar_sides(span name, const json_t *value) {
     unsigned sides;
     bool truth, has_side = false, bars = has_word(name, "collid") || has_word(name, "collision");
-    bool lists = false;
+    bool lists = false, only_lists = true;
     for (span word; (word = take_name_word(&name)).length;) {
         has_side |= word.length > 1 && side_of(word);
         bars |= is_one_of(word, "block blocks blocked solid");
         lists |= is_one_of(word, "enter entry exit leave");
+        only_lists &= is_one_of(
+            word, "enter entry exit leave can from to by side sides dir direction directions");
     }
-    if (lists && parse_sides(text_of(value), &sides) && sides && sides != STRAIGHT_HEADINGS)
+    if (lists && only_lists && parse_sides(text_of(value), &sides) && sides &&
+        sides != STRAIGHT_HEADINGS)
         return true;
     return bars && has_side && parse_truth(value, &truth) && truth;
 }
