@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <grp.h>
 #include <pathshm_build.h>
+#include <pathshm_mesh_build.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -28,8 +29,7 @@ static const option_spec build_options[] = {
     {0}};
 
 static const option_spec read_options[] = {
-    {"format", "movingai|dimacs|text|csv|png|tmx|tiled-json|ldtk|edges",
-     "by default the content tells"},
+    {"format", "FORMAT", "one of those above; by default the content tells"},
     {"walls", "VALUES", "the walls: characters, numbers or colours, as 0,-1"},
     {"doors", "VALUES", "likewise, doors that start shut"},
     {"costs", NULL, "a grid's numbers, or a picture's greys, are costs"},
@@ -48,6 +48,7 @@ static const option_spec read_options[] = {
     {"fences", NULL, "Tiled: a line closes the steps across it"},
     {"levels", "NAMES", "LDtk: the levels to join, or * for all"},
     {"weight-column", "NAME", "an edge list's heading for the weights"},
+    {"areas", "RULES", "a mesh's cost for each area, as 1=10,3=wall"},
     {"coords", "FILE", "a graph's coordinates, as DIMACS .co or CSV"},
     {"links", "FILE", "a CSV edge list of links to add to a grid"},
     {0}};
@@ -178,7 +179,9 @@ static pathshm_map *read_map(const call *line, const char *file, int32_t origin[
     options.origin = origin;
     pathshm_error error;
     pathshm_map *map;
-    if (pathshm_map_read(file, &options, &map, &error) < 0)
+    if (pathshm_map_read(file, &options, &map, &error) < 0 ||
+        (option_given(line, "areas") &&
+         pathshm_map_set_areas(map, option_text(line, "areas"), &error) < 0))
         fail("%s", error.message);
     for (const char *warning = pathshm_map_warnings(map); *warning;) {
         int length = (int)strcspn(warning, "\n");
@@ -254,9 +257,10 @@ const command build_command = {
     .fewest = 2,
     .most = 2,
     .summary = "Build a cache from a map file, or load a saved one",
-    .details = "FILE is a text or CSV grid, a Tiled map, an LDtk project, a PNG mask, a Moving\n"
-               "AI map, a DIMACS graph, a CSV edge list, or a file from pathshm save.\n"
-               "\"-\" reads a map from standard input.\n"
-               "A profile's RULE is size=N, VALUE=COST, VALUE=wall, *=COST or *=wall.",
+    .details =
+        "FILE is a map, or a file from pathshm save. \"-\" reads a map from standard input.\n"
+        "Formats: text csv movingai png tmx tiled-json ldtk edges dimacs\n"
+        "         detour mmap godot obj\n"
+        "A profile's RULE is size=N, VALUE=COST, VALUE=wall, *=COST or *=wall.",
     .options = {build_options, read_options},
     .run = run_build};

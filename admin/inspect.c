@@ -119,11 +119,63 @@ static int answer_node(request *asked) {
     return EXIT_DONE;
 }
 
-static int answer_blocks(request *asked) {
-    node_list nodes = {allocate(asked->tool.info.node_limit, sizeof(pathshm_node)), 0, 0};
-    for (; nodes.count < asked->tool.info.node_limit; nodes.count++)
+/* For the caller to free. */
+static pathshm_change *list_edits(session *tool, size_t *count) {
+    pathshm_change *changes = NULL;
+    pathshm_state state;
+    pathshm_status status = PATHSHM_SHORT_BUFFER;
+    *count = 0;
+    for (size_t capacity = 0; status == PATHSHM_SHORT_BUFFER;) {
+        changes = make_room(changes, &capacity, *count, sizeof *changes);
+        status = pathshm_list_edits(tool->cache, changes, capacity, count, &state);
+    }
+    if (!session_accept(tool, status))
+        *count = 0;
+    return changes;
+}
+
+/* In order. A door that is still shut is no edit, so a map with doors has to be gone through. */
+static node_list nodes_of_note(session *tool, const pathshm_change *changes, size_t count) {
+    bool doors = tool->info.nodes > tool->info.open_nodes;
+    node_list nodes = {allocate(doors ? tool->info.node_limit : count, sizeof(pathshm_node)), 0, 0};
+    for (; doors && nodes.count < tool->info.node_limit; nodes.count++)
         nodes.items[nodes.count] = nodes.count;
-    print_states(asked, nodes, true);
+    for (size_t i = 0; !doors && i < count; i++)
+        if (changes[i].kind == PATHSHM_CHANGE_NODE)
+            nodes.items[nodes.count++] = changes[i].node;
+    if (!doors)
+        sort_nodes(&nodes);
+    return nodes;
+}
+
+static void print_edited_arcs(session *tool, const pathshm_change *changes, size_t count) {
+    fputs(tool->json ? "[" : "", tool->out);
+    for (size_t i = 0, printed = 0; i < count; i++) {
+        if (changes[i].kind != PATHSHM_CHANGE_ARC && changes[i].kind != PATHSHM_CHANGE_STEPS)
+            continue;
+        fputs(!tool->json ? "" : printed++ ? ",{\"from\":" : "{\"from\":", tool->out);
+        print_node(tool, changes[i].node);
+        if (changes[i].kind == PATHSHM_CHANGE_ARC) {
+            fputs(tool->json ? ",\"to\":" : " to ", tool->out);
+            print_node(tool, changes[i].to);
+            print_weight(tool, changes[i].weight);
+        } else {
+            print_fences(tool, changes[i].node, true);
+        }
+        fputc(tool->json ? '}' : '\n', tool->out);
+    }
+    fputs(tool->json ? "]\n" : "", tool->out);
+}
+
+static int answer_blocks(request *asked) {
+    session *tool = &asked->tool;
+    size_t count;
+    pathshm_change *changes = list_edits(tool, &count);
+    if (option_given(tool->line, "arcs"))
+        print_edited_arcs(tool, changes, count);
+    else
+        print_states(asked, nodes_of_note(tool, changes, count), true);
+    free(changes);
     return EXIT_DONE;
 }
 
@@ -146,6 +198,7 @@ const command node_command = {.name = "node",
 
 static const option_spec blocks_options[] = {
     {"view", "VIEW", "as this named view has the map"},
+    {"arcs", NULL, "list the edited arcs, links and fences instead"},
     {0}};
 
 const command blocks_command = {.name = "blocks",

@@ -114,7 +114,7 @@ const command save_command = {
     .operands = "NAME FILE",
     .fewest = 2,
     .most = 2,
-    .summary = "Write the map, matrices and edits to a file",
+    .summary = "Write the map and its edits to a file",
     .details = "The cache may be in use. pathshm build NAME FILE loads it again.",
     .run = run_save};
 

@@ -53,6 +53,7 @@ _pathshm() {
     PROFILE)
         _pathshm_offer -W "$("$tool" stat "$cache" 2>/dev/null | awk -F'[ :]+' '$2 == "profile" { print $3 }')"
         ;;
+    FORMAT) _pathshm_offer -W "$(sed -n '/^Formats:/{N;s/^Formats://p}' <<<"$help")" ;;
     GROUP) _pathshm_offer -g ;;
     ?*) ;;
     *)

@@ -53,6 +53,12 @@ static pathshm_status read_sample(pathshm *cache, sample *into) {
         status = pathshm_get_stats(cache, &into->stats);
     if (status >= 0 && is_grid(&into->info))
         status = pathshm_get_frame(cache, &into->frame);
+    if (status >= 0)
+        status = pathshm_get_relay_report(cache, &into->relay, into->follows);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    if ((uint64_t)now.tv_sec * 1000000 > into->relay.reported_us + RELAY_SILENCE_US)
+        into->relay.state = PATHSHM_RELAY_NONE;
     return status;
 }
 
@@ -133,6 +139,18 @@ static void print_map_json(FILE *out, const sample *one) {
             info->map_hash, one->stats.state_hash);
 }
 
+static void print_relay_json(FILE *out, const sample *one) {
+    const pathshm_relay_report *relay = &one->relay;
+    fprintf(out,
+            ",\"relay\":{\"state\":\"%s\",\"lag_us\":%" PRIu64 ",\"version\":%" PRIu64
+            ",\"snapshots\":%" PRIu64 ",\"errors\":%" PRIu64 ",\"follows\":",
+            pathshm_relay_state_name(relay->state), relay->lag_us, relay->version, relay->snapshots,
+            relay->errors);
+    if (*one->follows)
+        print_json_string(out, one->follows);
+    fputs(*one->follows ? "}" : "null}", out);
+}
+
 void print_sample_json(FILE *out, const sample *one) {
     fprintf(out, "{\"name\":\"%s\",\"kind\":\"%s\",\"directed\":%s", one->name,
             map_kind(&one->info), json_bool(one->info.flags & PATHSHM_MAP_DIRECTED));
@@ -143,6 +161,7 @@ void print_sample_json(FILE *out, const sample *one) {
             fprintf(out, ",\"%s\":%" PRIu64, which->name, figure_value(one, which));
     }
     print_map_json(out, one);
+    print_relay_json(out, one);
     /* A string, because many JSON readers round numbers of 64 bits. */
     fprintf(out, ",\"generation\":\"%" PRIu64 "\",\"kernel\":\"%s\"}\n", one->info.generation,
             one->stats.kernel);
@@ -182,6 +201,17 @@ static void print_sharing_text(FILE *out, const sample *one) {
         print_bytes(out, stats->view_bytes_cap);
         fputc('\n', out);
     }
+    if (*one->follows) {
+        fputs("  follows   ", out);
+        print_plain(out, one->follows, "");
+        fputs(one->relay.state ? "\n" : ", but no relay is running\n", out);
+    }
+    if (one->relay.state)
+        fprintf(out,
+                "  relay     %s, version %" PRIu64 ", lag %.1f ms, %" PRIu64 " snapshots, %" PRIu64
+                " errors\n",
+                pathshm_relay_state_name(one->relay.state), one->relay.version,
+                (double)one->relay.lag_us / 1000, one->relay.snapshots, one->relay.errors);
 }
 
 void print_sample_text(FILE *out, const sample *one) {

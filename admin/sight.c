@@ -1,7 +1,8 @@
-/* pathshm sight and check-path: is a given way clear? */
+/* pathshm sight, check-path and would-cut: is a given way clear? */
 #include "request.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void begin_verdict(session *tool, pathshm_status status) {
     begin_answer(tool, status == PATHSHM_OK ? "clear" : pathshm_status_name(status));
@@ -17,6 +18,20 @@ static int answer_sight(request *asked) {
     return end_answer(tool, status);
 }
 
+/* Names the node at the index `cut`, if there is a cut, and frees the nodes. */
+static int print_cut(session *tool, pathshm_status status, node_list nodes, size_t cut) {
+    session_accept(tool, status);
+    begin_verdict(tool, status);
+    if (status == PATHSHM_CUT) {
+        begin_field(tool, "index");
+        fprintf(tool->out, "%zu", cut);
+        begin_field(tool, "node");
+        print_node(tool, nodes.items[cut]);
+    }
+    free(nodes.items);
+    return end_answer(tool, status);
+}
+
 static int answer_held_path(request *asked) {
     session *tool = &asked->tool;
     node_list path = operand_nodes(tool, 1);
@@ -25,16 +40,27 @@ static int answer_held_path(request *asked) {
     size_t cut = 0;
     pathshm_status status =
         pathshm_check_path(tool->cache, path.items, path.count, &asked->options, NULL, &cut);
-    session_accept(tool, status);
-    begin_verdict(tool, status);
-    if (status == PATHSHM_CUT) {
-        begin_field(tool, "index");
-        fprintf(tool->out, "%zu", cut);
-        begin_field(tool, "node");
-        print_node(tool, path.items[cut]);
-    }
-    free(path.items);
-    return end_answer(tool, status);
+    return print_cut(tool, status, path, cut);
+}
+
+static int answer_would_cut(request *asked) {
+    session *tool = &asked->tool;
+    node_list places = operand_nodes(tool, 1);
+    area_list edits = {.action = PATHSHM_BLOCK};
+    for (size_t i = 0; i < tool->line->option_count; i++)
+        if (strcmp(tool->line->options[i].name, "block") == 0)
+            add_area(tool, &edits, tool->line->options[i].value);
+    size_t cut = 0;
+    pathshm_status status = pathshm_would_cut(tool->cache, edits.items, edits.count, places.items,
+                                              places.count, &asked->options, &cut);
+    free(edits.items);
+    return print_cut(tool, status, places, cut);
+}
+
+static int run_would_cut(const call *line) {
+    if (!option_given(line, "block"))
+        fail("would-cut needs --block AREA");
+    return run_request(line, answer_would_cut, NULL);
 }
 
 static int run_sight(const call *line) {
@@ -68,3 +94,16 @@ const command check_path_command = {
                "\"-\" reads the nodes from standard input.",
     .options = {json_option, shape_option, layer_options, obstacle_options},
     .run = run_check_path};
+
+static const option_spec cut_options[] = {
+    {"block", "AREA", "what would be blocked; may be repeated"}, {0}};
+
+const command would_cut_command = {
+    .name = "would-cut",
+    .operands = "NAME BASE PLACE... --block AREA",
+    .fewest = 3,
+    .most = ANY_NUMBER,
+    .summary = "Tell whether a block would cut places off from a base",
+    .details = "If so, name the first of them, and exit with 1. Nothing is changed.",
+    .options = {json_option, cut_options, limit_options, layer_options, obstacle_options},
+    .run = run_would_cut};

@@ -57,6 +57,30 @@ static void print_figure(const exposition *all, const figure *which) {
                     figure_value(&all->samples[i], which));
 }
 
+static void print_relay_metrics(const exposition *all) {
+    static const figure counts[] = {{"relay_version", offsetof(sample, relay.version), 8, GAUGE,
+                                     "The primary's version, as far as the relay has got."},
+                                    {"relay_snapshots", offsetof(sample, relay.snapshots), 8,
+                                     COUNTER, "Snapshots that the relay has sent or applied."},
+                                    {"relay_errors", offsetof(sample, relay.errors), 8, COUNTER,
+                                     "Errors that the relay has met."}};
+    begin_metric(all->out, "pathshm_relay_state", false,
+                 "1 for the state that the cache's relay is in.");
+    for (size_t i = 0; i < all->count; i++)
+        for (uint32_t state = 0;
+             all->labels[i] && all->samples[i].taken && state <= PATHSHM_RELAY_REFUSED; state++)
+            fprintf(all->out, "pathshm_relay_state{cache=\"%s\",state=\"%s\"} %d\n", all->labels[i],
+                    pathshm_relay_state_name(state), all->samples[i].relay.state == state);
+    begin_metric(all->out, "pathshm_relay_lag_seconds", false,
+                 "The lag of a running relay's last batch.");
+    for (size_t i = 0; i < all->count; i++)
+        if (all->labels[i] && all->samples[i].taken && all->samples[i].relay.state)
+            fprintf(all->out, "pathshm_relay_lag_seconds{cache=\"%s\"} %.6f\n", all->labels[i],
+                    (double)all->samples[i].relay.lag_us / 1e6);
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        print_figure(all, &counts[i]);
+}
+
 static void print_prometheus(FILE *out, const sample *samples, size_t count) {
     exposition all = {out, samples, make_labels(samples, count), count};
     begin_metric(out, "pathshm_up", false, "Whether the cache could be read.");
@@ -65,6 +89,7 @@ static void print_prometheus(FILE *out, const sample *samples, size_t count) {
             fprintf(out, "pathshm_up{cache=\"%s\"} %d\n", all.labels[i], samples[i].taken);
     for (const figure *which = figures; which->name; which++)
         print_figure(&all, which);
+    print_relay_metrics(&all);
     for (size_t i = 0; i < count; i++)
         free(all.labels[i]);
     free((void *)all.labels);

@@ -1,7 +1,9 @@
-/* pathshm nearest, distances and flood: from one node to many. */
+/* pathshm nearest, distances, flood and random: from one node to many. */
 #include "request.h"
 
 #include <stdlib.h>
+#include <sys/random.h>
+#include <unistd.h>
 
 static int answer_nearest(request *asked) {
     session *tool = &asked->tool;
@@ -68,16 +70,42 @@ static int answer_distances(request *asked) {
 
 static int answer_flood(request *asked) {
     session *tool = &asked->tool;
-    pathshm_node source = parse_node(tool, tool->line->operands[1]);
+    node_list sources = operand_nodes(tool, 1);
     pathshm_reached *reached = allocate(tool->info.nodes, sizeof *reached);
     size_t count = 0;
-    pathshm_status status =
-        pathshm_flood(tool->cache, source, &asked->options, reached, tool->info.nodes, &count);
+    pathshm_status status = pathshm_flood_many(tool->cache, sources.items, sources.count,
+                                               &asked->options, reached, tool->info.nodes, &count);
     if (begin_table(tool, status))
         for (size_t i = 0; i < count; i++)
             print_row(tool, i, reached[i].node, reached[i].cost, &reached[i].next);
     free(reached);
+    free(sources.items);
     return end_table(tool, status);
+}
+
+static int answer_random(request *asked) {
+    session *tool = &asked->tool;
+    pathshm_node from = parse_node(tool, tool->line->operands[1]), node = from;
+    double cost = 0;
+    pathshm_status status = pathshm_random_reachable(tool->cache, from, &asked->options,
+                                                     *(uint64_t *)asked->context, &node, &cost);
+    session_accept(tool, status);
+    begin_answer(tool, outcome_name(status));
+    if (status == PATHSHM_OK) {
+        begin_field(tool, "node");
+        print_node(tool, node);
+        begin_field(tool, "cost");
+        print_cost(tool, cost);
+    }
+    return end_answer(tool, status);
+}
+
+static int run_random(const call *line) {
+    uint64_t seed;
+    if (getrandom(&seed, sizeof seed, 0) != sizeof seed)
+        seed = (uint64_t)getpid();
+    seed = option_whole(line, "seed", 0, UINT64_MAX, seed);
+    return run_request(line, answer_random, &seed);
 }
 
 static int run_nearest(const call *line) {
@@ -117,10 +145,23 @@ static const option_spec flood_options[] = {
 
 const command flood_command = {
     .name = "flood",
-    .operands = "NAME SOURCE",
+    .operands = "NAME SOURCE...",
     .fewest = 2,
-    .most = 2,
+    .most = ANY_NUMBER,
     .summary = "List every node within a cost: a movement range or a flow field",
-    .details = "Each line is a node, its cost, and its neighbour on the source's side.",
+    .details = "Each line is a node, its cost, and its neighbour on the side of the cheapest\n"
+               "source. A SOURCE is an AREA.\n" AREA_HELP,
     .options = {json_option, flood_options, limit_options, layer_options, obstacle_options},
     .run = run_flood};
+
+static const option_spec random_options[] = {
+    {"seed", "N", "one seed gives one node (any by default)"}, {0}};
+
+const command random_command = {
+    .name = "random",
+    .operands = "NAME FROM",
+    .fewest = 2,
+    .most = 2,
+    .summary = "Draw a node that can be reached, perhaps within a cost",
+    .options = {json_option, random_options, limit_options, layer_options, obstacle_options},
+    .run = run_random};

@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 60
 FUZZ_CC ?= clang
 FUZZ_BUILD := $(BUILD)/fuzz
 
-FUZZ_READERS := $(addprefix $(BUILD)/fuzzers/,text graph png tiled)
+FUZZ_READERS := $(addprefix $(BUILD)/fuzzers/,text graph png tiled mesh)
 FUZZ_OTHERS := $(filter-out $(FUZZ_READERS),$(FUZZ_TARGETS:%=$(BUILD)/fuzzers/%))
 
 $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%_fuzz.o
@@ -19,8 +19,7 @@ $(FUZZ_OTHERS): $(INTERNAL_ARCHIVE)
 
 # The readers take the files that a map refers to from the input, and never from the disk.
 $(FUZZ_READERS): FUZZ_WRAP := -Wl,--wrap=source_open,--wrap=source_open_beside
-$(FUZZ_READERS): $(call objects,tests/fuzz/reader.c libpathshm/build/map.c \
-	$(call all_sources,libpathshm/base libpathshm/formats))
+$(FUZZ_READERS): $(call objects,tests/fuzz/reader.c) $(INTERNAL_ARCHIVE)
 
 .PHONY: fuzz fuzz-build
 fuzz-build:

@@ -2,6 +2,7 @@
 #include "formats/foreign.h"
 #include "formats/graph/readers.h"
 #include "formats/grid/readers.h"
+#include "formats/mesh/readers.h"
 #include "formats/text/encoding.h"
 #include "formats/text/text.h"
 #include "formats/tiled/readers.h"
@@ -32,9 +33,13 @@ typedef struct map_format {
 /* In the order in which they are tried, the binary ones first. */
 static const map_format formats[] = {
     {"png", "a PNG picture", looks_like_png, read_png, PLAIN_GRID | IS_BINARY},
+    {"detour", "a Detour mesh", looks_like_detour, read_detour, IS_BINARY},
+    {"mmap", "a movement map", looks_like_mmap, read_mmap, IS_BINARY},
     {"tmx", "a Tiled map", looks_like_xml, read_tmx, TILED_MAP},
     {"ldtk", "an LDtk project", looks_like_ldtk, read_ldtk,
      PLAIN_GRID | TAKES_LAYERS | TAKES_LEVELS},
+    {"godot", "a Godot mesh", looks_like_godot, read_godot, 0},
+    {"obj", "an OBJ mesh", looks_like_obj, read_obj, 0},
     {"tiled-json", "a Tiled map", looks_like_json, read_tiled_json, TILED_MAP},
     {"movingai", "a Moving AI map", looks_like_movingai, read_movingai, PLAIN_GRID},
     {"dimacs", "a DIMACS graph", looks_like_dimacs, read_dimacs, TAKES_COORDINATES},

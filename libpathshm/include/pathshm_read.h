@@ -27,8 +27,8 @@ enum {                      /* pathshm_read_options.flags */
 typedef struct pathshm_read_options {
     uint32_t size; /* sizeof(pathshm_read_options) */
     uint32_t flags;
-    /* "movingai", "dimacs", "text", "csv", "png", "tmx", "tiled-json", "ldtk" or "edges". By
-     * default the content decides. */
+    /* "movingai", "dimacs", "text", "csv", "png", "tmx", "tiled-json", "ldtk", "edges", or for a
+     * mesh "detour", "mmap", "godot" or "obj". By default the content decides. */
     const char *format;
     /* The characters, numbers ("1", "3..9", "not:-1") or colours ("#ff0000", "dark", "transparent")
      * that are walls in a text, CSV or PNG grid, or the values of an LDtk IntGrid. All others are

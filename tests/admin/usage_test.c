@@ -7,7 +7,7 @@ START_TEST(every_command_has_help_that_fits_a_terminal) {
     assert_prints("pathshm --version", 0, "pathshm " PATHSHM_VERSION "\n");
     assert_prints("for c in " COMMANDS "; do pathshm $c --help | grep -c \"^Usage: pathshm $c \";"
                   "done | grep -c 1",
-                  0, "21\n");
+                  0, "25\n");
     assert_prints("for c in '' " COMMANDS "; do pathshm help $c; done | awk 'length > 80'", 0, "");
 }
 
@@ -96,6 +96,11 @@ START_TEST(bash_completes_commands_options_values_and_names) {
     ck_assert_str_eq(completions("pathshm query x --json --mode \"\""), "exact bstar\n");
     ck_assert_str_eq(completions("pathshm build --moves 4 x ma"), "map\n");
     ck_assert_str_eq(completions("pathshm-worker x --shape a"), "any-angle\n");
+    shell("pathshm view create $CACHE red");
+    ck_assert_str_eq(completions("pathshm query $CACHE --view r"), "red\n");
+    ck_assert_str_eq(completions("pathshm build --format l"), "ldtk\n");
+    ck_assert_str_eq(completions("pathshm view d"), "destroy\n");
+    ck_assert_str_eq(completions("pathshm arc x 0,0 1,0 c"), "closed\n");
     const char *names = completions("pathshm-repair test-");
     ASSERT_CONTAINS(names, name);
 }

@@ -40,7 +40,7 @@ static bool is_sound(const pathshm_map *map) {
     for (size_t node = 0; node < MIN(map->node_limit, 4096); node++) {
         sound &= map->doors[node] <= 1 && (map->costs[node] || (map->width && !map->doors[node]));
         sound &= !map->positions ||
-                 (isfinite(map->positions[2 * node]) && isfinite(map->positions[2 * node + 1]));
+                 (isfinite(map->positions[3 * node]) && isfinite(map->positions[3 * node + 1]));
     }
     for (size_t i = 0; i < map->arcs.count; i++) {
         pathshm_arc arc = map->arcs.items[i];
