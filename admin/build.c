@@ -179,10 +179,11 @@ static pathshm_map *read_map(const call *line, const char *file, int32_t origin[
     options.origin = origin;
     pathshm_error error;
     pathshm_map *map;
-    if (pathshm_map_read(file, &options, &map, &error) < 0 ||
-        (option_given(line, "areas") &&
-         pathshm_map_set_areas(map, option_text(line, "areas"), &error) < 0))
+    if (pathshm_map_read(file, &options, &map, &error) < 0)
         fail("%s", error.message);
+    const char *areas = option_text(line, "areas");
+    if (areas && pathshm_map_set_areas(map, areas, &error) < 0)
+        fail("--areas: %s", error.message);
     for (const char *warning = pathshm_map_warnings(map); *warning;) {
         int length = (int)strcspn(warning, "\n");
         complain("warning: %.*s", length, warning);

@@ -85,11 +85,16 @@ static char *read_all_input(void) {
     return allocate(1, 1);
 }
 
-static void add_input(session *tool, area_list *areas) {
+char *copy_of_input(session *tool) {
     if (!tool->input)
         tool->input = read_all_input();
-    size_t bytes = strlen(tool->input) + 1, number = 0;
-    char *copy = memcpy(allocate(bytes, 1), tool->input, bytes), *rest = copy;
+    size_t bytes = strlen(tool->input) + 1;
+    return memcpy(allocate(bytes, 1), tool->input, bytes);
+}
+
+static void add_input(session *tool, area_list *areas) {
+    size_t number = 0;
+    char *copy = copy_of_input(tool), *rest = copy;
     for (; rest && !session_failed(tool); number++)
         add_line(tool, areas, trim_line(strsep(&rest, "\n")));
     free(copy);

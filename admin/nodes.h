@@ -26,6 +26,9 @@ pathshm_node parse_node(session *tool, const char *text);
 
 void add_area(session *tool, area_list *areas, const char *text);
 
+/* All of standard input, however often it is asked for. The caller frees it. */
+char *copy_of_input(session *tool);
+
 /* Adds the operands from `first` on. An operand "-" stands for the areas on standard input. */
 void add_operands(session *tool, area_list *areas, size_t first);
 

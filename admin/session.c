@@ -88,16 +88,17 @@ static void print_part(FILE *out, uint64_t count, const char *noun) {
 }
 
 void print_map_summary(FILE *out, const pathshm_info *info) {
+    bool is_mesh = info->flags & PATHSHM_MAP_MESH, positioned = info->flags & PATHSHM_MAP_POSITIONS;
     if (is_grid(info))
         fprintf(out, "%ux%u %sgrid, %u moves, ", info->width, info->height, info->hex ? "hex " : "",
                 info->moves);
     else
         fprintf(out, "%s%s%s, ", info->flags & PATHSHM_MAP_DIRECTED ? "directed " : "",
-                map_kind(info), info->flags & PATHSHM_MAP_POSITIONS ? " with coordinates" : "");
+                map_kind(info), positioned && !is_mesh ? " with coordinates" : "");
     print_part(out, info->open_nodes, "open node");
     if (info->nodes > info->open_nodes)
         print_part(out, info->nodes - info->open_nodes, "door");
-    if (info->arcs > 0 || !is_grid(info))
+    if (info->arcs > 0 || !(is_grid(info) || is_mesh))
         print_part(out, info->arcs, is_grid(info) ? "link" : "arc");
     print_part(out, info->islands, "island");
     print_bytes(out, info->bytes);

@@ -36,7 +36,7 @@ typedef struct project {
 
 bool looks_like_ldtk(const source *in, const pathshm_read_options *options) {
     (void)options;
-    return in->data[strspn(in->data, " \t\n")] == '{' && strstr(in->data, "\"layerInstances\"");
+    return strchr(in->data, '{') && strstr(in->data, "\"layerInstances\"");
 }
 
 static const json_t *int_grid(const ldtk_level *level, size_t index, span *name) {

@@ -21,7 +21,8 @@ static const json_t *legend_of(const value_key *key, const json_t *layer) {
 /* Before LDtk 0.8 a value was its place in the list. */
 static double value_at(const json_t *legend, size_t index) {
     const json_t *value = json_object_get(json_array_get(legend, index), "value");
-    return value ? json_number_value(value) : (double)index + 1;
+    double number;
+    return as_number(value, &number) ? number : (double)index + 1;
 }
 
 static span name_of(const json_t *legend, double value) {
