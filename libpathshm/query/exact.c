@@ -54,30 +54,69 @@ static outcome by_pocket(query_context *query, pathshm_node from, pathshm_node t
 
 /* ---- The climb */
 
-static outcome by_matrices(query_context *query, pathshm_node from, pathshm_node to,
-                           bool want_route) {
-    const region_tree *tree = &query->layer->tree;
-    workspace *work = query->work;
-    meeting met;
-    climb_result result = query->best_trust == MATRIX_INVALID ? CLIMB_UNABLE : CLIMB_TORN;
-    for (int attempt = 0; attempt < ATTEMPTS && result == CLIMB_TORN; attempt++)
-        result = climb(query, from, to, &met);
+/* PATHSHM_OK if the meeting's cost is the answer, provided that its path is still there. */
+static inline outcome judge_climb(query_context *query, climb_result result, const meeting *met) {
     query->source = PATHSHM_SOURCE_MATRIX;
     if (result != CLIMB_MET)
         return result == CLIMB_NO_WAY ? PATHSHM_UNREACHABLE : UNDECIDED;
-    if (met.cost > query->limit)
-        return PATHSHM_OVER_LIMIT;
+    return met->cost > query->limit ? PATHSHM_OVER_LIMIT : PATHSHM_OK;
+}
+
+static inline climb_result before_climbing(const query_context *query) {
+    return query->best_trust == MATRIX_INVALID ? CLIMB_UNABLE : CLIMB_TORN;
+}
+
+static outcome by_matrices(query_context *query, pathshm_node from, pathshm_node to,
+                           bool want_route) {
+    const region_tree *tree = &query->layer->tree;
+    unpacker *pieces = &query->work->unpacker;
+    route *path = query->route;
+    meeting met;
+    climb_result result = before_climbing(query);
+    for (int attempt = 0; attempt < ATTEMPTS && result == CLIMB_TORN; attempt++)
+        result = climb(query, from, to, &met);
+    TRY(judge_climb(query, result, &met));
     if (met.exact && !want_route) {
-        work->route.cost = met.cost;
+        path->cost = met.cost;
         return PATHSHM_OK;
     }
     /* Ground that is even, but costlier than 1, has direct routes too. */
     if (is_grid(tree->map) &&
-        route_add_line(&work->route, &query->terrain, grid_point(tree->map, to), met.cost))
+        route_add_line(path, &query->terrain, grid_point(tree->map, to), met.cost))
         return PATHSHM_OK;
-    bool unpacked = climb_trace(tree, &met, &work->unpacker) &&
-                    unpack(&work->unpacker, tree, &query->terrain, &work->route);
-    return unpacked && work->route.cost == met.cost ? PATHSHM_OK : UNDECIDED;
+    bool unpacked = climb_trace(tree, &met, pieces) && unpack(pieces, tree, &query->terrain, path);
+    return unpacked && path->cost == met.cost ? PATHSHM_OK : UNDECIDED;
+}
+
+static bool suits_a_climb(terminals ends) {
+    for (size_t i = 0; i < ends.count; i++)
+        if (ends.items[i].cost >= LARGE_COST)
+            return false;
+    return true;
+}
+
+static outcome by_matrices_between(query_context *query, terminals starts, terminals goals,
+                                   bool want_route) {
+    const region_tree *tree = &query->layer->tree;
+    unpacker *pieces = &query->work->unpacker;
+    route *path = query->route;
+    meeting met;
+    climb_result result =
+        suits_a_climb(starts) && suits_a_climb(goals) ? before_climbing(query) : CLIMB_UNABLE;
+    for (int attempt = 0; attempt < ATTEMPTS && result == CLIMB_TORN; attempt++)
+        result = climb_between(query, starts, goals, &met);
+    TRY(judge_climb(query, result, &met));
+    if (met.exact && !want_route) {
+        path->cost = met.cost;
+        return PATHSHM_OK;
+    }
+    size_t chosen[2];
+    if (!climb_trace_between(&met, pieces, chosen))
+        return UNDECIDED;
+    route_begin(path, node_point(tree->map, starts.items[chosen[FORWARD]].node));
+    bool unpacked = unpack(pieces, tree, &query->terrain, path);
+    path->cost += (uint64_t)starts.items[chosen[FORWARD]].cost + goals.items[chosen[BACKWARD]].cost;
+    return unpacked && path->cost == met.cost ? PATHSHM_OK : UNDECIDED;
 }
 
 /* ---- How much the push has to open */
@@ -123,17 +162,18 @@ static outcome by_jump(query_context *query, pathshm_node from, pathshm_node to,
 
 /* ---- The push and the search */
 
+/* A second push does without the aids that may have been what failed in the first. */
 static outcome by_push(query_context *query, route_request *asked, node_set wanted,
-                       bool may_guide) {
+                       bool is_first) {
     workspace *work = query->work;
     uint64_t writes;
     if (query->best_trust == MATRIX_INVALID)
         return UNDECIDED;
     judge_each_region(query);
     push_aids aids = {query->overlay ? query->overlay->copy.revision : 0, wanted, NULL,
-                      &work->unpacker};
+                      &work->unpacker, is_first};
     /* Matrices that are stale by rises alone give a nearly perfect bound. */
-    if (may_guide && asked->goals.count == 1 &&
+    if (is_first && asked->goals.count == 1 &&
         query_validity(query, 0, &writes) == MATRIX_LOWER_BOUND &&
         is_stale_in(query, GUIDED_FROM_NODES))
         spread_begin(aids.guide = &work->spread, query, asked->goals.items[0].node, BACKWARD,
@@ -190,6 +230,9 @@ pathshm_status exact_route(query_context *query, pathshm_node from, pathshm_node
 
 pathshm_status exact_route_between(query_context *query, terminals starts, terminals goals,
                                    bool want_route) {
+    outcome status = by_matrices_between(query, starts, goals, want_route);
+    if (status != UNDECIDED)
+        return status;
     route_request asked = {starts, goals, bearing_on(&query->terrain, goals, goals.items[0].node),
                            .want_route = want_route};
     return searched_route(query, &asked);

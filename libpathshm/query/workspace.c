@@ -1,5 +1,7 @@
 #include "query/workspace.h"
 
+#include "query/mesh/workspace.h"
+
 #include <stdlib.h>
 
 enum {
@@ -14,6 +16,8 @@ workspace *workspace_create(const region_tree *tree) {
                 unpacker_allocate(&work->unpacker, tree) &&
                 climber_allocate(&work->climber, tree) &&
                 (!has_arcs(tree->map) || node_table_reserve(&work->free_walk, RESERVED_FREE_STEPS));
+    if (done && tree->map->mesh)
+        done = (work->mesh = mesh_workspace_create(tree->map->mesh));
     if (tree->map->facts.node_limit <= MOST_NODES_RESERVED)
         for (uint32_t i = 0; done && i < shared->layer_count; i++)
             done = overlay_allocate(&work->overlays[i], shared, &shared->layers[i]);
@@ -32,6 +36,7 @@ void workspace_destroy(workspace *work) {
     for (size_t i = 0; i < COUNT_OF(work->overlays); i++)
         overlay_free(&work->overlays[i]);
     node_table_free(&work->free_walk);
+    mesh_workspace_destroy(work->mesh);
     jumper_free(&work->jumper);
     pusher_free(&work->pusher);
     searcher_free(&work->searcher);

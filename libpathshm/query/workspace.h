@@ -16,6 +16,7 @@ typedef struct workspace {
     climber climber;
     overlay overlays[MAX_LAYERS]; /* by profile; on a huge map, allocated on first use */
     node_table free_walk;         /* see free_steps.h */
+    struct mesh_workspace *mesh; /* NULL unless the map is a mesh */
 
     /* These grow on first use. */
     jumper jumper;

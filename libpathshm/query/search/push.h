@@ -21,6 +21,7 @@ typedef struct push_aids {
     /* May be NULL. Begun BACKWARD from the one goal, over matrices that are lower bounds. */
     spread_search *guide;
     unpacker *unpacker;
+    bool may_climb; /* out of the zones that hold the ends, rather than opening them */
 } push_aids;
 
 /* Without goals it goes wherever it can, and gives PATHSHM_UNREACHABLE. UNDECIDED if a matrix that

@@ -1,14 +1,23 @@
 #include "query/search/push_route.h"
 
+#include "query/lookup/climb.h"
+
+/* Of a vertex in the boundary of a zone that has it. */
+static uint32_t position_of(const pusher *push, uint32_t holder, uint32_t index) {
+    const uint32_t *members = push->net.members.items + push->net.zones.items[holder].boundary;
+    uint32_t position = 0;
+    while (members[position] != index)
+        position++;
+    return position;
+}
+
 /* Finds the gate whose row gave a vertex its cost, or returns false. It is the earliest that fits,
  * which was reached before the vertex was, even where steps cost nothing. */
 static bool find_entry(const pusher *push, uint32_t index, uint32_t *entry, uint32_t *exit) {
     const region_tree *tree = &push->query->layer->tree;
     const vertex_label *reached = &push->labels.items[index];
     const zone *crossed = &push->net.zones.items[reached->parent];
-    const uint32_t *members = push->net.members.items + crossed->boundary;
-    for (*exit = 0; members[*exit] != index;)
-        ++*exit;
+    *exit = position_of(push, reached->parent, index);
     const uint32_t *line = block_line(tree, crossed->region, *exit, BACKWARD,
                                       crossed->region->boundary, push->line.items);
     *entry = NO_INDEX;
@@ -45,14 +54,27 @@ static outcome trace_back(pusher *push, uint32_t *first) {
     return UNDECIDED;
 }
 
+/* The way between an end and a vertex on the boundary of the zone that it climbed out of. */
+static bool add_climb(const pusher *push, direction way, uint32_t index, unpacker *pieces) {
+    const query_context *query = push->query;
+    pieces->count = 0;
+    return climb_end_trace(query, way, position_of(push, push->end_zones[way], index), pieces) &&
+           unpack(pieces, &query->layer->tree, &query->terrain, query->route);
+}
+
 outcome push_write_route(pusher *push, unpacker *pieces) {
     const query_context *query = push->query;
     const region_tree *tree = &query->layer->tree;
     route *path = query->route;
     uint32_t first;
     TRY(trace_back(push, &first));
-    route_begin(path, node_point(tree->map, push->net.vertices.items[first].node));
-    path->cost = push->labels.items[first].cost;
+    terminal start = push->asked->starts.items[0];
+    bool climbed = push->end_zones[FORWARD] != NO_INDEX;
+    route_begin(path, node_point(tree->map, climbed ? start.node : push->net.vertices.items[first].node));
+    path->cost = climbed ? start.cost : push->labels.items[first].cost;
+    if ((climbed && !add_climb(push, FORWARD, first, pieces)) ||
+        path->cost != push->labels.items[first].cost)
+        return UNDECIDED;
     while (push->trail.count) {
         const uint32_t *hop = push->trail.items + (push->trail.count -= 3);
         const vertex_label *reached = &push->labels.items[hop[0]];
@@ -72,5 +94,9 @@ outcome push_write_route(pusher *push, unpacker *pieces) {
         if (!added || path->cost != reached->cost)
             return UNDECIDED;
     }
-    return PATHSHM_OK;
+    bool arrives = push->end_zones[BACKWARD] == NO_INDEX ||
+                   add_climb(push, BACKWARD, push->last_vertex, pieces);
+    return arrives && path->cost + push->asked->goals.items[push->best.goal].cost == push->best.cost
+               ? PATHSHM_OK
+               : UNDECIDED;
 }

@@ -5,7 +5,7 @@
 #include "query/lookup/unpack.h"
 #include "query/search/push_state.h"
 
-/* Makes the best way the query's route, as far as its last vertex. UNDECIDED if an edit has spoiled
+/* Makes the best way the query's route. UNDECIDED if an edit has spoiled
  * a crossing meanwhile. */
 outcome push_write_route(pusher *push, unpacker *pieces);
 

@@ -52,7 +52,74 @@ typedef struct pusher {
     spread_search *guide;
     standing best;
     uint32_t last_vertex; /* of the best way */
+    uint32_t end_zones[2]; /* by direction: the zone that an end climbed out of, or NO_INDEX */
     bool out_of_memory;
 } pusher;
+
+#define UNQUEUED (NO_INDEX - 1)
+#define UNTOUCHED ((vertex_label){NO_PATH, NO_PATH, NO_INDEX, 0, UNQUEUED, NO_INDEX, 0})
+
+/* Gives labels to whatever the network has gained. */
+static inline bool push_keep_up(pusher *push) {
+    size_t vertices = push->net.vertices.count, zones = push->net.zones.count;
+    push->out_of_memory |= !ARRAY_RESERVE(push->labels, vertices) ||
+                           !ARRAY_RESERVE(push->touched, vertices) ||
+                           !ARRAY_RESERVE(push->zones, zones);
+    if (push->out_of_memory)
+        return false;
+    while (push->labels.count < vertices)
+        push->labels.items[push->labels.count++] = UNTOUCHED;
+    while (push->zones.count < zones)
+        push->zones.items[push->zones.count++] =
+            (zone_label){NO_PATH, 0, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX};
+    return true;
+}
+
+static inline void push_touch(pusher *push, uint32_t index) {
+    pathshm_node node = push->net.vertices.items[index].node;
+    uint64_t rest = bearing_bound(&push->query->terrain, push->asked->toward, node);
+    if (push->guide) {
+        uint64_t by_matrices = spread_cost(push->guide, node);
+        rest = MAX(rest, MIN(by_matrices, push->guide->horizon));
+    }
+    push->labels.items[index].rest = rest;
+    push->touched.items[push->touched.count++] = index;
+}
+
+/* The region breaks ties, since the zones' own order depends on earlier queries. */
+static inline void push_wake(pusher *push, uint32_t index, uint64_t key) {
+    if (key >= push->zones.items[index].key)
+        return;
+    push->zones.items[index].key = key;
+    push->out_of_memory |=
+        !frontier_add(&push->open, (waiting){key, push->net.zones.items[index].id, index});
+}
+
+static inline void push_lower(pusher *push, uint32_t index, uint64_t cost, uint32_t parent,
+                         uint32_t via) {
+    vertex_label *known = &push->labels.items[index];
+    if (cost >= known->cost)
+        return;
+    if (known->rest == NO_PATH)
+        push_touch(push, index);
+    if (cost + known->rest >= push->best.bound) {
+        push->best.over_limit = true;
+        return;
+    }
+    known->cost = cost;
+    known->parent = parent;
+    known->via = via;
+    if (known->goal != NO_INDEX &&
+        standing_offer(&push->best, push->asked, known->goal, cost + known->exit))
+        push->last_vertex = index;
+    uint32_t home = push->net.vertices.items[index].zone;
+    zone_label *queue = &push->zones.items[home];
+    if (known->next == UNQUEUED) {
+        known->next = NO_INDEX;
+        *(queue->head == NO_INDEX ? &queue->head : &push->labels.items[queue->tail].next) = index;
+        queue->tail = index;
+    }
+    push_wake(push, home, cost + known->rest);
+}
 
 #endif
