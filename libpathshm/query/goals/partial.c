@@ -120,10 +120,10 @@ static outcome by_spread(approach *job) {
         status = find_nearest(job->round, is_reached, spread, tests);
         if (status != UNDECIDED && status != PATHSHM_OVER_BUDGET)
             break;
-        /* This flood is a gamble on top of what the looking costs, so the budget is spared it. */
+        /* This flood is a gamble on top of what the looking costs, so the budget only bounds it. */
         uint64_t expanded = query->expanded;
         query->expanded = 0;
-        outcome flooded = by_flood(job, tests / TESTS_PER_FLOODED_NODE);
+        outcome flooded = by_flood(job, status == UNDECIDED ? tests / TESTS_PER_FLOODED_NODE : UINT64_MAX);
         query->expanded = expanded;
         if (flooded != UNDECIDED && flooded != PATHSHM_OVER_BUDGET)
             return flooded;

@@ -1,5 +1,7 @@
 #include "query/local/way_out.h"
 
+#include "map/mesh/mesh.h"
+
 enum {
     LARGEST_AREA = 4096
 };
@@ -19,6 +21,12 @@ static void step_to(leaving *job, pathshm_node node) {
 
 static void step_from(leaving *job, const map_terrain *terrain, pathshm_node node) {
     const graph *map = terrain->map;
+    if (map->mesh) {
+        for (index_range sides = face_sides(map->mesh, node); sides.next != sides.end; sides.next++)
+            if (side_is_passable(map->mesh, *sides.next))
+                step_to(job, face_beyond(map->mesh, *sides.next));
+        return;
+    }
     for (unsigned heading = 0; is_grid(map) && heading < HEADINGS;
          heading += 2 - !!map->rules.hex) {
         pathshm_node next = grid_neighbour(map, grid_point(map, node), heading);
