@@ -56,13 +56,14 @@ pathshm_status pathshm_check_path(pathshm *cache, const pathshm_node *path, size
         *cut = length;
         return PATHSHM_OK;
     }
-    do
+    uint64_t renewed;
+    do {
         status = walk_path(&query, path, length, cut);
-    while (length && query_reopens_start(&query, path[0]));
-    TRY(status);
-    if (stamp)
-        *stamp = query_stamp(&query);
-    return PATHSHM_OK;
+        renewed = stamp ? query_stamp(&query) : 0;
+    } while (query_runs_again(&query, &status));
+    if (stamp && status == PATHSHM_OK)
+        *stamp = renewed;
+    return status;
 }
 
 pathshm_status pathshm_line_of_sight(pathshm *cache, pathshm_node from, pathshm_node to,
@@ -74,10 +75,13 @@ pathshm_status pathshm_line_of_sight(pathshm *cache, pathshm_node from, pathshm_
         return FAIL(query.error, PATHSHM_BAD_ARGUMENT,
                     "a line of sight needs a grid, and this is a graph");
     TRY(graph_check_node(map, to, query.error));
-    sighting seen;
-    bool clear;
-    do
-        clear = line_of_sight(&query.terrain, grid_point(map, from), grid_point(map, to), &seen);
-    while (query_reopens_start(&query, from));
-    return clear ? PATHSHM_OK : PATHSHM_CUT;
+    point start = grid_point(map, from), end = grid_point(map, to);
+    pathshm_status status;
+    do {
+        bool clear = query.options.flags & PATHSHM_SEE_BLOCKED_GOAL
+                         ? line_of_sight_into(&query.terrain, start, end)
+                         : line_of_sight(&query.terrain, start, end, &(sighting){0});
+        status = clear ? PATHSHM_OK : PATHSHM_CUT;
+    } while (query_runs_again(&query, &status));
+    return status;
 }

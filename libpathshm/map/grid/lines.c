@@ -14,7 +14,7 @@ static inline uint64_t lane_gaps(const map_terrain *terrain, size_t bit) {
 /* A number of first steps that are known to be legal and to join cells of cost 1. */
 static inline __attribute__((always_inline)) uint32_t plain_steps(const map_terrain *terrain,
                                                                   point from, grid_line along) {
-    if (along.steps < LANES_FROM_STEPS || terrain->private || !terrain->lanes)
+    if (along.steps < LANES_FROM_STEPS || !terrain->lanes)
         return 0;
     bool ascends = along.heading < LANE_PLANES;
     size_t first = lane_bit(terrain->map, point_moved(from, along.heading, !ascends),

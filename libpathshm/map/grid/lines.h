@@ -23,10 +23,10 @@ static inline grid_line line_between(point from, point to) {
     return (grid_line){heading_of(dx, dy), (uint32_t)MAX(abs(dx), abs(dy))};
 }
 
-/* Whether a step has one stride everywhere, and the shared ground alone decides if it is legal.
+/* Whether a step has one stride everywhere, and the ground alone decides if it is legal.
  * Inner loops are compiled once for that, and once for any grid. */
 static inline bool grid_is_regular(const map_terrain *terrain) {
-    return !terrain->private && !terrain->fences && !terrain->map->rules.hex;
+    return !terrain->fences && !terrain->map->rules.hex;
 }
 
 /* For a regular grid. `ground` is the terrain's, held in a register. */

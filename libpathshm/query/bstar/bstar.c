@@ -3,9 +3,7 @@
 #include "base/status.h"
 #include "map/bounds.h"
 #include "query/bstar/memory.h"
-#include "query/exact.h"
 #include "query/stamp.h"
-#include "query/workspace.h"
 
 /* A lesson cuts the trip into pieces and walks each afresh. B* meets obstacles from another side
  * that way, and so finds other ways round them. */
@@ -31,8 +29,7 @@ void walker_free(walker *work) {
 }
 
 /* Extends work->rough through the key points, and drops those that are closed or cut off. */
-static pathshm_status visit_keys(query_context *query, key_points *keys) {
-    walker *work = &query->work->walker;
+static pathshm_status visit_keys(query_context *query, walker *work, key_points *keys) {
     key_points kept = {0};
     for (uint32_t i = 0; i < keys->count; i++) {
         size_t before = work->rough.count;
@@ -51,26 +48,26 @@ static pathshm_status visit_keys(query_context *query, key_points *keys) {
     return PATHSHM_OK;
 }
 
-/* `keys` may be NULL. PATHSHM_CUT if an edit closed the way meanwhile. */
-static pathshm_status travel(query_context *query, point from, key_points *keys, point to,
-                             trail *found, uint64_t *cost) {
-    walker *work = &query->work->walker;
+/* `keys` may be NULL. UNDECIDED if an edit closed the way meanwhile. */
+static outcome travel(const journey *job, point from, key_points *keys, point to, trail *found,
+                      uint64_t *cost) {
+    query_context *query = job->query;
+    walker *work = job->work;
     trail_begin(&work->rough, from);
     if (keys)
-        TRY(visit_keys(query, keys));
+        TRY(visit_keys(query, work, keys));
     TRY(crawl_to(query, work->corners, &work->rough, to));
     if (!trail_tidy(&work->tidier, &query->terrain, &work->rough, found))
         return FAIL_MEMORY(query->error);
     *cost = trail_cost(&query->terrain, found);
-    return *cost == NO_PATH ? PATHSHM_CUT : PATHSHM_OK;
+    return *cost == NO_PATH ? UNDECIDED : PATHSHM_OK;
 }
 
 /* Key points are adopted only after being walked, so that the next trip is never costlier. */
 static void try_keys(journey *job, trip *known, key_points *keys) {
     trail *other = &job->work->other, best = job->work->best;
     uint64_t cost;
-    if (travel(job->query, job->from, keys, job->to, other, &cost) != PATHSHM_OK ||
-        cost > job->cost)
+    if (travel(job, job->from, keys, job->to, other, &cost) != PATHSHM_OK || cost > job->cost)
         return;
     job->work->best = *other;
     *other = best;
@@ -83,10 +80,10 @@ static void rework(journey *job, const trail *part, direction way) {
     walker *work = job->work;
     point ends[2] = {part->items[0], trail_end(part)};
     uint64_t cost;
-    bool cheaper = part->count > 2 &&
-                   travel(job->query, ends[way], NULL, ends[reversed(way)], &work->other, &cost) ==
-                       PATHSHM_OK &&
-                   cost < trail_cost(&job->query->terrain, part);
+    bool cheaper =
+        part->count > 2 &&
+        travel(job, ends[way], NULL, ends[reversed(way)], &work->other, &cost) == PATHSHM_OK &&
+        cost < trail_cost(&job->query->terrain, part);
     trail_append(&work->spliced, cheaper ? &work->other : part, cheaper ? way : FORWARD);
 }
 
@@ -109,9 +106,9 @@ static void take_lesson(journey *job, trip *known, struct lesson lesson) {
     try_keys(job, known, &keys);
 }
 
-static pathshm_status travel_and_learn(journey *job, trip *known) {
+static outcome travel_and_learn(journey *job, trip *known) {
     query_context *query = job->query;
-    TRY(travel(query, job->from, &known->keys, job->to, &job->work->best, &job->cost));
+    TRY(travel(job, job->from, &known->keys, job->to, &job->work->best, &job->cost));
     uint64_t stamp = query_stamp(query);
     /* An edit may have made the remembered way a detour. */
     if (known->keys.count && (stamp != known->stamp || !query_is_undisturbed(query)))
@@ -126,35 +123,28 @@ static pathshm_status travel_and_learn(journey *job, trip *known) {
     return PATHSHM_OK;
 }
 
-/* PATHSHM_CUT if walking settles nothing. */
-static pathshm_status by_walking(query_context *query, pathshm_node from, pathshm_node to) {
+outcome bstar_walk(query_context *query, walker *work, pathshm_node from, pathshm_node to) {
     const graph *map = query->terrain.map;
-    route *path = &query->work->route;
-    journey job = {query, &query->work->walker, grid_point(map, from), grid_point(map, to), 0};
+    route *path = query->route;
+    journey job = {query, work, grid_point(map, from), grid_point(map, to), 0};
     uint64_t least = grid_distance(map, job.from, job.to);
-    if (least > query->limit)
-        return PATHSHM_CUT;
+    if (from == to || least > query->limit || !ground_at(&query->terrain, from) ||
+        !ground_at(&query->terrain, to))
+        return UNDECIDED;
     query->source = PATHSHM_SOURCE_LINE;
     route_begin(path, job.from);
     if (route_add_line(path, &query->terrain, job.to, least))
         return PATHSHM_OK;
     query->source = PATHSHM_SOURCE_BSTAR;
     pathshm_memory *memory = query->options.memory;
-    pathshm_status status =
+    outcome status =
         memory ? travel_and_learn(&job,
                                   memory_recall(memory, query->shared->header.generation, from, to))
-               : travel(query, job.from, NULL, job.to, &job.work->best, &job.cost);
+               : travel(&job, job.from, NULL, job.to, &job.work->best, &job.cost);
     if (status == PATHSHM_UNREACHABLE &&
         (!crawl_is_complete(&query->terrain) || !query_is_undisturbed(query)))
-        return PATHSHM_CUT;
+        return UNDECIDED;
     TRY(status);
     trail_to_route(&job.work->best, job.cost, path);
-    return job.cost <= query->limit ? PATHSHM_OK : PATHSHM_CUT;
-}
-
-pathshm_status bstar_route(query_context *query, pathshm_node from, pathshm_node to,
-                           bool want_route) {
-    bool walks = from != to && ground_at(&query->terrain, from) && ground_at(&query->terrain, to);
-    pathshm_status status = walks ? by_walking(query, from, to) : PATHSHM_CUT;
-    return status == PATHSHM_CUT ? exact_route(query, from, to, want_route) : status;
+    return job.cost <= query->limit ? PATHSHM_OK : UNDECIDED;
 }

@@ -12,7 +12,7 @@
 #define PATHSHM_QUERY_BSTAR_CRAWL_H
 
 #include "query/bstar/trail.h"
-#include "query/query.h"
+#include "query/context.h"
 
 /* Whether a goal that the crawlers can't reach is cut off. A diagonal that needs an open cell
  * beside it can go by that cell, unless a fence is in the way. */
