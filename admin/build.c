@@ -51,6 +51,7 @@ static const option_spec read_options[] = {
     {"areas", "RULES", "a mesh's cost for each area, as 1=10,3=wall"},
     {"coords", "FILE", "a graph's coordinates, as DIMACS .co or CSV"},
     {"links", "FILE", "a CSV edge list of links to add to a grid"},
+    {"closed", "FILE", "likewise, of arcs or steps that start closed"},
     {0}};
 
 /* What the build tells us as it goes. */
@@ -164,6 +165,7 @@ static pathshm_read_options how_to_read(const call *line) {
     options.levels = option_text(line, "levels");
     options.weight_column = option_text(line, "weight-column");
     options.coordinates = option_text(line, "coords");
+    options.closed = option_text(line, "closed");
     options.links = option_text(line, "links");
     return options;
 }

@@ -99,6 +99,7 @@ static pathshm_status check_options(const source *in, const pathshm_read_options
         {"--tile-shapes", options->flags & PATHSHM_READ_TILE_SHAPES, TAKES_TILES},
         {"--levels", options->levels, TAKES_LEVELS},
         {"--weight-column", options->weight_column && !options->links, TAKES_COLUMNS},
+        {"--closed", options->closed, TAKES_LINKS | TAKES_COORDINATES},
         {"--coords", options->coordinates, TAKES_COORDINATES},
         {"--links", options->links, TAKES_LINKS},
     };
@@ -125,8 +126,7 @@ static pathshm_status read_source(source *in, const pathshm_read_options *given,
     if (options.origin)
         options.origin[0] = options.origin[1] = 0;
     TRY(format->read(in, &options, map));
-    if (options.links && *options.links)
-        TRY(read_links(in, &options, *map));
+    TRY(read_additions(in, &options, *map));
     (*map)->format = format->name;
     snprintf((*map)->summary, sizeof(*map)->summary, "%s", in->notes->summary);
     snprintf((*map)->warnings, sizeof(*map)->warnings, "%s", in->notes->warnings);

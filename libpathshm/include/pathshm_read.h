@@ -59,12 +59,14 @@ typedef struct pathshm_read_options {
     const char *side_property;
     const char *levels;        /* LDtk: the levels to read, or "*" to join all of them */
     const char *weight_column; /* an edge list's heading for the weights; "" if it has none */
+    const char
+        *closed; /* a CSV edge list of arcs, links or steps between cells that start closed */
 } pathshm_read_options;
 
 #define PATHSHM_READ_OPTIONS_INIT                                                              \
     {                                                                                          \
         sizeof(pathshm_read_options), 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, \
-            NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL                               \
+            NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL                         \
     }
 
 /* Like the macro, for languages that can't use it. `size` is that of the caller's struct. */

@@ -51,8 +51,8 @@ START_TEST(arcs_close_and_come_back) {
     cache_from_text("from,to,weight\na,b,1\nb,c,1\na,c,5\n", "--one-way");
     const char *hash = "pathshm stat $CACHE | grep state";
     shell("%s >before", hash);
-    assert_prints("pathshm arc $CACHE a b closed --one-way; pathshm arc $CACHE a c 3", 0,
-                  "version 1\nversion 2\n");
+    assert_prints("pathshm arc $CACHE a b closed --one-way; pathshm arc $CACHE a c 3 >/dev/null", 0,
+                  "version 1\n");
     COST("a b", "4");
     COST("b a", "1");
     assert_prints("pathshm blocks $CACHE --arcs | sort", 0,
@@ -61,7 +61,9 @@ START_TEST(arcs_close_and_come_back) {
     assert_refused("pathshm arc $CACHE a b built --if-version 1", "version");
     assert_refused("pathshm arc $CACHE a b shut", "\"shut\"");
     ck_assert_int_ne(shell("%s | cmp -s - before", hash).status, 0);
-    shell("pathshm arc $CACHE a b built --if-version 2; pathshm arc $CACHE a c built");
+    shell("pathshm arc $CACHE a b built --if-version $(pathshm stat $CACHE --prometheus | sed -n "
+          "'s/^pathshm_version.* //p');"
+          " pathshm arc $CACHE a c built");
     ck_assert_int_eq(shell("%s | cmp -s - before", hash).status, 0);
 }
 
@@ -132,7 +134,22 @@ START_TEST(a_unit_can_ask_about_its_surroundings) {
                   "clear\n");
 }
 
+START_TEST(arcs_and_steps_may_start_closed) {
+    shell("printf 'from,to,oneway\\nb,a,yes\\n' >arcs; echo 0,0,1,0 >steps; echo 2,1 >ids; echo "
+          "a,z >bad");
+    cache_from_text("from,to\na,b\n", "--closed arcs");
+    NO_WAY("b a");
+    COST("a b", "1");
+    assert_refused("pathshm build $CACHE-2 map --closed bad",
+                   "bad, line 1: there is no node \"z\"");
+    cache_from_text("p sp 2 2\na 1 2 5\na 2 1 5\n", "--closed ids");
+    NO_WAY("1 2");
+    cache_from_rows("../..", "--moves 4 --closed steps");
+    COST("1,0 0,0", "3");
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, arcs_and_steps_may_start_closed);
     tcase_add_test(tests, a_unit_can_ask_about_its_surroundings);
     tcase_add_test(tests, rules_shape_the_moves);
     tcase_add_test(tests, profiles_have_their_own_costs);

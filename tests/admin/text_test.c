@@ -23,16 +23,16 @@ START_TEST(a_name_may_be_typed_in_any_form) {
 START_TEST(metrics_have_escaped_labels_and_no_repeats) {
     cache_from_rows("..", "");
     assert_prints("pathshm stat $CACHE $CACHE 'a\"\\\t' 'a\"\\\033' --prometheus >out 2>/dev/null;"
-                  "sort out | uniq -d; grep 'up.* 0$' out",
+                  "sort out | uniq -d; grep '^pathshm_up.* 0$' out",
                   0, "pathshm_up{cache=\"a\\\"\\\\?\"} 0\n");
 }
 
 START_TEST(a_killed_writer_leaves_nothing) {
     cache_from_rows("..", "");
     assert_prints(
-        "mkdir out; touch out/m.prom.pathshm-tmp; for i in 1 2 3 4 5; do"
-        " timeout 0.03 pathshm stat $CACHE --prometheus --interval 0.001 --output out/m.prom;"
-        "done; pathshm stat $CACHE --output out/m.prom; ls -A out",
+        "mkdir files; touch files/m.prom.pathshm-tmp; for i in 1 2 3 4 5; do"
+        " timeout 0.03 pathshm stat $CACHE --prometheus --interval 0.001 --output files/m.prom;"
+        "done; pathshm stat $CACHE --output files/m.prom; ls -A files",
         0, "m.prom\n");
 }
 

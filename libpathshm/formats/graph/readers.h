@@ -7,8 +7,8 @@
 format_test looks_like_dimacs, looks_like_edges;
 map_reader read_dimacs, read_edges;
 
-/* Adds the links in the edge list that the options name to a grid. */
-pathshm_status read_links(const source *grid, const pathshm_read_options *options,
-                          pathshm_map *map);
+/* Applies the files `links` and `closed` of the options to the map that `level` gave. */
+pathshm_status read_additions(const source *level, const pathshm_read_options *options,
+                              pathshm_map *map);
 
 #endif
