@@ -44,11 +44,4 @@ static inline bool query_runs_again(query_context *query, pathshm_status *status
            query_settle(query, status);
 }
 
-/* This goes once its last callers have moved to query_runs_again(). */
-static inline bool query_reopens_start(query_context *query, pathshm_node from) {
-    pathshm_status status = PATHSHM_OK;
-    (void)from;
-    return query_runs_again(query, &status);
-}
-
 #endif

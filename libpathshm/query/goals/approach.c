@@ -65,8 +65,10 @@ static pathshm_status go_all_the_way(approach *job) {
     job->end = job->round.centre;
     if (query->options.range > 0)
         return needs_sight(job) ? go_within_sight(job) : go_within_range(job);
-    return (query->options.mode == PATHSHM_BSTAR ? bstar_route : exact_route)(
-        query, job->from, job->end, job->want_route);
+    outcome status = query->options.mode == PATHSHM_BSTAR
+                         ? bstar_walk(query, &query->work->walker, job->from, job->end)
+                         : UNDECIDED;
+    return status == UNDECIDED ? exact_route(query, job->from, job->end, job->want_route) : status;
 }
 
 /* Where a partial path ends does not depend on the limit, which only judges its cost. */
