@@ -1,6 +1,9 @@
-/* Agents never edit the cache: only doors and buildings do. An agent holds a path, checks it before
- * each step, waits a little for whoever is in the way, and then goes round. */
+/* Agents never edit the cache: only doors and buildings do. An agent holds a path, and plans again
+ * only if the change feed says that an edit touched it. It waits a little for whoever is in the
+ * way, and then goes round. */
 #include "agents.h"
+
+#include "touched.h"
 
 #include <stdlib.h>
 
@@ -12,7 +15,6 @@ typedef struct agent {
     size_t place;       /* where it is going, or the first of its choices */
     pathshm_node *path; /* path[step] is `at` */
     size_t step, length, capacity;
-    uint64_t stamp; /* makes checking the path free while the map is unchanged */
     unsigned waited;
 } agent;
 
@@ -27,6 +29,7 @@ struct world {
     pathshm_view *view;
     pathshm_node places[PLACES];
     uint32_t *crowd; /* the number of agents on each node */
+    touched edits;
 };
 
 static uint32_t random_below(world *game, uint32_t bound) {
@@ -81,7 +84,9 @@ static pathshm_status enter_map(world *game) {
     game->crowd = calloc(game->map.node_limit, sizeof *game->crowd);
     if (!game->crowd)
         return PATHSHM_NO_MEMORY;
-    status = shut_private_doors(game);
+    status = touched_start(&game->edits, game->cache, &game->map);
+    if (status == PATHSHM_OK)
+        status = shut_private_doors(game);
     for (size_t i = 0; i < PLACES; i++)
         game->places[i] = random_open_node(game);
     for (agent *walker = game->agents; walker < game->agents + game->rules.agents; walker++) {
@@ -124,12 +129,10 @@ static pathshm_status plan(world *game, agent *walker, size_t avoid_count, tally
     walker->step = walker->length = walker->waited = 0;
     if (map_was_replaced(game)) /* The answer may be in the new map's nodes. */
         return PATHSHM_GONE;
-    if (status == PATHSHM_OK || status == PATHSHM_PARTIAL) {
+    if (status == PATHSHM_OK || status == PATHSHM_PARTIAL)
         walker->length = result.length;
-        walker->stamp = result.stamp;
-    } else if (status > 0) {
+    else if (status > 0)
         counts->no_path++;
-    }
     if (status == PATHSHM_START_BLOCKED) /* It was put down in a wall. */
         move_to(game, walker, random_open_node(game));
     return status;
@@ -146,6 +149,17 @@ static pathshm_status go_round(world *game, agent *walker, pathshm_node taken, t
     return plan(game, walker, count, counts);
 }
 
+/* PATHSHM_CUT if this turn's edits touched what is left of the path. Waypoints don't say which
+ * nodes lie between them, so there, and when the feed was lost, the library checks the way. */
+static pathshm_status judge_path(world *game, const agent *walker) {
+    const pathshm_node *ahead = walker->path + walker->step;
+    size_t length = walker->length - walker->step, cut;
+    bool waypoints = game->rules.options.shape != PATHSHM_EVERY_NODE;
+    if (game->edits.unknown || (waypoints && game->edits.count > 0))
+        return pathshm_check_path(game->cache, ahead, length, &game->rules.options, NULL, &cut);
+    return touched_path(&game->edits, ahead, length) ? PATHSHM_CUT : PATHSHM_OK;
+}
+
 /* Makes sure that the agent's path, if it can have one, is fit to walk now. */
 static pathshm_status think(world *game, agent *walker, tally *counts) {
     if (walker->length == 0) {
@@ -153,10 +167,7 @@ static pathshm_status think(world *game, agent *walker, tally *counts) {
         walker->place = random_below(game, PLACES - choices + 1);
         return plan(game, walker, 0, counts);
     }
-    size_t cut;
-    pathshm_status status =
-        pathshm_check_path(game->cache, walker->path + walker->step, walker->length - walker->step,
-                           &game->rules.options, &walker->stamp, &cut);
+    pathshm_status status = judge_path(game, walker);
     if (status != PATHSHM_CUT)
         return status;
     counts->replans++;
@@ -187,6 +198,8 @@ const char *world_tick(world *game, tally *counts) {
         counts->maps++;
         status = enter_map(game);
     }
+    if (status >= 0)
+        status = touched_update(&game->edits, game->cache);
     for (size_t i = 0; i < game->rules.agents && status >= 0; i++) {
         agent *walker = &game->agents[i];
         status = think(game, walker, counts);
@@ -220,6 +233,7 @@ void world_destroy(world *game) {
     for (size_t i = 0; game->agents && i < game->rules.agents; i++)
         free(game->agents[i].path);
     pathshm_view_destroy(game->view);
+    touched_free(&game->edits);
     free(game->agents);
     free(game->avoid);
     free(game->crowd);

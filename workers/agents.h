@@ -18,7 +18,7 @@ typedef struct rules {
 typedef struct tally {
     uint64_t queries;
     uint64_t arrivals;
-    uint64_t replans; /* because an edit cut the way */
+    uint64_t replans; /* because an edit touched the way */
     uint64_t detours; /* round other agents */
     uint64_t no_path;
     uint64_t maps; /* entered: one, and one more for each replacement */
