@@ -89,7 +89,7 @@ PATHSHM_API pathshm_status pathshm_mesh_check_path(pathshm *cache, const pathshm
  * that touch that circle; all are equally likely. PATHSHM_NO_LIMIT is anywhere that can be reached.
  * One seed gives one point. The time follows the number of those polygons. */
 PATHSHM_API pathshm_status pathshm_mesh_random_point(pathshm *cache, const double from[3],
-                                                     double radius, uint64_t seed,
+                                                     double radius, uint64_t random_seed,
                                                      const pathshm_options *options,
                                                      pathshm_place *place);
 
