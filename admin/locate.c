@@ -1,8 +1,7 @@
-/* pathshm locate and random: from a position to a place. */
+/* pathshm locate, and random on a mesh: from a position to a place. */
 #include "mesh.h"
 
 #include <math.h>
-#include <time.h>
 
 static void print_place(session *tool, const pathshm_place *place) {
     begin_field(tool, "node");
@@ -17,8 +16,9 @@ static int answer_locate(request *asked) {
     session *tool = &asked->tool;
     const char *text = tool->line->operands[1];
     double at[3] = {0};
-    if (is_mesh(&tool->info) ? !parse_position(tool, text, at)
-                             : !parse_numbers(tool, text, 2, 3, "a position; write X,Y or X,Y,Z", at))
+    if (is_mesh(&tool->info)
+            ? !parse_position(tool, text, at)
+            : !parse_numbers(tool, text, 2, 3, "a position; write X,Y or X,Y,Z", at))
         return EXIT_ERROR;
     pathshm_place place;
     pathshm_status status = pathshm_locate(tool->cache, at, &asked->options, &place);
@@ -33,14 +33,11 @@ static int answer_locate(request *asked) {
     return end_answer(tool, status);
 }
 
-static int answer_random(request *asked) {
+int answer_mesh_random(request *asked, uint64_t seed) {
     session *tool = &asked->tool;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    uint64_t seed = option_whole(tool->line, "seed", 0, UINT64_MAX, now.tv_sec * 1000000000ull + now.tv_nsec);
     double from[3], radius = option_amount(tool->line, "radius", PATHSHM_NO_LIMIT);
-    if (!is_mesh(&tool->info))
-        return session_refuse(tool, "a random point needs a navigation mesh");
+    if (option_given(tool->line, "max-cost"))
+        return session_refuse(tool, "on a mesh, give --radius and not --max-cost");
     if (!parse_position(tool, tool->line->operands[1], from))
         return EXIT_ERROR;
     pathshm_place place;
@@ -57,10 +54,6 @@ static int run_locate(const call *line) {
     return run_request(line, answer_locate, NULL);
 }
 
-static int run_random(const call *line) {
-    return run_request(line, answer_random, NULL);
-}
-
 const command locate_command = {
     .name = "locate",
     .operands = "NAME X,Y[,Z]",
@@ -70,17 +63,3 @@ const command locate_command = {
     .details = "It looks anywhere unless --reach is given, and exits with 1 if it finds none.",
     .options = {json_option, reach_option, layer_options, obstacle_options},
     .run = run_locate};
-
-static const option_spec random_options[] = {
-    {"radius", "DISTANCE", "stay this near, as seen from above"},
-    {"seed", "N", "one seed gives one point"},
-    {0}};
-
-const command random_command = {
-    .name = "random",
-    .operands = "NAME X,Y,Z",
-    .fewest = 2,
-    .most = 2,
-    .summary = "Pick a point on a mesh that can be reached from a place",
-    .options = {json_option, random_options, reach_option, layer_options, obstacle_options},
-    .run = run_random};

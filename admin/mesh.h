@@ -7,7 +7,7 @@
 
 #include <pathshm_mesh.h>
 
-extern const command locate_command, random_command;
+extern const command locate_command;
 
 static inline bool is_mesh(const pathshm_info *info) {
     return info->flags & PATHSHM_MAP_MESH;
@@ -36,8 +36,9 @@ typedef struct mesh_path {
 mesh_path find_mesh_path(request *asked, const double from[3], const double *targets, size_t count,
                          bool many);
 
-/* The answers of query, nearest, distances, sight and check-path. */
+/* The answers of query, random, nearest, distances, sight and check-path. */
 int answer_mesh_trip(request *asked, const char *from, const char *to);
+int answer_mesh_random(request *asked, uint64_t seed);
 answerer answer_mesh_nearest, answer_mesh_distances, answer_mesh_sight, answer_mesh_held_path;
 
 /* The answer of render: the mesh from above in `*image`, or in the terminal if that is NULL. */
