@@ -4,14 +4,16 @@
 #include "build/options.h"
 #include "build/partition/dissection.h"
 
-/* No cache is smaller for its nodes, so a map that could never fit is refused before it is cut. */
+/* A node's state, home and place take this much, and each layer has a byte for each cell. So a map
+ * that could never fit is refused before it is cut. */
 enum {
-    LEAST_BYTES_PER_NODE = 40
+    LEAST_BYTES_PER_NODE = 14
 };
 
 static pathshm_status draw_up(blueprint *plan, const pathshm_map *map) {
     TRY(blueprint_graph(plan, map));
-    uint64_t least = (uint64_t)plan->map.facts.node_count * LEAST_BYTES_PER_NODE;
+    uint64_t least = (uint64_t)plan->map.facts.node_count * LEAST_BYTES_PER_NODE +
+                     (plan->options->profile_count + 1) * map->node_limit;
     if (least > draft_room())
         return draft_refuse(plan->name, least, true, plan->error);
     dissection cuts;

@@ -142,7 +142,7 @@ START_TEST(a_single_matrix_over_too_many_nodes_is_refused) {
     pathshm_error error;
     ASSERT_STATUS(pathshm_map_grid(150, 150, NULL, &map, NULL), PATHSHM_OK);
     ck_assert_int_lt(pathshm_build(test_cache_name(), map, &options, &error), 0);
-    ASSERT_CONTAINS(error.message, "at least 2.0 GB");
+    ASSERT_CONTAINS(error.message, "at least 1.0 GB");
     pathshm_map_destroy(map);
 }
 

@@ -22,7 +22,7 @@ static bool link_pieces(const saved_contents *contents, dissected_piece *pieces)
     uint64_t next = 1, own = 0, count = contents->regions.count;
     for (uint32_t id = 0; id < count; id++) {
         saved_region region = contents->regions.items[id];
-        if (id >= next || region.children > MOST_PARTS || next + region.children > count ||
+        if (id >= next || region.children > MAX_CHILDREN || next + region.children > count ||
             region.own > MAX_OWN || (id && !region.own && !region.children) ||
             pieces[id].depth > MAX_DEPTH)
             return false;

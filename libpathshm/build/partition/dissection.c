@@ -86,8 +86,11 @@ static void work_on(worker *self, uint32_t id) {
         board->outcome = OUT_OF_MEMORY;
         return;
     }
-    /* Stop as soon as the matrices can't fit, which in a dense graph the first cut shows. */
-    uint64_t own = piece->end - piece->own_begin, bytes = own * own * sizeof(uint32_t);
+    /* Stop as soon as the matrices can't fit, which in a dense graph the first cut shows. An entry
+     * takes two bytes at least, unless a grid's formula gives it. */
+    uint64_t own = piece->end - piece->own_begin;
+    bool may_be_free = is_planar(&self->knife.plan->map) && own <= MAX_OWN;
+    uint64_t bytes = may_be_free ? 0 : own * own * sizeof(uint16_t);
     if (atomic_fetch_add(&board->least_bytes, bytes) + bytes > self->room || own > MAX_OWN) {
         board->widest = (uint32_t)own;
         board->outcome = TOO_BIG;

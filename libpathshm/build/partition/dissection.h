@@ -4,10 +4,6 @@
 
 #include "build/blueprint.h"
 
-enum {
-    MOST_PARTS = 8
-};
-
 /* A range of the order: its two halves, then its own nodes. Piece 0 is the whole graph, and a
  * piece's halves come after it. Their numbers vary from run to run; nothing else does. */
 typedef struct dissected_piece {
