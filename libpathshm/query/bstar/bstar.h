@@ -16,8 +16,4 @@ void walker_free(walker *work);
 /* Leaves the path in query->route. UNDECIDED wherever walking can't settle the matter. */
 outcome bstar_walk(query_context *query, walker *work, pathshm_node from, pathshm_node to);
 
-/* That, or else exact_route(). */
-pathshm_status bstar_route(query_context *query, pathshm_node from, pathshm_node to,
-                           bool want_route);
-
 #endif
