@@ -79,12 +79,24 @@ static uint64_t box_cells(const cutter *job) {
     return (uint64_t)job->size.x * (uint64_t)job->size.y;
 }
 
+/* A box of hexagons is a parallelogram, which may overhang the map. */
+static uint64_t box_cells_on_map(const cutter *job) {
+    const graph *map = &job->plan->map;
+    if (!map->rules.hex)
+        return box_cells(job);
+    uint64_t count = 0;
+    for (int32_t y = 0; y < job->size.y; y++)
+        for (int32_t x = 0; x < job->size.x; x++)
+            count += grid_holds(map, (point){job->corner.x + x, job->corner.y + y});
+    return count;
+}
+
 /* Walls must be few for a piece to fill its box, and then no cut winds much shorter than a seam.
  * Many links would show as a separator that is longer than the box is wide. */
 static bool seam_is_enough(const cutter *job, const contest *cuts) {
     return isfinite(cuts->score) &&
            (job->count < METIS_GRID_PIECE ||
-            (job->count >= SOLID_SHARE * (double)box_cells(job) &&
+            (job->count >= SOLID_SHARE * (double)box_cells_on_map(job) &&
              cuts->sizes[SEPARATOR] * SOLID_SHARE <= MIN(job->size.x, job->size.y)));
 }
 
@@ -114,9 +126,9 @@ static void locate_cells(cutter *job) {
         cell.x += (int32_t)(job->nodes[at] - last);
         if ((uint32_t)cell.x >= map->facts.width)
             cell = grid_cell(map, job->nodes[at]);
-        job->cells[at] = cell;
-        low = (point){MIN(low.x, cell.x), MIN(low.y, cell.y)};
-        high = (point){MAX(high.x, cell.x), cell.y};
+        point place = job->cells[at] = sheared(map, cell, 1);
+        low = (point){MIN(low.x, place.x), MIN(low.y, place.y)};
+        high = (point){MAX(high.x, place.x), MAX(high.y, place.y)};
     }
     job->corner = low;
     job->size = (point){high.x - low.x + 1, high.y - low.y + 1};

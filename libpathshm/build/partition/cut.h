@@ -18,7 +18,7 @@ typedef struct cutter {
     const pathshm_node *nodes; /* of the piece, ascending */
     uint32_t count;
     uint32_t *local;    /* by node: 1 more than its position in the piece, or 0 */
-    point *cells;       /* room for the column and row of each node of the piece, on a grid */
+    point *cells;       /* room for the point of each node of the piece, on a grid */
     point corner, size; /* of the box round those */
     arena scratch;
 } cutter;

@@ -1,6 +1,7 @@
 /* A seam is a chain of cells from one side of a piece's box to the other, which no step can cross.
  * Walls are free, so the cheapest seam is straight over open ground and hops from wall to wall
- * elsewhere. It is found row by row; a horizontal seam is a vertical one with x and y exchanged. */
+ * elsewhere. It is found row by row; a horizontal seam is a vertical one with x and y exchanged.
+ * On hexagons it is sewn through their axial points, where a straight seam is a shortest path. */
 #include "build/partition/cut.h"
 
 #include <string.h>
@@ -30,9 +31,6 @@ typedef struct sewing {
     uint32_t *in_column;
     float *price, *above, *here; /* for each column of the band */
     uint8_t *kinds, *came;       /* for each cell of the band */
-    /* How many of a diagonal's two cells must be walls for the seam to take it; 3 is never. By the
-     * parity of the row and column of its block's last cell, then falling or rising. */
-    uint8_t walls_to_cross[2][2][2];
 
     struct span {
         size_t left, right;
@@ -62,15 +60,17 @@ static void price_columns(sewing *seam) {
 
 static void classify_cells(const sewing *seam) {
     const graph *map = &seam->job->plan->map;
-    uint32_t across = seam->vertical ? 1 : map->facts.width,
-             down = seam->vertical ? map->facts.width : 1;
-    for (size_t row = 0; row < seam->rows; row++) {
-        pathshm_node node = (seam->corner.y + row) * down + (seam->corner.x + seam->first) * across;
-        for (size_t column = 0; column < seam->band; column++, node += across)
-            seam->kinds[row * seam->band + column] = seam->job->local[node] ? IN_PIECE
-                                                     : graph_has(map, node) ? OUTSIDE
-                                                                            : WALL;
-    }
+    for (size_t row = 0; row < seam->rows; row++)
+        for (size_t column = 0; column < seam->band; column++) {
+            point at =
+                oriented(seam->vertical, (point){seam->corner.x + (int32_t)(seam->first + column),
+                                                 seam->corner.y + (int32_t)row});
+            pathshm_node node = grid_node(map, at);
+            seam->kinds[row * seam->band + column] = map->rules.hex && !grid_holds(map, at) ? WALL
+                                                     : seam->job->local[node] ? IN_PIECE
+                                                     : graph_has(map, node)   ? OUTSIDE
+                                                                              : WALL;
+        }
 }
 
 /* Free cells cost a little, to keep the seam short and central. */
@@ -85,19 +85,10 @@ static void offer(const sewing *seam, uint8_t *came, size_t column, float cost, 
     }
 }
 
-/* Hexagons are sewn by their columns and rows, so that pieces stay rectangles. Of the two diagonals
- * in a block of four, one is a step; which, depends only on the parity of the block's place. */
-static void find_crossings(sewing *seam) {
-    const graph *map = &seam->job->plan->map;
-    uint8_t enough = map->facts.moves == 4 ? 0 : (uint8_t)(3 - map->rules.open_sides);
-    memset(seam->walls_to_cross, enough, sizeof seam->walls_to_cross);
-    for (int32_t block = 0; map->rules.hex && block < 4; block++) {
-        point at = {seam->corner.x + (int32_t)seam->first + block % 2, seam->corner.y + block / 2};
-        at = oriented(seam->vertical, at);
-        point end = sheared(map, at, 1), start = sheared(map, (point){at.x - 1, at.y - 1}, 1);
-        bool falling_is_step = end.x - start.x + end.y - start.y == 1;
-        seam->walls_to_cross[block / 2][block % 2][!falling_is_step] = 0;
-    }
+/* How many of a diagonal's two cells must be walls, so that the other diagonal between them, whose
+ * heading is `crossed`, is no step. 3 is never. */
+static int walls_to_cross(const grid_rules *rules, unsigned crossed) {
+    return rules_allow(rules, crossed) ? 3 - rules->open_sides : 0;
 }
 
 /* The seam may go diagonally only where the other diagonal is no step. */
@@ -105,16 +96,16 @@ static void sew_row(const sewing *seam, size_t row) {
     const uint8_t *kinds = seam->kinds + row * seam->band,
                   *kinds_above = row ? kinds - seam->band : kinds;
     uint8_t *came = seam->came + row * seam->band;
-    const uint8_t(*needed)[2] = seam->walls_to_cross[row % 2];
+    const grid_rules *rules = &seam->job->plan->map.rules;
+    int falling = walls_to_cross(rules, NORTH_EAST), rising = walls_to_cross(rules, SOUTH_EAST);
     for (size_t column = 0; column < seam->band; column++) {
         float price = cell_price(seam, kinds, column);
         int walls = kinds[column] == WALL;
         seam->here[column] = seam->above[column] + price;
         came[column] = FROM_ABOVE;
-        if (column > 0 && walls + (kinds_above[column - 1] == WALL) >= needed[column % 2][0])
+        if (column > 0 && walls + (kinds_above[column - 1] == WALL) >= falling)
             offer(seam, came, column, seam->above[column - 1] + price, FROM_ABOVE_LEFT);
-        if (column + 1 < seam->band &&
-            walls + (kinds_above[column + 1] == WALL) >= needed[(column + 1) % 2][1])
+        if (column + 1 < seam->band && walls + (kinds_above[column + 1] == WALL) >= rising)
             offer(seam, came, column, seam->above[column + 1] + price, FROM_ABOVE_RIGHT);
         if (column > 0)
             offer(seam, came, column, seam->here[column - 1] + price, FROM_LEFT);
@@ -162,7 +153,6 @@ cut_result cut_by_seam(cutter *job, bool vertical, uint8_t *sides) {
     if (seam.band == 0)
         return CUT_UNSUITED;
     classify_cells(&seam);
-    find_crossings(&seam);
     memset(seam.above, 0, seam.band * sizeof *seam.above);
     for (size_t row = 0; row < seam.rows; row++)
         sew_row(&seam, row);
