@@ -14,13 +14,10 @@ typedef struct face_search {
     bool out_of_memory;
 } face_search;
 
-static vec centre_of(const navmesh *mesh, uint32_t face) {
-    index_range corners = face_corners(mesh, face);
-    double share = 1.0 / (double)(corners.end - corners.next);
-    vec centre = {0};
-    for (; corners.next != corners.end; corners.next++)
-        centre = vec_add(centre, vec_scale(vertex_at(mesh, *corners.next), share));
-    return face_is_link(mesh, face) ? centre : surface_drop(mesh, face, centre);
+static vec centre_of(const graph *map, uint32_t face) {
+    double at[3];
+    graph_position(map, face, at);
+    return vec_sub(vec_of(at), ((const navmesh *)map->mesh)->origin);
 }
 
 static uint32_t polygon_under(const graph *map, vec at) {
@@ -35,7 +32,7 @@ static void visit_polygon(place_search *search, uint32_t face) {
     if (face_is_link(mesh, face))
         return;
     /* Each must be the other's nearest floor, or a new storey would inherit the one below. */
-    vec centre = centre_of(mesh, face), before = vec_sub(centre, heir->shift);
+    vec centre = centre_of(heir->map, face), before = vec_sub(centre, heir->shift);
     if (polygon_under(heir->old, before) == heir->face &&
         polygon_under(heir->map, vec_add(surface_drop(heir->old->mesh, heir->face, before),
                                          heir->shift)) == face)
@@ -65,7 +62,7 @@ static void visit_link(place_search *search, uint32_t face) {
 static bool find_faces(const graph *old, uint32_t face, const graph *map, u32_array *found) {
     const navmesh *before = old->mesh, *mesh = map->mesh;
     bool link = face_is_link(before, face);
-    vec centre = centre_of(before, face), shift = vec_sub(before->origin, mesh->origin);
+    vec centre = centre_of(old, face), shift = vec_sub(before->origin, mesh->origin);
     double radius = 0;
     for (index_range corners = face_corners(before, face); corners.next != corners.end;)
         radius = fmax(radius, vec_distance(centre, vertex_at(before, *corners.next++)));

@@ -59,6 +59,36 @@ START_TEST(every_kind_of_edit_is_answered_and_reaches_followers) {
 
 END_TEST
 
+START_TEST(graphs_take_names_and_meshes_take_places) {
+    start_server("");
+
+    static const struct {
+        const char *map, *options, *asked, *direct;
+    } cases[] = {{"from,to,weight\n\"the \"\"inn\"\"\",mill,2.5\nmill,a:b,1\n", "",
+                  "printf '%s\\n' 'arc mill \"the \\\"inn\\\"\" 0.7' 'block a:b' | " ASK "-",
+                  "pathshm arc $CACHE mill 'the \"inn\"' 0.7 && pathshm block $CACHE a:b"},
+                 {"v 0 0 0\nv 0 0 9\nv 9 0 0\nv 9 0 9\nv 18 0 0\nv 18 0 9\nf 1 2 4 3\nf 3 4 6 5\n",
+                  "--format obj", ASK "cover 1,0,1 8,-1,1:10,1,2 circle:15,0,5,1 1",
+                  "pathshm cover $CACHE 0 0 1 1 1"}};
+
+    for (int i = 0; i < 2; i++) {
+        host primary = host_of_cache(cache_from_text(cases[i].map, cases[i].options));
+        host follower = host_of_cache(cache_from_text(cases[i].map, cases[i].options));
+        host twin = host_of_cache(cache_from_text(cases[i].map, cases[i].options));
+        shell(CLIENT "flushall");
+        start_relay(&primary, "publish");
+        start_relay(&follower, "follow");
+        assert_applied(&primary, cases[i].asked);
+        assert_mentions(cases[i].direct, "version");
+        await_equal(&twin, &follower);
+        assert_refused(ASK "block 99,0,0", "99,0,0");
+        pathshm_detach(twin.cache);
+        end_hosts(&primary, &follower);
+    }
+}
+
+END_TEST
+
 START_TEST(each_request_counts_once_however_often_the_relay_is_killed) {
     host primary, follower;
     start_pair(&primary, &follower, "publish");
@@ -146,6 +176,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_kind_of_edit_is_answered_and_reaches_followers);
+    tcase_add_test(tests, graphs_take_names_and_meshes_take_places);
     tcase_add_test(tests, each_request_counts_once_however_often_the_relay_is_killed);
     tcase_add_test(tests, passwords_and_certificates_are_checked);
     tcase_add_test(tests, mistakes_are_refused);

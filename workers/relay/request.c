@@ -1,20 +1,19 @@
 #include "request.h"
 
+#include "areas.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #define BLANKS " \t\r"
 
 typedef struct parser {
-    pathshm *cache;
-    pathshm_info info;
+    area_reader areas;
     problem *trouble;
-    char *rest; /* of the line; NULL after a quote that is not closed */
-    /* Both have room for as many as the request's length allows. */
-    pathshm_edit *edits;
-    pathshm_arc_edit *arc_edits;
-    size_t edit_count, arc_edit_count;
+    char *rest;                  /* of the line; NULL after a quote that is not closed */
+    pathshm_arc_edit *arc_edits; /* with room for as many as the request's length allows */
+    size_t arc_edit_count;
+    bool has_edits;      /* even if their shapes touch nothing */
     pathshm_change view; /* to make or drop, if it has a kind */
 } parser;
 
@@ -37,27 +36,6 @@ static bool usage(parser *text, const char *form) {
     return set_problem(text->trouble, FATAL, "the form is: %s", form);
 }
 
-static bool parse_node(parser *text, const char *word, pathshm_node *node) {
-    return pathshm_node_parse(text->cache, word, node) == PATHSHM_OK ||
-           set_problem(text->trouble, FATAL, "%s", pathshm_last_error(text->cache));
-}
-
-static bool parse_area(parser *text, const char *word, pathshm_edit *area) {
-    const char *colon = strchr(word, ':');
-    if (!colon || !(text->info.flags & PATHSHM_MAP_GRID))
-        return parse_node(text, word, &area->node);
-    char first[PATHSHM_NAME_MAX];
-    snprintf(first, sizeof first, "%.*s", (int)(colon - word), word);
-    pathshm_node one, other;
-    if (!parse_node(text, first, &one) || !parse_node(text, colon + 1, &other))
-        return false;
-    uint32_t width = text->info.width, left = MIN(one % width, other % width);
-    area->node = MIN(one, other) / width * width + left;
-    area->width = MAX(one % width, other % width) - left + 1;
-    area->height = MAX(one, other) / width - area->node / width + 1;
-    return true;
-}
-
 static bool parse_areas(parser *text, uint16_t action) {
     const char *word = next_word(text);
     uint64_t cost = 0;
@@ -68,12 +46,11 @@ static bool parse_areas(parser *text, uint16_t action) {
     }
     if (!word)
         return set_problem(text->trouble, FATAL, "it names no node");
-    for (; word; word = next_word(text)) {
-        pathshm_edit *area = &text->edits[text->edit_count++];
-        *area = (pathshm_edit){.action = action, .value = (uint16_t)cost};
-        if (!parse_area(text, word, area))
+    text->has_edits = true;
+    for (; word; word = next_word(text))
+        if (!read_area(&text->areas, word,
+                       (pathshm_edit){.action = action, .value = (uint16_t)cost}))
             return false;
-    }
     return true;
 }
 
@@ -95,7 +72,7 @@ static bool parse_arc(parser *text) {
         if (end == what || *end)
             return usage(text, form);
     }
-    return parse_node(text, from, &arc->from) && parse_node(text, to, &arc->to);
+    return read_node(&text->areas, from, &arc->from) && read_node(&text->areas, to, &arc->to);
 }
 
 static bool parse_view(parser *text) {
@@ -136,11 +113,11 @@ static bool parse_lines(parser *text, char *lines) {
             return set_problem(text->trouble, FATAL, "line %zu: %s", number,
                                text->rest ? text->trouble->message : "a quote is not closed");
     }
-    size_t edits = text->edit_count + text->arc_edit_count;
-    if (text->view.kind && edits > 0)
+    bool edits = text->has_edits || text->arc_edit_count > 0;
+    if (text->view.kind && edits)
         return set_problem(text->trouble, FATAL,
                            "making or dropping a view is a request by itself");
-    return text->view.kind || edits > 0 ||
+    return text->view.kind || edits ||
            set_problem(text->trouble, FATAL, "the field \"edit\" is missing or empty");
 }
 
@@ -177,19 +154,19 @@ static pathshm_status apply(const parser *text, const char *view, stream_id id, 
         change.count = 1;
         change.mark[0] = id.major;
         change.mark[1] = id.minor;
-        return pathshm_restate(text->cache, &change, version);
+        return pathshm_restate(text->areas.cache, &change, version);
     }
     pathshm_batch batch = {.size = sizeof batch,
                            .flags = PATHSHM_BATCH_ONCE,
-                           .edits = text->edits,
-                           .edit_count = text->edit_count,
+                           .edits = text->areas.edits,
+                           .edit_count = text->areas.count,
                            .arc_edits = text->arc_edits,
                            .arc_edit_count = text->arc_edit_count,
                            .named_view = *view ? view : NULL,
-                           .generation = text->info.generation,
+                           .generation = text->areas.info.generation,
                            .version = PATHSHM_LATEST,
                            .mark = {id.major, id.minor}};
-    return pathshm_apply_batch(text->cache, &batch, version);
+    return pathshm_apply_batch(text->areas.cache, &batch, version);
 }
 
 pathshm_status request_apply(pathshm *cache, const redisReply *item, stream_id id,
@@ -198,12 +175,11 @@ pathshm_status request_apply(pathshm *cache, const redisReply *item, stream_id i
         return PATHSHM_BAD_ARGUMENT;
     const redisReply *field = entry_field(item, "edit");
     char *lines = strdup(reply_text(field));
-    parser text = {.cache = cache,
+    parser text = {.areas = {.cache = cache, .trouble = trouble},
                    .trouble = trouble,
-                   .edits = reallocarray(NULL, field->len / 2 + 1, sizeof *text.edits),
                    .arc_edits = reallocarray(NULL, field->len / 8 + 1, sizeof *text.arc_edits)};
-    pathshm_status status = pathshm_get_info(cache, &text.info);
-    if (!lines || !text.edits || !text.arc_edits) {
+    pathshm_status status = pathshm_get_info(cache, &text.areas.info);
+    if (!lines || !text.arc_edits) {
         status = PATHSHM_NO_MEMORY;
         set_problem(trouble, FATAL, "out of memory");
     } else if (status == PATHSHM_OK && !parse_lines(&text, lines)) {
@@ -214,7 +190,7 @@ pathshm_status request_apply(pathshm *cache, const redisReply *item, stream_id i
         set_problem(trouble, FATAL, "%s", status < 0 ? pathshm_last_error(cache) : "");
     }
     free(lines);
-    free(text.edits);
+    free(text.areas.edits);
     free(text.arc_edits);
     return status;
 }

@@ -68,6 +68,8 @@ static void give_orders(game *world, unit *squad, kind type, const pathshm_optio
     for (unit *one = squad; one < squad + world->squad && count < MOST_IDLE; one++)
         if (one->length == 0)
             idle[count++] = one;
+    if (count == 0)
+        return;
     for (size_t i = 0; i < count * GOALS; i++)
         pairs[i] = (pathshm_pair){idle[i / GOALS]->at, world->goals[type][i % GOALS]};
     must(world, pathshm_pair_distances(world->cache, pairs, count * GOALS, options, costs, NULL));
