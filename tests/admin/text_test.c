@@ -5,12 +5,12 @@
 #include <time.h>
 
 START_TEST(controls_in_names_are_escaped) {
-    cache_from_text("from,to\na,x\xc2\x9b\xe2\x80\xaey\x7f\n", "");
-    assert_prints("pathshm flood $CACHE a | tail -1", 0, "\"x\\u009B\\u202Ey\\u007F\" 1 a\n");
-    assert_mentions("pathshm flood $CACHE a --json", "\"x\\u009B\\u202Ey\\u007F\"");
+    cache_from_text("from,to\na,x\xc2\x9b\xe2\x80\x8fy\x7f\n", "");
+    assert_prints("pathshm flood $CACHE a | tail -1", 0, "\"x\\u009B\\u200Fy\\u007F\" 1 a\n");
+    assert_mentions("pathshm flood $CACHE a --json", "\"x\\u009B\\u200Fy\\u007F\"");
     assert_mentions("pathshm flood $CACHE a | cut -d' ' -f1 | pathshm node $CACHE -",
                     "\\u007F\" open");
-    assert_refused("pathshm node $CACHE 'q\xc2\x9b\xe2\x81\xa6\x9bz'", "q???z");
+    assert_refused("pathshm node $CACHE 'q\xc2\x9b\xe2\x80\x8e\x9bz'", "q???z");
     assert_refused("pathshm 'q\xc2\x9bz'", "q?z");
 }
 

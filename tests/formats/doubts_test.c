@@ -39,7 +39,7 @@ static const noted_example examples[] = {
     {{"from,to,oneway\na,x\u202fy\u200b,y\nx y,b,y\n", "edges 3 named a>x y:1 x y>b:1", {0}}, NULL},
     {{"from,to,oneway\na,\" m \",y\nm,b,y\n", "edges 3 named a>m:1 m>b:1", {0}},
      "blanks inside its quotes"},
-    {{"from,to,weight\na,b,x\xc2\x9b\xe2\x80\xaey\n", "! \"x??y\"", {0}}, NULL},
+    {{"from,to,weight\na,b,x\xc2\x9b\xe2\x80\xaey\xe2\x80\xac\n", "! \"x??y?\"", {0}}, NULL},
 
     {{"#  #\n\n\n#  #\n\n## #\n", "text #..#/..../..../#..#/..../##.#", {0}}, "line 2"},
     {{"#  #\n\n#  #\n\n#  #\n", "! line 2: the empty lines may be spacing", {0}}, NULL},

@@ -1,5 +1,5 @@
-#include "formats/text/number.h"
 #include "formats/reading.h"
+#include "formats/text/number.h"
 
 #include <iconv.h>
 #include <locale.h>

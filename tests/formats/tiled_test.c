@@ -19,10 +19,11 @@
     "<objectgroup name='walls' " group "</objectgroup></map>"
 
 static const example layers[] = {
-    {TMX(LAYER("ground", "1,1,1,1,1,1") LAYER(
-         "House COLLISIONS", "0,2147483650,0,\n0,0,0") "<layer name='Collision' visible='0'><data><tile "
-                                                  "gid='5'/><tile/><tile/><tile/><tile/><tile "
-                                                  "gid='0'/></data></layer>"),
+    {TMX(LAYER("ground", "1,1,1,1,1,1")
+             LAYER("House COLLISIONS",
+                   "0,2147483650,0,\n0,0,0") "<layer name='Collision' visible='0'><data><tile "
+                                             "gid='5'/><tile/><tile/><tile/><tile/><tile "
+                                             "gid='0'/></data></layer>"),
      "tmx ##./...",
      {0}},
     {TMX("<tileset firstgid='1' source='gone.tsx'/><group name='walls' offsetx='10'><group "

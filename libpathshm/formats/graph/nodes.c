@@ -185,14 +185,15 @@ static void find_given_names(const node_set *nodes, span *given) {
     }
 }
 
-static pathshm_status set_names(const source *in, const span *given, pathshm_map *map) {
-    size_t bytes = 1, count = map->node_limit;
+static pathshm_status set_names(const source *in, const span *given, size_t count,
+                                pathshm_map *map) {
+    size_t bytes = 1;
     for (size_t i = 0; i < count; i++)
         bytes += given[i].length + 1;
     const char **names = (const char **)calloc(count + 1, sizeof *names);
     char *text = calloc(bytes, 1), *next = text;
     for (size_t i = 0; names && text && i < count; i++) {
-        names[i] = strncpy(next, given[i].text, given[i].length);
+        names[i] = memcpy(next, given[i].text, given[i].length);
         next += given[i].length + 1;
     }
     pathshm_status status =
@@ -207,7 +208,7 @@ static pathshm_status give_names(const node_set *nodes, const source *in, pathsh
     if (!given)
         return NO_MEMORY(in);
     find_given_names(nodes, given);
-    pathshm_status status = set_names(in, given, map);
+    pathshm_status status = set_names(in, given, nodes->names.terms.count, map);
     free(given);
     return status;
 }

@@ -232,7 +232,7 @@ static pathshm_status fill_sheet(drawing *picture, const char *walls, sheet *gri
     bool blanks = blanks_are_cells(picture, walls);
     if (blanks && picture->width * picture->rows.count / 16 > grid->in->bytes + 65536)
         return BAD_FILE(grid->in, 0, "the rows differ too much in length to be a grid");
-    if (blanks)
+    if (blanks && picture->rows.count)
         TRY(judge_empty_lines(picture, grid->in));
     for (size_t i = picture->first; i < picture->rows.count; i++) {
         span text = unindented(picture, i);
