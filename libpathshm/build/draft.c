@@ -30,7 +30,8 @@
 enum {
     SMALL_STEP = 64 << 10,
     WIDE_MATRIX = 4096, /* bytes; it starts on a cache line */
-    FIRST_STAGE_BYTES = 16 << 10,
+    LEAST_STAGE = 4096, /* changes */
+    NODES_PER_STAGED = 16,
     VIEW_CAP_IN_MAPS = 8
 };
 
@@ -223,6 +224,11 @@ static segment_header identified(segment_header header) {
     return header;
 }
 
+/* So that all but huge batches go on when shared memory is full. */
+static uint64_t first_stage_bytes(uint32_t nodes) {
+    return MAX(MIN(nodes, LEAST_STAGE), nodes / NODES_PER_STAGED) * sizeof(shared_change);
+}
+
 pathshm_status draft_create(const cache_name *name, const segment_header *header, uint32_t threads,
                             draft *made, pathshm_error *error) {
     segment_header ours = identified(*header);
@@ -251,7 +257,7 @@ pathshm_status draft_create(const cache_name *name, const segment_header *header
             made->shared->descriptor = fcntl(made->descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     }
     if (status == PATHSHM_OK && !job.cause)
-        job.cause = segment_grow(made->shared, SECTION_STAGE, FIRST_STAGE_BYTES);
+        job.cause = segment_grow(made->shared, SECTION_STAGE, first_stage_bytes(ours.graph.node_count));
     if (status == PATHSHM_OK && !job.cause)
         return PATHSHM_OK;
     draft_close(made);

@@ -47,7 +47,7 @@ static void leave_segment(pathshm *cache) {
 
 /* Takes over the caller's hold on `shared`. On failure the handle stays where it was. */
 static pathshm_status move_to(pathshm *cache, segment *shared, pathshm_error *error) {
-    struct workspace *work = cache->maker->create(&shared->tree);
+    struct workspace *work = cache->maker->create(shared);
     if (!work) {
         segment_release(shared);
         return FAIL_MEMORY(error);

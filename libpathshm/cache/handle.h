@@ -7,7 +7,7 @@
 
 /* Queries' scratch memory, of which a handle knows no more than this. */
 typedef struct workspace_maker {
-    struct workspace *(*create)(const region_tree *tree);
+    struct workspace *(*create)(const segment *shared);
     void (*destroy)(struct workspace *work);
 } workspace_maker;
 

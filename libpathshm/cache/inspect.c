@@ -19,12 +19,12 @@ pathshm_status pathshm_get_info(pathshm *cache, pathshm_info *info) {
                  (is_grid(map) || map->positions ? PATHSHM_MAP_POSITIONS : 0) |
                  (map->names ? PATHSHM_MAP_NAMES : 0) |
                  (map->facts.flags & GRAPH_HEIGHTS ? PATHSHM_MAP_HEIGHTS : 0) |
-                 (map->mesh ? PATHSHM_MAP_MESH : 0),
+                 (map->mesh ? PATHSHM_MAP_MESH | PATHSHM_MAP_POSITIONS | PATHSHM_MAP_HEIGHTS : 0),
         .width = map->facts.width,
         .height = map->facts.height,
         .moves = map->facts.moves,
-        .node_limit = map->facts.node_limit,
-        .nodes = map->facts.node_count,
+        .node_limit = public_node_limit(map),
+        .nodes = map->mesh ? map->facts.first_vertex : map->facts.node_count,
         .arcs = map->facts.arc_count,
         .regions = shared->tree.facts.regions,
         .islands = map->facts.islands,
@@ -139,15 +139,10 @@ pathshm_status pathshm_get_node_as(pathshm *cache, const pathshm_options *given,
     TRY(view_for_map(options.view, shared, &from.view, &cache->error));
     TRY(choose_layer(shared, options.profile, options.named_view, applied_version(shared), true,
                      &from.choice, &cache->error));
-    *state = (pathshm_node_state){.wall = !graph_has(map, node)};
-    if (is_grid(map)) {
-        state->x = grid_cell(map, node).x;
-        state->y = grid_cell(map, node).y;
-    } else if (map->positions) {
-        state->x = map->positions[3 * (size_t)node];
-        state->y = map->positions[3 * (size_t)node + 1];
-        state->z = map->positions[3 * (size_t)node + 2];
-    }
+    double at[3];
+    graph_position(map, node, at);
+    *state =
+        (pathshm_node_state){.wall = !graph_has(map, node), .x = at[0], .y = at[1], .z = at[2]};
     pathshm_status status = read_named_patches(&from, node, &cache->error);
     if (status == PATHSHM_OK && !state->wall)
         describe_node(&from, node, state);

@@ -9,8 +9,8 @@ enum {
     RESERVED_FREE_STEPS = 4096
 };
 
-workspace *workspace_create(const region_tree *tree) {
-    const segment *shared = (const void *)((const char *)tree - offsetof(segment, tree));
+workspace *workspace_create(const segment *shared) {
+    const region_tree *tree = &shared->tree;
     workspace *work = calloc(1, sizeof *work);
     bool done = work && route_allocate(&work->route, tree->map) &&
                 unpacker_allocate(&work->unpacker, tree) &&

@@ -30,7 +30,7 @@ typedef struct workspace {
 } workspace;
 
 /* NULL if memory ran out. */
-workspace *workspace_create(const region_tree *tree);
+workspace *workspace_create(const segment *shared);
 void workspace_destroy(workspace *work);
 
 /* Gives back the memory of a search that was unusually long. */

@@ -12,6 +12,7 @@ typedef enum harm {
     THE_GROUND,
     A_COST,
     A_STAMP,
+    A_REF,
     A_LANE, /* this and the next need a grid */
     A_WALL,
     HARMS
@@ -24,10 +25,13 @@ typedef enum repaired_by {
     REPAIRERS
 } repaired_by;
 
-static void alter_entry(const segment *shared, rng *random, uint32_t id, uint32_t bits) {
-    const tree_region *part = &shared->tree.regions[id];
-    uint32_t count = (uint32_t)matrix_entries(&shared->tree, part);
-    region_matrix(&shared->tree, part)[rng_below(random, count)] ^= bits;
+/* False if the region's matrix needs no room. */
+static bool alter_entry(const segment *shared, rng *random, uint32_t id, uint32_t bits) {
+    const region_tree *tree = &shared->layers->tree;
+    packed_matrix matrix = stored_matrix(tree, id, store_ref(&tree->store, id));
+    if (matrix.bytes)
+        ((uint32_t *)matrix.words)[rng_below(random, (uint32_t)(matrix.bytes / 4))] ^= bits;
+    return matrix.bytes;
 }
 
 static pathshm_node find_cell(const world *model, rng *random, bool wall) {
@@ -45,7 +49,8 @@ static const char *inflict(harm kind, const segment *shared, world *model, rng *
     pathshm_node node = find_cell(model, random, kind == A_WALL);
     switch (kind) {
     case AN_ENTRY:
-        alter_entry(shared, random, id, 1);
+        while (!alter_entry(shared, random, id, 1))
+            id = rng_below(random, shared->tree.facts.regions);
         return "entry";
     case WILD_ENTRIES:
         for (id = 0; id < shared->tree.facts.regions; id++)
@@ -58,21 +63,24 @@ static const char *inflict(harm kind, const segment *shared, world *model, rng *
         return "no cost";
     }
     case A_STAMP: {
-        stamps *marks = &shared->stamps[id];
+        stamps *marks = &shared->layers->stamps[id];
         *(id % 3 == 0   ? &marks->built_at
           : id % 3 == 1 ? &marks->changed_at
                         : &marks->dropped_at) = UINT64_C(1) << 40;
         return "stamped";
     }
+    case A_REF:
+        shared->layers->tree.store.refs[id] ^= (uint64_t)1 << (REF_OFFSET_BITS + rng_below(random, 4));
+        return "region";
     case A_LANE: {
         point at = {1 + (int32_t)rng_below(random, model->width - 2),
                     (int32_t)rng_below(random, model->height - 1)};
         size_t bit = lane_bit(&shared->map, at, rng_below(random, LANE_PLANES));
-        shared->lanes[bit / 64] ^= UINT64_C(1) << bit % 64;
+        shared->layers->lanes[bit / 64] ^= UINT64_C(1) << bit % 64;
         return "lane";
     }
     default:
-        shared->ground[node] ^= 1;
+        shared->layers->ground[node] ^= 1;
         return "ground";
     }
 }
@@ -96,7 +104,7 @@ START_TEST(damage_is_found_and_mended) {
     ASSERT_STATUS(pathshm_check(cache, 0, &report), PATHSHM_DAMAGED);
     ASSERT_CONTAINS(pathshm_last_error(cache), word);
     ck_assert(report.regions_wrong > 0 && report.regions_fixed == 0);
-    if (kind == A_COST || kind == WILD_ENTRIES)
+    if (kind == A_COST)
         ASSERT_STATUS(pathshm_save(cache, test_path("unloadable")), PATHSHM_DAMAGED);
     ASSERT_DONE(pathshm_check(cache, PATHSHM_CHECK_FIX, &report), pathshm_last_error(cache));
     ck_assert(report.regions_wrong > 0 && report.regions_fixed == report.regions_wrong);
@@ -122,7 +130,7 @@ START_TEST(a_region_between_islands_is_mended) {
     world model = world_drawn("...#.../...#.../...#...", 8, NULL, NULL);
     pathshm *cache = world_cache(&model, 9);
     ck_assert_uint_eq(cache->shared->tree.regions[0].own, 0);
-    cache->shared->tree.entries[LARGE_FLAG] = 1;
+    cache->shared->layers->stamps->built_at = 99;
     ASSERT_STATUS(pathshm_check(cache, 0, NULL), PATHSHM_DAMAGED);
     ASSERT_STATUS(pathshm_check(cache, PATHSHM_CHECK_FIX, NULL), PATHSHM_OK);
     pathshm_detach(cache);

@@ -10,15 +10,20 @@
 static contents sound_segment(void) {
     world model = world_drawn("....#.../.3..+.../....#...", 8, NULL, NULL);
     world_add_arc(&model, 0, 23, 1);
-    contents file = read_whole(cache_path(world_build(&model, NULL)));
+    pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
+    options.view_bytes_cap = 1;
+    options.queue_size = 8;
+    contents file = read_whole(cache_path(world_build(&model, &options)));
     world_free(&model);
     return file;
 }
 
+/* Most of a segment is a hole. */
 static const char *plant(const void *data, size_t bytes) {
     const char *name = test_cache_name();
     int file = open(cache_path(name), O_CREAT | O_EXCL | O_WRONLY, 0600);
-    ck_assert_int_eq(write(file, data, bytes), (ssize_t)bytes);
+    size_t written = MIN(bytes, 1 << 16);
+    ck_assert(write(file, data, written) == (ssize_t)written && ftruncate(file, (off_t)bytes) == 0);
     close(file);
     return name;
 }

@@ -35,7 +35,7 @@ static void assert_says_how_much(const pathshm_error *error) {
 
 START_TEST(too_little_shared_memory_is_refused_and_harms_nothing) {
     rng random = rng_seeded(1);
-    world small = world_grid(12, 12, 8), large = world_grid(100, 100, 8);
+    world small = world_grid(12, 12, 8), large = world_grid(250, 250, 8);
     pathshm *cache = world_cache(&large, 0);
     pathshm_map *map = world_map(&large);
     ASSERT_STATUS(pathshm_save(cache, test_path("large")), PATHSHM_OK);
@@ -74,9 +74,23 @@ START_TEST(a_cache_goes_on_when_shared_memory_fills_up) {
         continue;
     fclose(filler);
     ck_assert_uint_eq(free_blocks("/dev/shm"), 0);
-    for (uint16_t cost = 2; cost < 6; cost++)
-        world_edit(&model, cache, &(pathshm_edit){PATHSHM_SET_COST, cost, 0, 40, 40}, 1);
+    world_edit(&model, cache, &(pathshm_edit){PATHSHM_SET_COST, 200, 0, 40, 40}, 1);
+    edit_randomly(&model, cache, &random, 400);
+    for (int round = 0; round < 3; round++) {
+        ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
+        pathshm_stats stats = stats_of(cache);
+        ck_assert(stats.regions_without_room && stats.stale_regions == stats.regions_without_room);
+        ASSERT_STATUS(pathshm_check(cache, 0, NULL), PATHSHM_OK);
+        assert_cache_matches(&model, cache, &random);
+        edit_randomly(&model, cache, &random, 20);
+        if (round)
+            pathshm_repair_resign(cache);
+    }
+    ASSERT_STATUS(pathshm_named_view_create(cache, "red"), PATHSHM_NO_SPACE);
+    ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
+    ck_assert_int_eq(unlink("/dev/shm/filler"), 0);
     repair_and_check(cache);
+    ck_assert_uint_eq(stats_of(cache).regions_without_room, 0);
     assert_cache_matches(&model, cache, &random);
     pathshm_detach(cache);
     world_free(&model);
@@ -88,7 +102,7 @@ START_TEST(a_full_disk_keeps_the_old_file) {
     ck_assert_int_eq(mkdir(test_path("disk"), 0700), 0);
     if (!mount_small_folder(test_path("disk")))
         return;
-    world model = world_grid(100, 100, 8);
+    world model = world_grid(700, 700, 8);
     pathshm *cache = world_cache(&model, 0);
     const char *file = test_file("disk/file", "old", 3);
     uint64_t before = free_blocks(file);

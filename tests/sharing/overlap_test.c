@@ -92,13 +92,24 @@ START_TEST(a_query_keeps_its_bounds_wherever_an_edit_lands) {
     overlap_destroy(&race);
 }
 
+static uint32_t used_words(const segment *shared) {
+    const region_tree *tree = &shared->layers->tree;
+    uint64_t end = 0;
+    for (uint32_t id = 0; id < tree->facts.regions; id++) {
+        matrix_ref ref = store_ref(&tree->store, id);
+        end = MAX(end, ref_offset(ref) + stored_matrix(tree, id, ref).bytes);
+    }
+    return (uint32_t)(end / sizeof(uint32_t));
+}
+
 /* Worse than any repairer: every matrix is in mid-write, and half of its entries are nonsense. */
 static pathshm_status tear_every_matrix(void *context) {
     const overlap *race = context;
     const segment *shared = race->editor->shared;
-    uint32_t *entries = shared->tree.entries, count = (uint32_t)shared->tree.facts.entries;
+    size_t bytes;
+    uint32_t *entries = heap_words(race->editor, &bytes), count = used_words(shared);
     for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
-        matrix_begin_write(shared, id);
+        matrix_begin_write(shared->layers, id);
     for (uint32_t at = 0; at < count; at++) {
         uint32_t other = rng_below(&race->play->random, 2 * count);
         entries[at] = entries[other < count ? other : at];
@@ -112,17 +123,18 @@ START_TEST(a_query_is_exact_wherever_its_matrices_are_torn) {
     const segment *shared = race.editor->shared;
     if (_i % 2)
         ASSERT_STATUS(flip(&race), PATHSHM_OK);
-    size_t bytes = shared->plan.bytes[SECTION_ENTRIES];
+    size_t bytes;
+    uint32_t *heap = heap_words(race.editor, &bytes);
     void *sound = malloc(bytes);
-    memcpy(sound, shared->tree.entries, bytes);
+    memcpy(sound, heap, bytes);
     for (unsigned round = 0; round < ROUNDS / 3; round++) {
         choose_query(&race);
         interrupt_anywhere(&race, query, tear_every_matrix);
         ASSERT_NO_FAULT(span_judge(&race.play->spans[race.now], &race.given));
-        memcpy(shared->tree.entries, sound, bytes);
+        memcpy(heap, sound, bytes);
         for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
-            if (shared->stamps[id].writes % 2)
-                matrix_end_write(shared, id);
+            if (shared->layers->stamps[id].writes % 2)
+                matrix_end_write(shared->layers, id);
     }
     free(sound);
     overlap_destroy(&race);

@@ -80,18 +80,17 @@ START_TEST(an_edit_may_land_at_any_write_of_a_pass) {
 }
 
 static void kill_in_mid_write(scene *play, job *prepare, unsigned entries) {
-    const segment *shared = play->reader->shared;
-    size_t bytes = shared->plan.bytes[SECTION_ENTRIES];
+    size_t bytes;
+    const uint32_t *heap = heap_words(play->reader, &bytes);
     pid_t victim = victim_start(prepare, scene_repair, play, 0);
     char *seen = malloc(bytes);
-    while (entries) {
-        memcpy(seen, shared->tree.entries, bytes);
+    while (entries || !scene_odd_counts(play)) {
+        memcpy(seen, heap, bytes);
         ck_assert(victim_step(victim));
-        entries -= memcmp(seen, shared->tree.entries, bytes) != 0;
+        entries -= entries && memcmp(seen, heap, bytes) != 0;
     }
     free(seen);
     end_child(victim);
-    ck_assert_uint_gt(scene_odd_counts(play), 0);
 }
 
 START_TEST(two_repairers_die_in_mid_write) {
@@ -118,7 +117,7 @@ START_TEST(tied_routes_with_the_leaf_republished_and_the_root_not) {
     bool seen = home == 0;
     pid_t victim = victim_start(take_role_then_edit, scene_repair, play, 0);
     do {
-        seen |= !matrix_is_stale(shared, home) && matrix_is_stale(shared, 0);
+        seen |= !matrix_is_stale(shared->layers, home) && matrix_is_stale(shared->layers, 0);
         ck_assert_double_eq(world_verify(&after, play->reader, start, goal, NULL).cost, 10);
         ck_assert_double_eq(world_verify(&after, play->reader, goal, start, NULL).cost, 10);
     } while (victim_step(victim));

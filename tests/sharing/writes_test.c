@@ -14,9 +14,14 @@ typedef struct watch {
 static size_t words_changed(const watch *eye) {
     const uint64_t *words = (const void *)eye->shared->base;
     size_t changed = 0;
-    for (size_t i = 0; i < eye->shared->plan.total / sizeof *words; i++) {
-        changed += eye->seen[i] != words[i];
-        eye->seen[i] = words[i];
+    for (section which = 0; which < SECTION_COUNT; which++) {
+        size_t first = eye->shared->plan.offset[which] / sizeof *words;
+        size_t bytes = which < FIRST_GROWING_SECTION ? eye->shared->plan.bytes[which]
+                                                     : segment_allocated(eye->shared, which);
+        for (size_t i = first; i < first + (bytes + sizeof *words - 1) / sizeof *words; i++) {
+            changed += eye->seen[i] != words[i];
+            eye->seen[i] = words[i];
+        }
     }
     return changed;
 }
@@ -36,8 +41,8 @@ static pathshm_status live_through_everything(void *context) {
 START_TEST(each_shared_write_has_a_crash_point) {
     scene *play = scene_create(_i, 8);
     const segment *shared = play->reader->shared;
-    watch eye = {shared, malloc(shared->plan.total)};
-    memcpy(eye.seen, shared->base, shared->plan.total);
+    watch eye = {shared, calloc(shared->plan.total, 1)};
+    words_changed(&eye);
     pid_t victim = victim_start(NULL, live_through_everything, play, 0);
     ck_assert_uint_eq(words_changed(&eye), 0);
     for (bool more = true; more;) {

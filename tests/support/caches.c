@@ -80,6 +80,11 @@ void assert_same_derived(const pathshm *repaired, const pathshm *built) {
         }
 }
 
+uint32_t *heap_words(const pathshm *cache, size_t *bytes) {
+    *bytes = segment_allocated(cache->shared, SECTION_HEAP);
+    return segment_section(cache->shared, SECTION_HEAP);
+}
+
 void edit_randomly(world *model, pathshm *cache, rng *random, unsigned count) {
     for (; count; count--) {
         pathshm_edit edit = world_random_edit(model, random, PATHSHM_NO_NODE);

@@ -29,6 +29,9 @@ void assert_cache_matches(const world *model, pathshm *cache, rng *random);
 /* Compares the bits of the ground, the lanes and the matrices. */
 void assert_same_derived(const pathshm *repaired, const pathshm *built);
 
+/* The part of the heap that is allocated. */
+uint32_t *heap_words(const pathshm *cache, size_t *bytes);
+
 /* Applies single random edits to both. */
 void edit_randomly(world *model, pathshm *cache, rng *random, unsigned count);
 
