@@ -113,6 +113,9 @@ static void list_regions(repair_state *state, const layer *seen) {
     } else {
         list_stale_below(state, seen, 0);
     }
+    FOR_EACH_BIT(id, state->lacking[seen->profile_index], state->lacking_count ? bit_words(seen->tree.facts.regions) : 0) {
+        list_region(state, (uint32_t)id);
+    }
     visit_changed(state, seen, touch);
     qsort(state->listed_regions.items, state->listed_regions.count, sizeof(uint32_t), compare_u32);
 }
@@ -201,7 +204,6 @@ pathshm_status repair_pass(repair_state *state, pathshm_error *error) {
     /* Everyone's matrices come before a view's. */
     if (state->lacking_count && state->views.matrix_bytes) {
         view_layers_drop(&state->views);
-        state->views.full = true;
         TRY(repair_profiles(state, error));
     }
     if (state->starting || state->lacking_count)

@@ -68,6 +68,11 @@ static pathshm_status publish_whole(const publishing *job, packed_matrix fresh) 
             return PATHSHM_OK;
         }
     }
+    if (!job->owned && !state->damaged &&
+        matrices_are_equal(fresh, stored_matrix(&job->layer->tree, job->id, job->ref))) {
+        point_at(job, job->ref, NULL);
+        return PATHSHM_OK;
+    }
     if (fresh.bytes && fresh.bytes <= job->owned) {
         point_at(job, ref_of(fresh.form, ref_offset(job->ref)), &fresh);
         return PATHSHM_OK;

@@ -105,7 +105,8 @@ static void derive_layer(terrains *ours, uint32_t index) {
     }
 }
 
-static void drop_undone(layer_terrains *seen) {
+static void drop_undone(terrains *ours) {
+    layer_terrains *seen = ours->layers;
     size_t kept = 0;
     for (size_t i = 0; i < seen->changed.count; i++) {
         pathshm_node node = seen->changed.items[kept] = seen->changed.items[i];
@@ -113,6 +114,12 @@ static void drop_undone(layer_terrains *seen) {
                 get(&seen->fences[OLD][node]) != get(&seen->fences[NEW][node]);
     }
     seen->changed.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < ours->changed_arcs.count; i++) {
+        change arc = ours->changed_arcs.items[kept] = ours->changed_arcs.items[i];
+        kept += ours->weights[OLD][arc.other] != ours->weights[NEW][arc.other];
+    }
+    ours->changed_arcs.count = kept;
 }
 
 /* A list may reach into a batch whose regions are not stamped yet. Repairing those would put new
@@ -144,7 +151,7 @@ pathshm_status terrains_advance(terrains *ours, pathshm_error *error) {
         TRY(start_over(ours, error));
     for (size_t i = 0; i < edits->changes.count; i++)
         follow(ours, edits->changes.items[i]);
-    drop_undone(ours->layers);
+    drop_undone(ours);
     for (uint32_t index = 1; index < shared->layer_count; index++)
         derive_layer(ours, index);
     ours->version = edits->version;

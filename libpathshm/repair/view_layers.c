@@ -319,7 +319,7 @@ typedef struct tally {
     uint64_t with_room, without;
 } tally;
 
-/* A view without patches needs no layer. */
+/* A view without patches needs no layer. Once one has had no room, no more are begun. */
 static pathshm_status repair_view(view_layers *views, view_id view, uint32_t profile,
                                   tally *counts) {
     size_t number = find_layer(views, view, profile);
@@ -327,14 +327,13 @@ static pathshm_status repair_view(view_layers *views, view_id view, uint32_t pro
     if (!read_values(views, view, &has_patches))
         return PATHSHM_NO_MEMORY;
     pathshm_status status = has_layer ? PATHSHM_OK
-                            : views->full || !has_patches
+                            : counts->without || !has_patches
                                 ? PATHSHM_NO_SPACE
                                 : add_layer(views, view, profile, &number);
     if (status == PATHSHM_OK && (status = catch_up(views, number)) == PATHSHM_NO_SPACE)
         drop_layer(views, number);
     counts->with_room += status == PATHSHM_OK;
     counts->without += status == PATHSHM_NO_SPACE && has_patches;
-    views->full |= counts->without;
     return status == PATHSHM_NO_SPACE ? PATHSHM_OK : status;
 }
 
@@ -350,10 +349,8 @@ bool view_layers_repair(view_layers *views) {
         return true;
     for (size_t number = 0; number < views->kept.count; number++) {
         view_id view = views->kept.items[number].view;
-        if (view.born && !view_still_lives(shared, view)) {
+        if (view.born && !view_still_lives(shared, view))
             drop_layer(views, number);
-            views->full = false;
-        }
     }
     tally counts = {0};
     for (uint32_t profile = 0; profile < shared->layer_count; profile++)

@@ -19,7 +19,6 @@ typedef struct view_layers {
     heap_room *room;
     ARRAY(struct kept_layer) kept; /* by number */
     uint64_t matrix_bytes;
-    bool full;    /* no more are made until a view has gone */
     table values; /* of the view in hand: 1 more than each that differs from the map's */
     arena scratch;
 } view_layers;

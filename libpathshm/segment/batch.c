@@ -117,21 +117,30 @@ static pathshm_status refuse_room(const batch *gathered, int cause) {
                        shared->name.text);
 }
 
-/* Takes the slots in turn, so that the feed can name a view for long after it is destroyed. */
+/* The first round takes a slot that the feed no longer needs the name of, or a new one. The second
+ * takes any other. */
+static bool slot_serves(const segment *shared, uint32_t tried, uint32_t used) {
+    uint32_t slot = tried % PATHSHM_MAX_NAMED_VIEWS;
+    bool first_round = slot == tried;
+    if (slot >= used)
+        return first_round;
+    const named_view *view = view_in(shared, slot);
+    return !view->born && first_round == (applied_version(shared) - view->changed_at >= shared->header.queue_size);
+}
+
 static pathshm_status place_views(batch *gathered) {
     const segment *shared = gathered->shared;
     uint32_t used = view_slots(shared), tried = 0;
-    uint32_t first = used < PATHSHM_MAX_NAMED_VIEWS ? used : (uint32_t)applied_version(shared);
     for (size_t i = 0; i < gathered->views.count; i++) {
         batch_view *view = &gathered->views.items[i];
         batch_item *item = &gathered->items.items[view->existence];
         for (bool placed = item->before || !item->now.value; !placed;) {
-            if (tried == PATHSHM_MAX_NAMED_VIEWS)
+            if (tried == 2 * PATHSHM_MAX_NAMED_VIEWS)
                 return FAIL(gathered->error, PATHSHM_TOO_LARGE,
                             "the cache \"%s\" has %d named views, which is the limit",
                             shared->name.text, PATHSHM_MAX_NAMED_VIEWS);
-            uint32_t slot = item->now.other = (first + tried++) % PATHSHM_MAX_NAMED_VIEWS;
-            placed = slot >= used || !view_in(shared, slot)->born;
+            uint32_t slot = item->now.other = tried % PATHSHM_MAX_NAMED_VIEWS;
+            placed = slot_serves(shared, tried++, used);
             int cause = placed ? view_prepare(shared, slot, &view->name) : 0;
             if (cause)
                 return refuse_room(gathered, cause);
@@ -160,6 +169,11 @@ static int make_room_for(const batch *gathered, batch_item *item) {
 static pathshm_status make_room(batch *gathered, size_t count) {
     TRY(place_views(gathered));
     int cause = segment_grow(gathered->shared, SECTION_STAGE, count * sizeof(shared_change));
+    uint64_t new_patches = 0;
+    for (size_t i = 0; gathered->views.count && i < gathered->items.count; i++)
+        new_patches += gathered->items.items[i].now.position == NO_POSITION && differs(&gathered->items.items[i]);
+    if (!cause && new_patches)
+        cause = patches_reserve(gathered->shared, new_patches);
     for (size_t i = 0; i < gathered->items.count && !cause; i++)
         if (differs(&gathered->items.items[i]))
             cause = make_room_for(gathered, &gathered->items.items[i]);

@@ -75,6 +75,7 @@ static void stamp_batch(const finishing *job) {
     const segment *shared = job->shared;
     for (size_t i = 0; i < job->count; i++) {
         change next = staged(job, i);
+        view_hide(shared, next);
         for (uint32_t index = 0; next.kind <= ITEM_WEIGHT && index < shared->layer_count; index++)
             stamp_layer(&shared->layers[index], next, item_now(shared, next), job->version);
     }
@@ -140,8 +141,8 @@ static void make_live(const finishing *job, change next) {
     }
     if (next.kind <= ITEM_WEIGHT)
         note_edited(shared, next);
-    else if (next.kind != ITEM_NONE)
-        view_apply(shared, next, job->version);
+    else
+        view_apply(shared, next);
 }
 
 /* The first layer is wholly live by now. */
@@ -167,16 +168,6 @@ static void derive_layer(const finishing *job, const layer *seen) {
     }
 }
 
-/* Release, with choose_layer(): a reader that sees the version sees all of its patches. */
-static void date_views(const finishing *job) {
-    for (size_t i = 0; i < job->count; i++) {
-        change next = staged(job, i);
-        if (next.kind == ITEM_VIEW || next.kind == ITEM_PATCH)
-            SHARED_STORE(&view_in(job->shared, next.other)->changed_at, job->version,
-                         memory_order_release);
-    }
-}
-
 static void put_traits(const segment *shared, uint32_t traits) {
     if (atomic_load_explicit(&shared->control->traits, memory_order_relaxed) != traits)
         SHARED_STORE(&shared->control->traits, traits, memory_order_relaxed);
@@ -199,8 +190,8 @@ static void finish_batch(const segment *shared, uint64_t applied, uint64_t versi
     }
     for (uint32_t index = 1; index < shared->layer_count; index++)
         derive_layer(&job, &shared->layers[index]);
-    if (view_slots(shared))
-        date_views(&job);
+    for (size_t i = 0; view_slots(shared) && i < job.count; i++)
+        view_show(shared, staged(&job, i), version);
     put_traits(shared, traits);
     /* Release, with applied_version(): the batch is then wholly visible. */
     SHARED_STORE(&shared->control->applied, version, memory_order_release);

@@ -128,6 +128,11 @@ int view_prepare(const segment *shared, uint32_t slot, const view_name *name) {
     return 0;
 }
 
+static int allocate_chunks(const segment *shared, uint64_t count) {
+    int cause = segment_grow(shared, SECTION_CHUNK_OWNERS, count * sizeof(uint16_t));
+    return cause ? cause : segment_grow(shared, SECTION_PATCHES, count * CHUNK_PATCHES * sizeof(uint64_t));
+}
+
 /* A chunk without an owner is all zero. */
 static int claim_chunk(const segment *shared, uint32_t slot, uint32_t *chunk) {
     _Atomic uint16_t *owners = chunk_owners(shared);
@@ -135,11 +140,7 @@ static int claim_chunk(const segment *shared, uint32_t slot, uint32_t *chunk) {
     while (*chunk < used && atomic_load_explicit(&owners[*chunk], memory_order_relaxed))
         ++*chunk;
     uint64_t count = *chunk + 1;
-    int cause = count > most_chunks(shared)
-                    ? ERANGE
-                    : segment_grow(shared, SECTION_CHUNK_OWNERS, count * sizeof *owners);
-    cause = cause ? cause
-                  : segment_grow(shared, SECTION_PATCHES, count * CHUNK_PATCHES * sizeof(uint64_t));
+    int cause = count > most_chunks(shared) ? ERANGE : allocate_chunks(shared, count);
     if (cause)
         return cause;
     if (count > used)
@@ -170,16 +171,34 @@ static void free_chunks(const segment *shared, uint32_t slot) {
             SHARED_STORE(&owners[chunk], 0, memory_order_relaxed);
 }
 
-void view_apply(const segment *shared, change given, uint64_t version) {
-    named_view *view = view_in(shared, given.other);
-    if (given.kind == ITEM_PATCH) {
+int patches_reserve(const segment *shared, uint64_t count) {
+    const _Atomic uint16_t *owners = chunk_owners(shared);
+    uint64_t wanted = count / CHUNK_PATCHES, used = chunks_used(shared);
+    for (uint32_t chunk = 0; wanted && chunk < used; chunk++)
+        wanted -= !atomic_load_explicit(&owners[chunk], memory_order_relaxed);
+    return used + wanted > most_chunks(shared) ? ERANGE : allocate_chunks(shared, used + wanted);
+}
+
+void view_hide(const segment *shared, change given) {
+    if (given.kind == ITEM_VIEW && !given.value)
+        SHARED_STORE(&view_in(shared, given.other)->born, 0, memory_order_release);
+}
+
+void view_apply(const segment *shared, change given) {
+    if (given.kind == ITEM_PATCH)
         SHARED_STORE(&patch_words(shared)[given.position],
                      given.value ? (uint64_t)given.node << 32 | given.value : 0,
                      memory_order_relaxed);
-        return;
-    }
-    /* Release, with view_find(): the name is whole. */
-    SHARED_STORE(&view->born, given.value ? version : 0, memory_order_release);
-    if (!given.value)
+    else if (given.kind == ITEM_VIEW && !given.value)
         free_chunks(shared, given.other);
+}
+
+/* Both release, with choose_layer(): whoever sees either sees the name and all of the patches. */
+void view_show(const segment *shared, change given, uint64_t version) {
+    if (given.kind != ITEM_VIEW && given.kind != ITEM_PATCH)
+        return;
+    named_view *view = view_in(shared, given.other);
+    SHARED_STORE(&view->changed_at, version, memory_order_release);
+    if (given.kind == ITEM_VIEW && given.value)
+        SHARED_STORE(&view->born, version, memory_order_release);
 }

@@ -53,16 +53,23 @@ typedef struct patch_walk {
 patch_walk patches_of(const segment *shared, uint32_t slot);
 bool next_patch(patch_walk *walk);
 
-/* ---- Under the editors' lock. The first two come before the commit, and nobody can see them. */
+/* ---- Under the editors' lock. The first three come before the commit, and nobody can see them. */
 
 /* Gives a free slot, which may be the one at view_slots(), a name. Returns 0 or the cause. */
 int view_prepare(const segment *shared, uint32_t slot, const view_name *name);
+
+/* Fails, as the next does, if so many more patches can't fit. A view keeps its chunks until it is
+ * destroyed, so a batch asks this before it claims any. */
+int patches_reserve(const segment *shared, uint64_t count);
 
 /* Moves the walk to a free word of its view, and gives it a chunk if need be. Returns 0, ERANGE
  * if there are no more, or another cause. */
 int next_free_patch(patch_walk *walk);
 
-/* Makes a change of a view or a patch live. */
-void view_apply(const segment *shared, change given, uint64_t version);
+/* Each is called for every change of a batch, before the next is for any. So a view goes before its
+ * patches do, and comes after them. */
+void view_hide(const segment *shared, change given);
+void view_apply(const segment *shared, change given);
+void view_show(const segment *shared, change given, uint64_t version);
 
 #endif
