@@ -1,4 +1,5 @@
 /* An editor, stopped or killed before each of its writes in turn, many times on one segment. */
+#include "cache/handle.h"
 #include "support/scene.h"
 #include "support/victim.h"
 
@@ -22,11 +23,11 @@ static pathshm_status cover_and_uncover(void *context) {
 static bool assert_nobody_is_held_up(scene *play) {
     scene_assert_answers(play, EITHER);
     pathshm_set_patience(play->writer, 0.0002);
-    pathshm_status status = scene_touch(play);
-    ck_assert(status == PATHSHM_BUSY || (status == PATHSHM_OK && scene_side(play) == AFTER));
+    bool locked = play->reader->shared->control->editor;
+    ASSERT_STATUS(scene_touch(play), locked ? PATHSHM_BUSY : PATHSHM_OK);
     ASSERT_STATUS(scene_repair(play), PATHSHM_OK);
     scene_assert_answers(play, EITHER);
-    return status == PATHSHM_OK;
+    return !locked;
 }
 
 static void assert_settles(scene *play, side found) {

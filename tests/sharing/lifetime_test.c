@@ -129,7 +129,7 @@ START_TEST(the_old_memory_goes_with_its_last_user) {
     ASSERT_STATUS(scene_replace(play), PATHSHM_OK);
     ASSERT_STATUS(scene_repair(play), PATHSHM_OK);
     scene_assert_answers(play, AFTER);
-    ck_assert_uint_eq(holds_on(&old), 1);
+    ck_assert_uint_eq(holds_on(&old), 2); /* the clone's mapping and descriptor */
     ASSERT_STATUS(pathshm_get_info(clone, &second), PATHSHM_OK);
     ck_assert_uint_eq(holds_on(&old), 0);
     ck_assert_uint_ne(first.generation, second.generation);

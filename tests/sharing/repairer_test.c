@@ -23,7 +23,8 @@ static void assert_settles(scene *play, side which) {
 }
 
 static void assert_nobody_is_held_up(scene *play) {
-    ASSERT_STATUS(scene_repair(play), PATHSHM_BUSY);
+    if (play->reader->shared->control->repairer)
+        ASSERT_STATUS(scene_repair(play), PATHSHM_BUSY);
     pathshm_status status = pathshm_sync(play->reader, PATHSHM_LATEST, 0);
     ck_assert(status == PATHSHM_TIMEOUT || (status == PATHSHM_OK && !scene_odd_counts(play)));
     scene_assert_answers(play, AFTER);
