@@ -77,6 +77,13 @@ static void draw_place(arena *ground, double at[3]) {
         memcpy(at, place.at, sizeof place.at);
 }
 
+/* In old files Detour's boxes leave the detail out, so it misses some hilltops. */
+static bool peer_finds(arena *ground, const double at[3]) {
+    double moved[3] = {at[0], at[1], at[2]};
+    return detour_snap(ground->peer, moved) &&
+           hypot(hypot(moved[0] - at[0], moved[1] - at[1]), moved[2] - at[2]) < 0.1;
+}
+
 static double our_length(arena *ground, const mesh_trip *journey) {
     pathshm_status status = pathshm_mesh_path(ground->cache, journey->from, journey->to, NULL,
                                               ground->corners, MOST_CORNERS, &ground->result);
@@ -150,7 +157,8 @@ static void measure_kind(arena *ground, trip_kind kind, json_t *row) {
     size_t rows = ground->chosen->rows, count = 0;
     mesh_trip *trips = allocate(rows, sizeof *trips);
     for (size_t draws = 0; count < rows && draws < DRAWS_PER_ROW * rows; draws++)
-        count += draw_trip(ground, kind, &trips[count]);
+        count += draw_trip(ground, kind, &trips[count]) && peer_finds(ground, trips[count].from) &&
+                 peer_finds(ground, trips[count].to);
     report_count(row, "polygons", ground->polygons);
     report_text(row, "trips", names[kind]);
     report_count(row, "rows", count);

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -63,7 +62,7 @@ static void put_in_order(entry *entries, size_t count, size_t leaf_size) {
 }
 
 static float rounded_down(double value) {
-    float near = (float)fmax(fmin(value, FLT_MAX), -FLT_MAX);
+    float near = (float)fmax(fmin(value, PLACE_BOUND), -PLACE_BOUND);
     return near > value ? nextafterf(near, -INFINITY) : near;
 }
 

@@ -8,12 +8,14 @@
 
 #include <stdint.h>
 
+#define PLACE_BOUND 1e37 /* a coordinate beyond this counts as this */
+
 enum {
     PLACE_BRANCHES = 4,
     PLACE_LEVELS = 16
 };
 
-/* By axis, then by box. A box that holds nothing has its low above its high. */
+/* By axis, then by box. A box that holds nothing runs from infinity down to its negative. */
 typedef struct place_branch {
     float low[3][PLACE_BRANCHES], high[3][PLACE_BRANCHES];
 } place_branch;

@@ -4,7 +4,7 @@
 
 bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint32_t steps,
                   uint8_t ground) {
-    if (steps && ground == 1 && terrain->lanes && !terrain->private)
+    if (steps && ground == 1 && terrain->lanes)
         return lane_is_plain(terrain, from, heading, steps);
     const graph *map = terrain->map;
     if (steps && ground_at(terrain, grid_node(map, from)) != ground)

@@ -13,17 +13,13 @@ typedef struct map_terrain {
     const _Atomic uint8_t *ground;
     const _Atomic uint8_t *fences;   /* by node, a bit for each closed heading; NULL without any */
     const _Atomic uint64_t *weights; /* by arc id, or ARC_CLOSED */
-    const _Atomic uint64_t *lanes;   /* see lanes.h; may be NULL, and is ignored under an overlay */
+    const _Atomic uint64_t *lanes;   /* see lanes.h; may be NULL */
     const struct overlay *private;   /* may be NULL */
     bool undercut;                   /* some arc is lighter than it was built */
 } map_terrain;
 
-uint8_t overlay_ground(const map_terrain *terrain, pathshm_node node);
-
 /* 0 if the node is closed, else its cost. */
 static inline uint8_t ground_at(const map_terrain *terrain, pathshm_node node) {
-    if (__builtin_expect(terrain->private != NULL, 0))
-        return overlay_ground(terrain, node);
     return atomic_load_explicit(&terrain->ground[node], memory_order_relaxed);
 }
 
@@ -99,6 +95,21 @@ typedef struct arc_walk {
 } arc_walk;
 
 void arcs_begin(arc_walk *walk, const map_terrain *terrain, pathshm_node node, direction way);
+
+/* The cost of the arc between two points of a mesh, or NO_PATH. It agrees with the walk. */
+static inline uint64_t mesh_arc_cost(const map_terrain *terrain, pathshm_node from,
+                                     pathshm_node to) {
+    const navmesh *mesh = terrain->map->mesh;
+    const mesh_point *one = point_of(mesh, from), *other = point_of(mesh, to);
+    const uint32_t *here = portal_at(mesh, one->portal)->faces,
+                   *there = portal_at(mesh, other->portal)->faces;
+    bool shared[2] = {(here[0] == there[0]) | (here[0] == there[1]),
+                      (here[1] == there[0]) | (here[1] == there[1])};
+    uint8_t ground = ground_at(terrain, here[shared[1]]);
+    if (shared[0] == shared[1] || !ground || !side_is_passable(mesh, 2 * one->portal + shared[0]))
+        return NO_PATH;
+    return ground * (points_apart(one, other) + 1);
+}
 
 /* The part of arcs_next() for a mesh. */
 bool mesh_arcs_next(arc_walk *walk);
