@@ -1,5 +1,5 @@
 /* pathshm block, unblock, cost, cover, uncover and arc; and sync, which waits for their repair. */
-#include "nodes.h"
+#include "mesh.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -58,19 +58,20 @@ static const option_spec batch_options[] = {
 static const option_spec view_option[] = {
     {"view", "VIEW", "edit this named view, not the shared map"}, {0}};
 
-#define EDIT_COMMAND(verb, action, value_operand, what)                                        \
-    static int run_##verb(const call *line) {                                                  \
-        return run_edit(line, action);                                                         \
-    }                                                                                          \
-    const command verb##_command = {.name = #verb,                                             \
-                                    .operands = "NAME " value_operand "AREA...",               \
-                                    .fewest = (action) == PATHSHM_SET_COST ? 3 : 2,            \
-                                    .most = ANY_NUMBER,                                        \
-                                    .summary = (what),                                         \
-                                    .details = "They form one batch, applied whole or not at " \
-                                               "all; its version is printed.\n" AREA_HELP,     \
-                                    .options = {json_option, view_option, batch_options},      \
-                                    .run = run_##verb}
+#define EDIT_COMMAND(verb, action, value_operand, what)                     \
+    static int run_##verb(const call *line) {                               \
+        return run_edit(line, action);                                      \
+    }                                                                       \
+    const command verb##_command = {                                        \
+        .name = #verb,                                                      \
+        .operands = "NAME " value_operand "AREA...",                        \
+        .fewest = (action) == PATHSHM_SET_COST ? 3 : 2,                     \
+        .most = ANY_NUMBER,                                                 \
+        .summary = (what),                                                  \
+        .details = "They form one batch, applied whole or not at "          \
+                   "all; its version is printed.\n" AREA_HELP,              \
+        .options = {json_option, view_option, reach_option, batch_options}, \
+        .run = run_##verb}
 
 EDIT_COMMAND(block, PATHSHM_BLOCK, "", "Block nodes, or shut doors");
 EDIT_COMMAND(unblock, PATHSHM_UNBLOCK, "", "Unblock nodes, or open doors");

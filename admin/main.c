@@ -1,5 +1,6 @@
 /* The pathshm tool: picks the command. */
 #include "command.h"
+#include "mesh.h"
 
 #include <pathshm.h>
 #include <signal.h>
@@ -7,15 +8,13 @@
 #include <unistd.h>
 
 static const command *const commands[] = {
-    &build_command,     &list_command,       &save_command,
-    &destroy_command,   &query_command,      &nearest_command,
-    &distances_command, &flood_command,      &random_command,
-    &sight_command,     &check_path_command, &would_cut_command,
-    &block_command,     &unblock_command,    &cost_command,
-    &cover_command,     &uncover_command,    &arc_command,
-    &view_command,      &sync_command,       &node_command,
-    &blocks_command,    &watch_command,      &render_command,
-    &stat_command,      &check_command,      NULL};
+    &build_command,  &list_command,    &save_command,       &destroy_command,
+    &query_command,  &nearest_command, &distances_command,  &flood_command,
+    &random_command, &sight_command,   &check_path_command, &would_cut_command,
+    &locate_command, &block_command,   &unblock_command,    &cost_command,
+    &cover_command,  &uncover_command, &arc_command,        &view_command,
+    &sync_command,   &node_command,    &blocks_command,     &watch_command,
+    &render_command, &stat_command,    &check_command,      NULL};
 
 static void print_help(void) {
     printf("Usage: pathshm COMMAND [NAME] ...\n\n"
@@ -23,6 +22,7 @@ static void print_help(void) {
     for (size_t i = 0; commands[i]; i++)
         printf("  %-12s%s\n", commands[i]->name, commands[i]->summary);
     printf("\nA grid's node is X,Y from 0,0 at the top left; a graph's is its id or name.\n"
+           "A place on a navigation mesh is X,Y,Z, with y up.\n"
            "Exit status: 0 done, 1 no path, 2 an error.\n"
            "pathshm COMMAND --help describes a command; pathshm --version gives the release.\n");
 }

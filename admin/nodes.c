@@ -1,5 +1,7 @@
 #include "nodes.h"
 
+#include "mesh.h"
+
 #include <errno.h>
 #include <math.h>
 #include <pathshm_read.h>
@@ -43,6 +45,10 @@ static void parse_rectangle(session *tool, const char *text, pathshm_edit *area)
 }
 
 void add_area(session *tool, area_list *areas, const char *text) {
+    if (is_mesh(&tool->info)) {
+        add_mesh_area(tool, areas, text);
+        return;
+    }
     pathshm_edit area = {.action = areas->action, .value = areas->value};
     if (is_grid(&tool->info) && strchr(text, ':'))
         parse_rectangle(tool, text, &area);

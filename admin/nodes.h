@@ -5,8 +5,10 @@
 #include "session.h"
 #include "words.h"
 
-#define AREA_HELP                                                             \
-    "An AREA is a node or, on a grid, a rectangle by two corners: X,Y:X,Y.\n" \
+#define AREA_HELP                                                                     \
+    "An AREA is a node or, on a grid, a rectangle by two corners: X,Y:X,Y.\n"         \
+    "On a mesh it is the polygon under X,Y,Z, or those that a box X,Y,Z:X,Y,Z or a\n" \
+    "circle:X,Y,Z,RADIUS[,HEIGHT] touches, or the off-mesh link:X,Y,Z, or a node.\n"  \
     "\"-\" reads any number of them from standard input."
 
 /* An area is a node or a rectangle. It is kept as an edit, which has the same geometry. */

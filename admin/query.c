@@ -1,5 +1,5 @@
 /* pathshm query: from one node to another, once or for each line of input. */
-#include "request.h"
+#include "mesh.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -7,6 +7,8 @@
 
 static int answer_trip(request *asked, const char *from_text, const char *to_text) {
     session *tool = &asked->tool;
+    if (is_mesh(&tool->info))
+        return answer_mesh_trip(asked, from_text, to_text);
     pathshm_node from = parse_node(tool, from_text), to = parse_node(tool, to_text), next = from;
     if (session_failed(tool))
         return EXIT_ERROR;
@@ -61,8 +63,9 @@ static int answer_line(request *asked) {
         status = session_refuse(tool, BROKEN_QUOTES);
     else if (!from || !to || more)
         status = session_refuse(tool, "a line must be two nodes, FROM TO%s",
-                                is_grid(&tool->info) ? ", as in 0,0 3,1"
-                                                     : "; quote a name that has spaces");
+                                is_grid(&tool->info)   ? ", as in 0,0 3,1"
+                                : is_mesh(&tool->info) ? ", as in 0,0,0 3,0,1"
+                                                       : "; quote a name that has spaces");
     else
         status = answer_trip(asked, from, to);
     free(copy);
@@ -114,6 +117,6 @@ const command query_command = {
     .most = 3,
     .summary = "Find a path",
     .details = "In a batch, quote a name that has spaces, or put a tab between FROM and TO.",
-    .options = {json_option, query_options, trip_options, shape_option, limit_options,
+    .options = {json_option, query_options, trip_options, shape_option, limit_options, reach_option,
                 layer_options, obstacle_options},
     .run = run_query};

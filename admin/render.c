@@ -1,4 +1,5 @@
 /* pathshm render: the map and its state as a PNG file, or in the terminal. */
+#include "mesh.h"
 #include "scene.h"
 
 #include <stdlib.h>
@@ -44,6 +45,13 @@ static int answer_render(request *asked) {
     session *tool = &asked->tool;
     const call *line = tool->line;
     picture *wanted = asked->context;
+    bool captioned =
+        option_given(line, "from") && !(wanted->file && strcmp(wanted->file, "-") == 0);
+    free(wanted->image.pixels);
+    wanted->image.pixels = NULL;
+    if (is_mesh(&tool->info))
+        return answer_mesh_render(asked, wanted->file ? &wanted->image : NULL, wanted->size,
+                                  captioned);
     scene shown = {.asked = asked,
                    .regions = option_given(line, "regions"),
                    .y_up = option_given(line, "y-up"),
@@ -60,14 +68,11 @@ static int answer_render(request *asked) {
     }
     if (compare)
         second = find_route(&shown, PATHSHM_BSTAR, second_path);
-    free(wanted->image.pixels);
-    wanted->image.pixels = NULL;
     if (!session_failed(tool) && wanted->file)
         wanted->image = paint_scene(&shown, wanted->size);
     else if (!session_failed(tool))
         sketch_scene(&shown);
     free(second_path);
-    bool captioned = travels && !(wanted->file && strcmp(wanted->file, "-") == 0);
     if (captioned)
         print_caption(tool, compare ? "exact: " : "", &first);
     if (captioned && compare)
@@ -94,7 +99,7 @@ static const option_spec render_options[] = {
     {"to", "NODE", "to here"},
     {"compare", NULL, "draw both the shortest path and B*'s route"},
     {"regions", NULL, "show the regions"},
-    {"crop", "X,Y:X,Y", "draw only this rectangle of a grid"},
+    {"crop", "X,Y:X,Y", "draw only this rectangle of a grid, or box X,Y,Z:X,Y,Z of a mesh"},
     {"size", "PIXELS", "about the length of the PNG's longer side (1024)"},
     {"y-up", NULL, "let y grow upward"},
     {0}};
@@ -108,6 +113,6 @@ const command render_command = {
     .details = "Without FILE:  # wall  . open  2-9 + cost  X blocked  C covered  A avoided\n"
                "               ~ stale  @ link  S start  G goal  * path  % B*'s route\n"
                "               - closed to the profile  | beside a fence",
-    .options = {render_options, trip_options, shape_option, limit_options, layer_options,
-                obstacle_options},
+    .options = {render_options, trip_options, shape_option, limit_options, reach_option,
+                layer_options, obstacle_options},
     .run = run_render};

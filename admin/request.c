@@ -1,5 +1,7 @@
 #include "request.h"
 
+#include "mesh.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +14,9 @@ const option_spec trip_options[] = {
     {"need-sight", NULL, "with --range, stop only where the goal can be seen"},
     {0}};
 
-const option_spec shape_option[] = {
-    {"shape", "nodes|turns|any-angle", "every node, turning points, or straight waypoints"}, {0}};
+const option_spec shape_option[] = {{"shape", "nodes|turns|any-angle|crossings",
+                                     "every node, turns, waypoints, or a mesh's edges too"},
+                                    {0}};
 
 const option_spec limit_options[] = {
     {"max-cost", "COST", "look no further than this cost"},
@@ -53,6 +56,7 @@ static pathshm_options read_options(const call *line) {
         options.flags |= option_given(line, flags[i].name) ? flags[i].flag : 0;
     options.profile = option_text(line, "profile");
     options.named_view = option_text(line, "view");
+    read_reach(line, options.reach);
     options.mode = option_choice(line, "mode");
     options.shape = option_choice(line, "shape");
     options.range = option_amount(line, "range", 0);

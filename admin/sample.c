@@ -1,5 +1,7 @@
 #include "sample.h"
 
+#include "mesh.h"
+
 #include <inttypes.h>
 #include <stddef.h>
 #include <time.h>
@@ -74,7 +76,8 @@ bool take_sample(sample *into, const char *name) {
     pathshm_info after = {0};
     do { /* until the parts are all of one map */
         *into = (sample){.name = name};
-        into->taken = read_sample(cache, into) >= 0;
+        into->taken = read_sample(cache, into) >= 0 &&
+                      (!is_mesh(&into->info) || pathshm_mesh_get_info(cache, &into->mesh) >= 0);
     } while (pathshm_get_info(cache, &after) >= 0 && after.generation != into->info.generation);
     if (!into->taken)
         complain("%s", pathshm_last_error(cache));
@@ -161,6 +164,7 @@ void print_sample_json(FILE *out, const sample *one) {
             fprintf(out, ",\"%s\":%" PRIu64, which->name, figure_value(one, which));
     }
     print_map_json(out, one);
+    print_mesh_facts(out, &one->mesh, true);
     print_relay_json(out, one);
     /* A string, because many JSON readers round numbers of 64 bits. */
     fprintf(out, ",\"generation\":\"%" PRIu64 "\",\"kernel\":\"%s\"}\n", one->info.generation,
@@ -170,6 +174,7 @@ void print_sample_json(FILE *out, const sample *one) {
 static void print_map_text(FILE *out, const sample *one) {
     const pathshm_info *info = &one->info;
     const pathshm_frame *frame = &one->frame;
+    print_mesh_facts(out, &one->mesh, false);
     if (info->moves == 8)
         fprintf(out, "  rules     corners %s, diagonal %.6g\n", corner_names[info->corners % 3],
                 info->diagonal);

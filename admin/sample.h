@@ -5,6 +5,7 @@
 
 #include "session.h"
 #include <pathshm_live.h>
+#include <pathshm_mesh.h>
 
 typedef struct sample {
     const char *name;
@@ -12,6 +13,7 @@ typedef struct sample {
     pathshm_info info;
     pathshm_stats stats;
     pathshm_frame frame;
+    pathshm_mesh_info mesh; /* all 0 on any other map */
     pathshm_profile profiles[PATHSHM_MAX_PROFILES];
     pathshm_relay_report relay; /* its state is PATHSHM_RELAY_NONE if the relay has fallen silent */
     char follows[PATHSHM_SOURCE_MAX];

@@ -1,5 +1,5 @@
 /* pathshm sight, check-path and would-cut: is a given way clear? */
-#include "request.h"
+#include "mesh.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +10,8 @@ static void begin_verdict(session *tool, pathshm_status status) {
 
 static int answer_sight(request *asked) {
     session *tool = &asked->tool;
+    if (is_mesh(&tool->info))
+        return answer_mesh_sight(asked);
     pathshm_node from = parse_node(tool, tool->line->operands[1]);
     pathshm_node to = parse_node(tool, tool->line->operands[2]);
     pathshm_status status = pathshm_line_of_sight(tool->cache, from, to, &asked->options);
@@ -34,6 +36,8 @@ static int print_cut(session *tool, pathshm_status status, node_list nodes, size
 
 static int answer_held_path(request *asked) {
     session *tool = &asked->tool;
+    if (is_mesh(&tool->info))
+        return answer_mesh_held_path(asked);
     node_list path = operand_nodes(tool, 1);
     if (path.count == 0)
         return session_refuse(tool, "the path has no nodes");
@@ -79,9 +83,9 @@ const command sight_command = {
     .operands = "NAME FROM TO",
     .fewest = 3,
     .most = 3,
-    .summary = "Tell whether the straight line between two cells is clear",
+    .summary = "Tell whether the straight line between two cells or places is clear",
     .details = "The exit status is 1 if it is cut.",
-    .options = {json_option, sight_options, layer_options, obstacle_options},
+    .options = {json_option, sight_options, reach_option, layer_options, obstacle_options},
     .run = run_sight};
 
 const command check_path_command = {
@@ -92,7 +96,7 @@ const command check_path_command = {
     .summary = "Tell whether a held path can still be walked",
     .details = "If not, name the first node that can't be entered, and exit with 1.\n"
                "\"-\" reads the nodes from standard input.",
-    .options = {json_option, shape_option, layer_options, obstacle_options},
+    .options = {json_option, shape_option, reach_option, layer_options, obstacle_options},
     .run = run_check_path};
 
 static const option_spec cut_options[] = {
@@ -105,5 +109,6 @@ const command would_cut_command = {
     .most = ANY_NUMBER,
     .summary = "Tell whether a block would cut places off from a base",
     .details = "If so, name the first of them, and exit with 1. Nothing is changed.",
-    .options = {json_option, cut_options, limit_options, layer_options, obstacle_options},
+    .options = {json_option, cut_options, limit_options, reach_option, layer_options,
+                obstacle_options},
     .run = run_would_cut};

@@ -1,5 +1,5 @@
 /* pathshm nearest, distances, flood and random: from one node to many. */
-#include "request.h"
+#include "mesh.h"
 
 #include <stdlib.h>
 #include <sys/random.h>
@@ -7,6 +7,8 @@
 
 static int answer_nearest(request *asked) {
     session *tool = &asked->tool;
+    if (is_mesh(&tool->info))
+        return answer_mesh_nearest(asked);
     pathshm_node from = parse_node(tool, tool->line->operands[1]);
     node_list targets = operand_nodes(tool, 2);
     pathshm_result result = {0};
@@ -55,6 +57,8 @@ static int end_table(session *tool, pathshm_status status) {
 
 static int answer_distances(request *asked) {
     session *tool = &asked->tool;
+    if (is_mesh(&tool->info))
+        return answer_mesh_distances(asked);
     pathshm_node from = parse_node(tool, tool->line->operands[1]);
     node_list targets = operand_nodes(tool, 2);
     double *costs = allocate(targets.count, sizeof *costs);
@@ -85,6 +89,10 @@ static int answer_flood(request *asked) {
 
 static int answer_random(request *asked) {
     session *tool = &asked->tool;
+    if (is_mesh(&tool->info))
+        return answer_mesh_random(asked, *(uint64_t *)asked->context);
+    if (option_given(tool->line, "radius"))
+        return session_refuse(tool, "--radius is for a mesh; here, give --max-cost");
     pathshm_node from = parse_node(tool, tool->line->operands[1]), node = from;
     double cost = 0;
     pathshm_status status = pathshm_random_reachable(tool->cache, from, &asked->options,
@@ -120,15 +128,15 @@ static int run_flood(const call *line) {
     return run_request(line, answer_flood, NULL);
 }
 
-const command nearest_command = {
-    .name = "nearest",
-    .operands = "NAME FROM AREA...",
-    .fewest = 3,
-    .most = ANY_NUMBER,
-    .summary = "Find the path to the cheapest of several targets",
-    .details = AREA_HELP,
-    .options = {json_option, shape_option, limit_options, layer_options, obstacle_options},
-    .run = run_nearest};
+const command nearest_command = {.name = "nearest",
+                                 .operands = "NAME FROM AREA...",
+                                 .fewest = 3,
+                                 .most = ANY_NUMBER,
+                                 .summary = "Find the path to the cheapest of several targets",
+                                 .details = AREA_HELP,
+                                 .options = {json_option, shape_option, limit_options, reach_option,
+                                             layer_options, obstacle_options},
+                                 .run = run_nearest};
 
 const command distances_command = {
     .name = "distances",
@@ -137,7 +145,7 @@ const command distances_command = {
     .most = ANY_NUMBER,
     .summary = "Give the cost from one node to each of several",
     .details = "Each line is a node and its cost, or \"none\".\n" AREA_HELP,
-    .options = {json_option, limit_options, layer_options, obstacle_options},
+    .options = {json_option, limit_options, reach_option, layer_options, obstacle_options},
     .run = run_distances};
 
 static const option_spec flood_options[] = {
@@ -155,13 +163,15 @@ const command flood_command = {
     .run = run_flood};
 
 static const option_spec random_options[] = {
-    {"seed", "N", "one seed gives one node (any by default)"}, {0}};
+    {"seed", "N", "one seed gives one node (any by default)"},
+    {"radius", "DISTANCE", "on a mesh, stay this near as seen from above"},
+    {0}};
 
-const command random_command = {
-    .name = "random",
-    .operands = "NAME FROM",
-    .fewest = 2,
-    .most = 2,
-    .summary = "Draw a node that can be reached, perhaps within a cost",
-    .options = {json_option, random_options, limit_options, layer_options, obstacle_options},
-    .run = run_random};
+const command random_command = {.name = "random",
+                                .operands = "NAME FROM",
+                                .fewest = 2,
+                                .most = 2,
+                                .summary = "Draw a node that can be reached, perhaps within a cost",
+                                .options = {json_option, random_options, limit_options,
+                                            reach_option, layer_options, obstacle_options},
+                                .run = run_random};
