@@ -1,3 +1,5 @@
+#include "mesh/mesh.h"
+#include "relay/relay.h"
 #include "run.h"
 #include "settings.h"
 
@@ -31,6 +33,20 @@ static const command commands[] = {
     {"scale", "", "generated maps of growing size", scale_command, 1u << 0, "zrpcs", 200},
     {"bstar", "[MAP SCEN]", "B* beside A* and the exact query", bstar_command, MAP_OR_NONE, "rpns",
      1000},
+    {"grounds", "[MAP SCEN]", "costs, hexagons, one-way links and open ground", grounds_command,
+     MAP_OR_NONE, "orpcns", 1000},
+    {"units", "[MAP SCEN]", "profiles and named views", units_command, MAP_OR_NONE, "vrpcns", 1000},
+    {"editors", "[MAP SCEN]", "processes that edit without a pause", editors_command, MAP_OR_NONE,
+     "Etns", 100},
+};
+
+/* These read their own words. */
+static const struct family {
+    const char *name, *operands, *purpose;
+    int (*run)(int count, char **words);
+} families[] = {
+    {"mesh", "[FILE...]", "paths on navigation meshes, beside Detour", mesh_command},
+    {"relay", "", "edits through a server to followers", relay_command},
 };
 
 static const option_help options[] = {
@@ -41,6 +57,9 @@ static const option_help options[] = {
     {'t', "seconds", "S", "the length of each run (2)"},
     {'a', "attached", "N", "workers in the run that measures memory; 0 leaves it out (64)"},
     {'z', "sizes", "N,...", "nodes in each map (10000,40000,100000,400000,1000000,4000000)"},
+    {'o', "side", "N", "cells along the side of the open ground (1024)"},
+    {'v', "views", "N,...", "the numbers of named views to try (64,1000)"},
+    {'E', "editors", "N", "editing processes (4)"},
     {'r', "rows", "N", "the most trips to time (1000; for scale, 200)"},
     {'p', "passes", "N", "timed passes, of which the quickest counts (5)"},
     {'c', "cells", "N", "random cells to block and unblock (300)"},
@@ -61,6 +80,8 @@ static void print_help(void) {
          "Times pathshm on real shared memory, and checks every answer.\n");
     for (const command *task = commands; task < commands + COUNT_OF(commands); task++)
         printf("  %-10s %-10s  %s\n", task->name, task->operands, task->purpose);
+    for (const struct family *next = families; next < families + COUNT_OF(families); next++)
+        printf("  %-10s %-10s  %s\n", next->name, next->operands, next->purpose);
     puts(
         "\nMAP and SCEN are a Moving AI map and its scenario; without them a map is generated.\n"
         "`pathshm-bench COMMAND --help` lists the options. The exit status is 2 after an error or\n"
@@ -117,6 +138,9 @@ static void set_option(settings *chosen, const option_help *option, char *text) 
     case 't': chosen->seconds = number(name, text, 0.01, 3600, false); break;
     case 'a': chosen->attached = whole(name, text, 0, MOST_PROCESSES); break;
     case 'z': chosen->sizes = list(name, text, FEWEST_NODES, PATHSHM_MAX_NODES); break;
+    case 'o': chosen->side = whole(name, text, 32, 16384); break;
+    case 'v': chosen->views = list(name, text, 1, PATHSHM_MAX_NAMED_VIEWS); break;
+    case 'E': chosen->editors = whole(name, text, 1, MOST_PROCESSES); break;
     case 'r': chosen->rows = whole(name, text, 1, MOST_REPEATS); break;
     case 'p': chosen->passes = whole(name, text, 1, MOST_REPEATS); break;
     case 'c': chosen->cells = whole(name, text, 1, MOST_REPEATS); break;
@@ -155,6 +179,9 @@ static settings read_settings(const command *task, int count, char **words) {
                        .rate = 1000,
                        .attached = 64,
                        .seconds = 2,
+                       .editors = 4,
+                       .side = 1024,
+                       .views = {{64, 1000}, 2},
                        .workers = {{1, 2}, 2},
                        .sizes = {{10000, 40000, 100000, 400000, 1000000, 4000000}, 6},
                        .build = PATHSHM_BUILD_OPTIONS_INIT};
@@ -185,6 +212,9 @@ int main(int count, char **words) {
         printf("pathshm-bench %s\n", pathshm_version());
         return 0;
     }
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (strcmp(families[i].name, words[1]) == 0)
+            return families[i].run(count - 1, words + 1);
     const command *task = find_command(words[1]);
     settings chosen = read_settings(task, count - 1, words + 1);
     run_begin();

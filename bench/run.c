@@ -37,12 +37,17 @@ static void handle_ending_signals(void (*handler)(int)) {
             signal(ending_signals[i], SIG_IGN);
 }
 
+static void destroy_if_ours(const char *name, void *unused) {
+    (void)unused;
+    if (strncmp(name, cache_name, strlen(cache_name)) == 0)
+        pathshm_destroy(name, NULL);
+}
+
 static _Noreturn void be_janitor(int pipe_end) {
     char byte;
     while (read(pipe_end, &byte, 1) < 0 && errno == EINTR)
         continue;
-    pathshm_destroy(cache_name, NULL);
-    pathshm_destroy(second_cache_name, NULL);
+    pathshm_list(destroy_if_ours, NULL, NULL);
     unlink(scratch_file);
     _exit(0);
 }

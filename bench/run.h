@@ -16,7 +16,7 @@ void run_begin(void);
 /* Removes the run's caches and file. */
 void run_end(void);
 
-/* The names that the run may use. */
+/* The names that the run may use, besides any that begins with the first. */
 const char *run_cache_name(void);
 const char *run_second_cache_name(void);
 const char *run_scratch_file(void);

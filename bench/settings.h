@@ -16,9 +16,9 @@ typedef struct number_list {
 typedef struct settings {
     const char *files[2]; /* the operands, or NULL */
     bool json, full, baselines;
-    uint32_t rows, passes, cells, seed, nodes, rate, attached;
+    uint32_t rows, passes, cells, seed, nodes, rate, attached, editors, side;
     double seconds;
-    number_list workers, sizes;
+    number_list workers, sizes, views;
     pathshm_build_options build;
 } settings;
 
@@ -27,5 +27,8 @@ void throughput_command(const settings *chosen, json_t *report);
 void dynamic_command(const settings *chosen, json_t *report);
 void scale_command(const settings *chosen, json_t *report);
 void bstar_command(const settings *chosen, json_t *report);
+void grounds_command(const settings *chosen, json_t *report);
+void units_command(const settings *chosen, json_t *report);
+void editors_command(const settings *chosen, json_t *report);
 
 #endif

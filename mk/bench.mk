@@ -1,7 +1,7 @@
 # pathshm-bench. Boost Graph's A* is built in where a C++ compiler finds it; BOOST=no leaves it out.
 
 BENCH := $(BUILD)/bin/pathshm-bench
-BENCH_OBJECTS := $(call objects,$(call sources,bench))
+BENCH_OBJECTS := $(call objects,$(call sources,bench bench/worlds))
 
 ifndef BOOST
 BOOST := $(shell echo '__has_include(<boost/graph/astar_search.hpp>)' | \

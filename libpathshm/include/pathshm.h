@@ -34,7 +34,7 @@ extern "C" {
 #define PATHSHM_API
 #endif
 
-#define PATHSHM_VERSION "0.1.0"
+#define PATHSHM_VERSION "0.2.0"
 
 /* The release of the library that is loaded, which may be later than PATHSHM_VERSION. */
 PATHSHM_API const char *pathshm_version(void);

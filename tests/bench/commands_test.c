@@ -55,6 +55,19 @@ START_TEST(dynamic_counts_the_cells_that_patches_change) {
 
 END_TEST
 
+START_TEST(other_worlds_are_timed_and_checked) {
+    const char *commands[] = {"grounds --nodes 2000 --side 40 --rows 20 --cells 2 --passes 1",
+                              "units --nodes 2000 --views 3 --rows 20 --cells 2 --passes 1",
+                              "editors --nodes 2000 --editors 3 --seconds 0.05"};
+    const char *tables[] = {"grounds", "profiles", "editors"};
+    json_t *report = report_of(commands[_i]);
+    ck_assert_uint_eq(json_array_size(json_object_get(report, tables[_i])), _i < 2 ? 6 : 3);
+    ck_assert_double_eq(figure(report, "wrong"), 0);
+    json_decref(report);
+}
+
+END_TEST
+
 START_TEST(generated_maps_follow_the_seed_and_the_size) {
     double nodes[3];
     const char *commands[] = {"scen --nodes 5000 --rows 1 --cells 1 --passes 1",
@@ -147,6 +160,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_command_prints_a_table_and_has_help, 0, QUICK_COMMANDS);
     tcase_add_test(tests, scen_has_the_headline_figures);
     tcase_add_test(tests, dynamic_counts_the_cells_that_patches_change);
+    tcase_add_loop_test(tests, other_worlds_are_timed_and_checked, 0, 3);
     tcase_add_test(tests, generated_maps_follow_the_seed_and_the_size);
     tcase_add_loop_test(tests, bad_input_gets_one_line, 0, sizeof refusals / sizeof *refusals);
     tcase_add_loop_test(tests, an_ended_run_leaves_no_cache_and_no_process, 0, 3);

@@ -1,0 +1,157 @@
+/* `units`: profiles beside caches that were built for each alone, and named views. */
+#include "../run.h"
+#include "world.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    GATES = 16,
+    GATE_CELLS = 8
+};
+
+/* Three sizes by two terrains. The first is the map's own. Value 5 is water. */
+static const char *const PROFILES[] = {"foot",
+                                       "cart:size=2",
+                                       "tank:size=3",
+                                       "scout:2=1,5=wall",
+                                       "wagon:size=2,2=1,5=wall",
+                                       "ram:size=3,2=1,5=wall"};
+
+/* The ground as the cache says that a profile finds it. */
+static ground ground_seen(const world *built, const pathshm_options *options, const ground *land) {
+    ground seen = ground_copy(land);
+    for (pathshm_node cell = 0; cell < land->width * land->height; cell++) {
+        pathshm_node_state state;
+        must(built->cache, pathshm_get_node_as(built->cache, options, cell, &state));
+        seen.costs[cell] = state.open ? state.cost : 0;
+    }
+    return seen;
+}
+
+/* Blocks the positions whose square holds each cell, and unblocks them. */
+static double time_blocks(const world *built, const ground *land, const pathshm_node *cells,
+                          size_t count, uint32_t size) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t x = cells[i] % land->width, y = cells[i] / land->width;
+        uint32_t wide = x + 1 < size ? x + 1 : size, tall = y + 1 < size ? y + 1 : size;
+        pathshm_edit edit = {PATHSHM_COVER, 0, cells[i] - (wide - 1) - (tall - 1) * land->width,
+                             wide, tall};
+        total += time_world_edit(built, NULL, edit);
+        edit.action = PATHSHM_UNCOVER;
+        total += time_world_edit(built, NULL, edit);
+    }
+    return total / (2 * (double)count);
+}
+
+static void report_profiles(workload *work, const settings *chosen, json_t *report) {
+    ground land = ground_of(&work->place->map);
+    add_patches(&land, "2235", &work->random);
+    pathshm_profile profiles[COUNT_OF(PROFILES)];
+    for (size_t i = 0; i < COUNT_OF(PROFILES); i++)
+        pathshm_profile_parse(PROFILES[i], &profiles[i], NULL);
+    pathshm_build_options options = chosen->build;
+    options.profiles = profiles + 1;
+    options.profile_count = COUNT_OF(PROFILES) - 1;
+    world together = world_build(&land, NULL, 0, &options);
+    pathshm_node *cells = allocate(chosen->cells, sizeof *cells);
+    for (size_t i = 0; i < chosen->cells; i++)
+        cells[i] = site_random_cell(work->place, &work->random);
+    double bytes = world_bytes(&together), bytes_apart = 0, edit_apart_us = 0;
+    for (size_t i = 0; i < COUNT_OF(PROFILES); i++) {
+        pathshm_options unit = PATHSHM_OPTIONS_INIT;
+        unit.profile = i ? profiles[i].name : NULL;
+        ground seen = ground_seen(&together, &unit, &land);
+        world alone = world_build(&seen, NULL, 0, &chosen->build);
+        trip *trips = world_trips(&alone, NULL, chosen->rows, &work->random);
+        double path_us =
+            time_world_paths(&together, &unit, trips, chosen->rows, chosen->passes).mean;
+        json_t *row = report_row(report, "profiles");
+        report_text(row, "profile", PROFILES[i]);
+        report_figure(row, "path_us", path_us);
+        report_figure(row, "over_alone",
+                      path_us /
+                          time_world_paths(&alone, NULL, trips, chosen->rows, chosen->passes).mean);
+        bytes_apart += world_bytes(&alone);
+        edit_apart_us += time_blocks(&alone, &land, cells, chosen->cells, profiles[i].unit_size);
+        world_destroy(&alone);
+        free(trips);
+        free(seen.costs);
+    }
+    double edit_us = time_blocks(&together, &land, cells, chosen->cells, 1);
+    report_count(report, "profiles_bytes", (uint64_t)bytes);
+    report_figure(report, "profiles_bytes_over_apart", bytes / bytes_apart);
+    report_figure(report, "profiles_edit_us", edit_us);
+    report_figure(report, "profiles_edit_over_apart", edit_us / edit_apart_us);
+    world_destroy(&together);
+    free(cells);
+    free(land.costs);
+}
+
+/* Each gate is a short wall across the middle of one of the workload's ways. */
+static void add_view(workload *work, const world *built, const char *name) {
+    const grid *map = &work->place->map;
+    pathshm_edit gates[GATES];
+    for (size_t i = 0; i < GATES; i++) {
+        const trip *journey = &work->trips[random_below(&work->random, (uint32_t)work->count)];
+        answer way = finder_find(&work->place->paths, journey);
+        pathshm_node middle = way.length ? way.path[way.length / 2] : journey->from;
+        box gate = {grid_x(map, middle), grid_y(map, middle), 1, 1};
+        *(i % 2 ? &gate.x : &gate.y) -= GATE_CELLS / 2;
+        *(i % 2 ? &gate.width : &gate.height) = GATE_CELLS;
+        gate = grid_clip(map, gate);
+        gates[i] = (pathshm_edit){PATHSHM_BLOCK, 0, grid_node(map, gate.x, gate.y),
+                                  (uint32_t)gate.width, (uint32_t)gate.height};
+    }
+    pathshm_batch batch = PATHSHM_BATCH_INIT;
+    batch.edits = gates;
+    batch.edit_count = GATES;
+    batch.named_view = name;
+    must(built->cache, pathshm_named_view_create(built->cache, name));
+    must(built->cache, pathshm_apply_batch(built->cache, &batch, NULL));
+}
+
+static summary time_in_view(workload *work, const settings *chosen, const world *built,
+                            const char *name) {
+    pathshm_options options = PATHSHM_OPTIONS_INIT;
+    options.named_view = name;
+    twister same = work->random;
+    trip *trips = world_trips(built, &options, chosen->rows, &same);
+    summary times = time_world_paths(built, &options, trips, chosen->rows, chosen->passes);
+    free(trips);
+    return times;
+}
+
+static void report_views(workload *work, const settings *chosen, uint32_t views, json_t *report) {
+    ground land = ground_of(&work->place->map);
+    world built = world_build(&land, NULL, 0, &chosen->build);
+    char name[PATHSHM_LABEL_MAX];
+    for (uint32_t i = 0; i < views; i++) {
+        snprintf(name, sizeof name, "team%u", i);
+        add_view(work, &built, name);
+    }
+    double start = now_s();
+    must(built.cache, pathshm_repair(built.cache));
+    json_t *row = report_row(report, "views");
+    report_count(row, "views", views);
+    report_figure(row, "repair_s", now_s() - start);
+    report_count(row, "with_matrices", stats_of(built.cache).view_layers);
+    report_count(row, "bytes", (uint64_t)world_bytes(&built));
+    double plain_us = time_in_view(work, chosen, &built, NULL).mean;
+    report_figure(row, "first_over_plain",
+                  time_in_view(work, chosen, &built, "team0").mean / plain_us);
+    report_figure(row, "last_over_plain", time_in_view(work, chosen, &built, name).mean / plain_us);
+    pathshm_edit edit = {PATHSHM_BLOCK, 0, site_random_cell(work->place, &work->random), 0, 0};
+    report_figure(row, "block_in_all_ms", time_world_edit(&built, NULL, edit) / 1000);
+    world_destroy(&built);
+    free(land.costs);
+}
+
+void units_command(const settings *chosen, json_t *report) {
+    workload work = workload_open(chosen, report);
+    report_profiles(&work, chosen, report);
+    for (size_t i = 0; i < chosen->views.count; i++)
+        report_views(&work, chosen, chosen->views.values[i], report);
+    workload_close(&work);
+}
