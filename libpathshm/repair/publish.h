@@ -6,7 +6,7 @@
 #ifndef PATHSHM_REPAIR_PUBLISH_H
 #define PATHSHM_REPAIR_PUBLISH_H
 
-#include "repair/pass.h"
+#include "repair/state.h"
 
 /* Recomputes and publishes one listed region, whose children are done, in this layer and in those
  * before it. PATHSHM_NO_SPACE or PATHSHM_NO_MEMORY leave it as it was. */
