@@ -8,9 +8,10 @@
 
 enum {
     /* The push takes about as long over this many stale nodes as one expansion of a jump search. */
-    NODES_PER_JUMP = 4,
+    NODES_PER_JUMP = 5,
+    JUMPS_TO_BEGIN = 160, /* and as long as this many to begin and to end */
     /* With fewer stale nodes, reading a guide takes longer than the push that it saves. */
-    GUIDED_FROM_NODES = 4096
+    GUIDED_FROM_NODES = 512
 };
 
 static inline outcome judge_ends(const query_context *query, pathshm_node from, pathshm_node to) {
@@ -146,10 +147,11 @@ static bool is_stale_in(query_context *query, uint64_t nodes) {
     return count_stale(query, 0, nodes) >= nodes;
 }
 
-/* ---- The jump search. Stopping it at the push's likely cost wastes at most as much again. */
+/* ---- The jump search */
 
-static bool jumping_pays(query_context *query, uint64_t expanded) {
-    return query->best_trust == MATRIX_INVALID || is_stale_in(query, NODES_PER_JUMP * expanded);
+static bool jumping_pays(query_context *query, uint64_t expansions) {
+    return query->best_trust == MATRIX_INVALID || expansions <= JUMPS_TO_BEGIN ||
+           is_stale_in(query, NODES_PER_JUMP * (expansions - JUMPS_TO_BEGIN));
 }
 
 static outcome by_jump(query_context *query, pathshm_node from, pathshm_node to, bool want_route) {
@@ -163,8 +165,7 @@ static outcome by_jump(query_context *query, pathshm_node from, pathshm_node to,
 /* ---- The push and the search */
 
 /* A second push does without the aids that may have been what failed in the first. */
-static outcome by_push(query_context *query, route_request *asked, node_set wanted,
-                       bool is_first) {
+static outcome by_push(query_context *query, route_request *asked, node_set wanted, bool is_first) {
     workspace *work = query->work;
     uint64_t writes;
     if (query->best_trust == MATRIX_INVALID)

@@ -123,7 +123,8 @@ static outcome by_spread(approach *job) {
         /* This flood is a gamble on top of what the looking costs, so the budget only bounds it. */
         uint64_t expanded = query->expanded;
         query->expanded = 0;
-        outcome flooded = by_flood(job, status == UNDECIDED ? tests / TESTS_PER_FLOODED_NODE : UINT64_MAX);
+        outcome flooded =
+            by_flood(job, status == UNDECIDED ? tests / TESTS_PER_FLOODED_NODE : UINT64_MAX);
         query->expanded = expanded;
         if (flooded != UNDECIDED && flooded != PATHSHM_OVER_BUDGET)
             return flooded;

@@ -51,11 +51,6 @@ static inline uint64_t plane_onward(const bit_plane *plane, int32_t line, int32_
     return load_low_first(plane_byte(plane, line, at)) >> (at & 7);
 }
 
-/* The cells from `at` backward, from the highest bit down. */
-static inline uint64_t plane_backward(const bit_plane *plane, int32_t line, int32_t at) {
-    return load_low_first(plane_byte(plane, line, at) - 7) << (7 - (at & 7));
-}
-
 static inline bool planes_open(const open_planes *planes, int32_t x, int32_t y) {
     return *plane_byte(&planes->rows, y, x) >> (x & 7) & 1;
 }

@@ -4,9 +4,9 @@
 
 bool reach_zone(pusher *push, uint32_t index, uint64_t cost) {
     size_t width = offer_width(&push->net.zones.items[index]), at = push->offers.count;
-    push->out_of_memory |= !ARRAY_RESERVE(push->offers, at + 3 * width + VECTOR) ||
-                           !ARRAY_RESERVE(push->line, width + VECTOR) ||
-                           !ARRAY_RESERVE(push->seeds, width);
+    push->out_of_memory |= !ARRAY_RESERVE(push->offers, at + 3 * width + 2 * VECTOR) ||
+                           !ARRAY_RESERVE(push->line, width + 2 * VECTOR) ||
+                           !ARRAY_RESERVE(push->seeds, width + 1);
     if (push->out_of_memory)
         return false;
     push->offers.count += 3 * width;
@@ -17,80 +17,82 @@ bool reach_zone(pusher *push, uint32_t index, uint64_t cost) {
     return true;
 }
 
-/* Lists the waiting gates that can still matter, as a cost from the base over a position. Those too
- * far from the base for 32 bits go on waiting. */
-static size_t list_seeds(pusher *push, uint32_t index, uint32_t *offers) {
+static inline const vertex_label *gate_label(const pusher *push, const zone *crossed, uint32_t j) {
+    return &push->labels.items[push->net.members.items[crossed->boundary + j]];
+}
+
+/* Lists the waiting gates that can still matter, and makes sure that the cheapest of them, whose
+ * place in the list is left in `*cheapest`, is within 32 bits of the base. */
+static size_t list_gates(pusher *push, uint32_t index, uint32_t *offers, size_t *cheapest) {
     const zone *crossed = &push->net.zones.items[index];
     zone_label *state = &push->zones.items[index];
-    const uint32_t *members = push->net.members.items + crossed->boundary;
     uint32_t *waits = offers + 2 * offer_width(crossed);
-    uint64_t least = NO_PATH, *seeds = push->seeds.items;
-    size_t count = 0, kept = 0;
-    for (uint32_t j = 0; j < crossed->region->boundary; j++) {
-        if (!waits[j])
-            continue;
-        const vertex_label *gate = &push->labels.items[members[j]];
+    seed *seeds = push->seeds.items;
+    size_t waiting_count = 0, count = 0;
+    for (uint32_t j = 0, end = crossed->region->boundary; j < end; j++) {
+        seeds[waiting_count].row = j;
+        waiting_count += waits[j] != 0;
+    }
+    uint64_t least = NO_PATH;
+    for (size_t i = 0; i < waiting_count; i++) {
+        const vertex_label *gate = gate_label(push, crossed, seeds[i].row);
         if (gate->cost + gate->rest >= push->best.bound) {
-            waits[j] = 0;
+            waits[seeds[i].row] = 0;
             continue;
         }
+        *cheapest = gate->cost < least ? count : *cheapest;
         least = MIN(least, gate->cost);
-        seeds[count++] = j;
+        seeds[count++] = seeds[i];
     }
     if (count && least - state->base >= LARGE_COST) {
         state->base = least - MIN(least, LARGE_COST / 2);
         fill_unreached(offers, 2 * offer_width(crossed));
     }
-    for (size_t i = 0; i < count; i++) {
-        const vertex_label *gate = &push->labels.items[members[seeds[i]]];
-        if (gate->cost - state->base < LARGE_COST)
-            seeds[kept++] = (gate->cost - state->base) << 32 | seeds[i];
-        else
-            push_wake(push, index, gate->cost + gate->rest);
-    }
-    return kept;
+    return count;
 }
 
-/* Each row spares others, so the rest are sifted after it, which also finds the next cheapest. */
-static void relax_rows(pusher *push, uint32_t index, uint32_t *offers, size_t count) {
-    const region_tree *tree = &push->query->layer->tree;
+/* Relaxes the rows of those of the listed gates that the offers don't spare. One that is too far
+ * from the base goes on waiting. */
+static void relax_rows(pusher *push, uint32_t index, uint32_t *offers, seed *seeds, size_t count) {
     const zone *crossed = &push->net.zones.items[index];
     zone_label *state = &push->zones.items[index];
-    uint32_t *waits = offers + 2 * offer_width(crossed), boundary = crossed->region->boundary;
-    for (uint64_t *seeds = push->seeds.items;;) {
-        uint64_t cheapest = NO_PATH;
-        size_t kept = 0;
-        for (size_t i = 0; i < count; i++) {
-            uint64_t next = seeds[kept] = seeds[i];
-            uint32_t j = (uint32_t)next;
-            bool matters =
-                (waits[j] == PINCHED_GATE) | ((waits[j] == GATE) & (next >> 32 < offers[j]));
-            waits[j] = matters ? waits[j] : 0;
-            cheapest = MIN(cheapest, matters ? next : NO_PATH);
-            kept += matters;
-        }
-        if (!(count = kept))
-            return;
-        seed row = {0, (uint32_t)(cheapest >> 32)};
-        uint32_t position = (uint32_t)cheapest;
-        waits[position] = 0;
-        tree->kernel->relax(
-            offers, boundary,
-            block_line(tree, crossed->region, position, FORWARD, boundary, push->line.items), 0,
-            &row, 1);
-        if (!ARRAY_PUSH(push->rows,
-                        (relaxed_row){state->base + row.cost, position, state->last_row}))
-            push->out_of_memory = true;
-        else
-            state->last_row = (uint32_t)push->rows.count - 1;
+    uint32_t *waits = offers + 2 * offer_width(crossed);
+    size_t kept = 0;
+    if (!ARRAY_RESERVE(push->rows, push->rows.count + count)) {
+        push->out_of_memory = true;
+        return;
     }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t j = seeds[i].row, kind = waits[j];
+        const vertex_label *gate = gate_label(push, crossed, j);
+        uint64_t cost = gate->cost - state->base;
+        if (cost >= LARGE_COST) {
+            push_wake(push, index, gate->cost + gate->rest);
+            continue;
+        }
+        waits[j] = 0;
+        if (kind == PINCHED_GATE || (kind == GATE && cost < offers[j])) {
+            seeds[kept++] = (seed){j, (uint32_t)cost};
+            push->rows.items[push->rows.count] = (relaxed_row){gate->cost, j, state->last_row};
+            state->last_row = (uint32_t)push->rows.count++;
+        }
+    }
+    if (kept)
+        block_relax(&push->query->layer->tree, crossed->region, FORWARD, seeds, kept, offers,
+                    push->line.items);
 }
 
 void cross_zone(pusher *push, uint32_t index) {
     const zone *crossed = &push->net.zones.items[index];
     const zone_label *state = &push->zones.items[index];
     uint32_t *offers = push->offers.items + state->offers, *before = offers + offer_width(crossed);
-    relax_rows(push, index, offers, list_seeds(push, index, offers));
+    size_t cheapest = 0, count = list_gates(push, index, offers, &cheapest);
+    if (!count)
+        return;
+    /* The cheapest row spares the most, so it goes first. */
+    seed first = push->seeds.items[cheapest];
+    relax_rows(push, index, offers, &first, 1);
+    relax_rows(push, index, offers, push->seeds.items, count);
     const uint32_t *members = push->net.members.items + crossed->boundary;
     for (uint32_t j = 0; j < crossed->region->boundary; j++)
         if (offers[j] < before[j])

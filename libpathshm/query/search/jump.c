@@ -7,7 +7,8 @@
 enum {
     DIAGONAL_STRETCH = 8,  /* steps, after which a diagonal that leads away waits its turn */
     LONGEST_DIAGONAL = 32, /* and after which any does */
-    FIRST_CHECK = 32,
+    FIRST_CHECK = 128,     /* expansions; it asks the referee again whenever they double */
+    FARTHEST_FORECAST = 8, /* times the expansions so far */
     EVERY_WAY = HEADINGS,
     SUPERSEDED
 };
@@ -75,58 +76,52 @@ static void queue_point(jumping *job, point at, uint64_t cost, unsigned heading)
         work->points.items[work->points.count++] = (jump_point){at, cost, job->current, heading};
 }
 
-/* The steps along a line to the goal or to the first cell just past a corner; 0 if a closed cell
- * comes first. */
+/* The steps along a line to the first cell that is closed, or is just past a corner. Bits are
+ * masked where they lie, since that takes one shift for three lines. */
 INLINE int32_t scan(const bit_plane *plane, int32_t line, int32_t from, int32_t sign,
-                    int32_t goal_line, int32_t goal_at) {
-    const uint64_t ahead = (UINT64_C(1) << PLANE_RUN) - 2;
-    for (int32_t steps = 0;; steps += PLANE_RUN - 1) {
-        int32_t at = from + sign * steps, stop;
-        bool is_open;
-        if (sign > 0) {
-            uint64_t own = plane_onward(plane, line, at), one = plane_onward(plane, line - 1, at);
-            uint64_t other = plane_onward(plane, line + 1, at);
-            uint64_t stops = (~own | (one & ~(one << 1)) | (other & ~(other << 1))) & ahead;
-            if (!stops)
-                continue;
-            stop = __builtin_ctzll(stops);
-            is_open = own >> stop & 1;
-        } else {
-            uint64_t own = plane_backward(plane, line, at);
-            uint64_t one = plane_backward(plane, line - 1, at);
-            uint64_t other = plane_backward(plane, line + 1, at);
-            uint64_t stops =
-                (~own | (one & ~(one >> 1)) | (other & ~(other >> 1))) & ahead << (63 - PLANE_RUN);
-            if (!stops)
-                continue;
-            stop = __builtin_clzll(stops);
-            is_open = own << stop >> 63;
+                    bool *is_open) {
+    const uint8_t *bytes = plane_byte(plane, line, from) - (sign < 0 ? 7 : 0);
+    const int32_t first = sign > 0 ? from & 7 : PLANE_RUN + (from & 7);
+    uint64_t ahead = sign > 0 ? ~UINT64_C(1) << first : (UINT64_C(1) << first) - 1;
+    for (int32_t passed = 0;; passed += PLANE_RUN, bytes += sign * PLANE_RUN / 8) {
+        uint64_t own = load_low_first(bytes), one = load_low_first(bytes - plane->stride);
+        uint64_t other = load_low_first(bytes + plane->stride);
+        uint64_t corners = sign > 0 ? (one & ~(one << 1)) | (other & ~(other << 1))
+                                    : (one & ~(one >> 1)) | (other & ~(other >> 1));
+        uint64_t stops = (~own | corners) & ahead;
+        if (stops) {
+            int32_t stop = sign > 0 ? __builtin_ctzll(stops) : 63 - __builtin_clzll(stops);
+            *is_open = own >> stop & 1;
+            return passed + sign * (stop - first);
         }
-        int32_t to_goal = (goal_at - from) * sign;
-        if (line == goal_line && to_goal > 0 && to_goal <= steps + stop)
-            return to_goal;
-        return is_open ? steps + stop : 0;
+        ahead = sign > 0 ? UINT64_MAX << 8 : UINT64_MAX >> 8;
     }
 }
 
-INLINE void jump_straight(jumping *job, point at, int32_t dx, int32_t dy, uint64_t cost) {
-    int32_t steps = dx ? scan(&job->planes.rows, at.y, at.x, dx, job->goal.y, job->goal.x)
-                       : scan(&job->planes.columns, at.x, at.y, dy, job->goal.x, job->goal.y);
-    if (steps)
+/* Returns whether the first step is open. */
+INLINE bool jump_straight(jumping *job, point at, int32_t dx, int32_t dy, uint64_t cost) {
+    bool is_open;
+    int32_t steps = dx ? scan(&job->planes.rows, at.y, at.x, dx, &is_open)
+                       : scan(&job->planes.columns, at.x, at.y, dy, &is_open);
+    if (dx ? at.y == job->goal.y : at.x == job->goal.x) {
+        int32_t to_goal = dx ? (job->goal.x - at.x) * dx : (job->goal.y - at.y) * dy;
+        is_open |= to_goal > 0 && to_goal <= steps;
+        steps = to_goal > 0 ? MIN(steps, to_goal) : steps;
+    }
+    if (is_open)
         queue_point(job, (point){at.x + dx * steps, at.y + dy * steps},
                     cost + job->straight * (uint64_t)steps, heading_of(dx, dy));
+    return is_open || steps > 1;
 }
 
 INLINE void follow_diagonal(jumping *job, point at, int32_t dx, int32_t dy, uint64_t cost) {
     const open_planes *planes = &job->planes;
-    for (unsigned steps = 1;
-         planes_open(planes, at.x + dx, at.y) & planes_open(planes, at.x, at.y + dy) &
-         planes_open(planes, at.x + dx, at.y + dy);
-         steps++) {
+    bool is_clear = planes_open(planes, at.x + dx, at.y) && planes_open(planes, at.x, at.y + dy);
+    for (unsigned steps = 1; is_clear && planes_open(planes, at.x + dx, at.y + dy); steps++) {
         at = (point){at.x + dx, at.y + dy};
         cost += job->diagonal;
-        jump_straight(job, at, dx, 0, cost);
-        jump_straight(job, at, 0, dy, cost);
+        is_clear = jump_straight(job, at, dx, 0, cost);
+        is_clear &= jump_straight(job, at, 0, dy, cost);
         if ((at.x == job->goal.x && at.y == job->goal.y) ||
             (steps % DIAGONAL_STRETCH == 0 &&
              (steps == LONGEST_DIAGONAL || cost + rest_from(job, at) > job->key))) {
@@ -211,6 +206,12 @@ static outcome write_route(const jumping *job, const map_terrain *terrain, route
                : UNDECIDED;
 }
 
+/* The expansions still to come, if the rest of the way goes as the part so far did. */
+static uint64_t forecast(uint64_t expanded, uint64_t whole, uint64_t rest) {
+    return MIN(expanded * rest / (whole - MIN(rest, whole) + 1), FARTHEST_FORECAST * expanded) +
+           expanded / 2;
+}
+
 outcome jump_route(query_context *query, jumper *work, const open_planes *planes, pathshm_node from,
                    pathshm_node to, jump_referee *may_go_on, bool want_route) {
     const graph *map = query->terrain.map;
@@ -225,7 +226,7 @@ outcome jump_route(query_context *query, jumper *work, const open_planes *planes
     work->points.count = work->open.count = 0;
     node_table_clear(&work->known);
     queue_point(&job, grid_point(map, from), 0, EVERY_WAY);
-    uint64_t expanded = 0;
+    uint64_t expanded = 0, whole = rest_from(&job, grid_point(map, from));
     for (uint32_t nearest = UINT32_MAX; work->open.count && !job.out_of_memory;) {
         waiting next = frontier_pop(&work->open);
         jump_point reached = work->points.items[next.item];
@@ -239,7 +240,7 @@ outcome jump_route(query_context *query, jumper *work, const open_planes *planes
         }
         nearest = MIN(nearest, next.rank);
         if (++expanded >= FIRST_CHECK && !(expanded & (expanded - 1)) &&
-            !may_go_on(query, expanded))
+            !may_go_on(query, forecast(expanded, whole, nearest)))
             return UNDECIDED;
         if (!query_spend(query))
             return PATHSHM_OVER_BUDGET;

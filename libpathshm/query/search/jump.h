@@ -1,7 +1,7 @@
 /* Jump point search, on the bit planes of a handle's mirror. It reads no matrix.
  *
  * On even ground, some shortest path takes each diagonal as early as it can. Such a path turns from
- * a straight line only just past a corner, so the search scans for those cells, 55 at a time, and
+ * a straight line only just past a corner, so the search scans for those cells, 56 at a time, and
  * queues nothing else but the rest of a long diagonal. The planes are private, so no edit can hide
  * a corner from a scan. */
 #ifndef PATHSHM_QUERY_SEARCH_JUMP_H
@@ -28,8 +28,8 @@ static inline bool jump_suits_ground(const open_planes *planes) {
     return planes->unusual == 0;
 }
 
-/* Whether the search should go on for as long again, after so many expansions. */
-typedef bool jump_referee(query_context *query, uint64_t expanded);
+/* Whether the search should go on, if it is likely to take so many more expansions. */
+typedef bool jump_referee(query_context *query, uint64_t expansions);
 
 /* Like exact_route() between open cells that differ, but UNDECIDED if the referee stops it. */
 outcome jump_route(query_context *query, jumper *work, const open_planes *planes, pathshm_node from,

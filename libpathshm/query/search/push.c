@@ -7,6 +7,13 @@
 
 #include <stdlib.h>
 
+/* In its turn, a zone also expands the vertices whose keys are a little above its own, which saves
+ * turns. These shift the key down to that margin. */
+enum {
+    REACH = 4,
+    GUIDED_REACH = 6
+};
+
 void pusher_free(pusher *push) {
     network_free(&push->net);
     free(push->labels.items);
@@ -40,29 +47,57 @@ static inline void expand(pusher *push, uint32_t index, uint64_t cost, uint64_t 
 
 /* False if the budget ran out. The zone's key stays meanwhile, so that it is not woken again. */
 static bool drain(pusher *push, uint32_t index) {
+    uint32_t later = NO_INDEX, last = NO_INDEX;
     push->zones.items[index].key = 0;
     for (uint32_t next; (next = push->zones.items[index].head) != NO_INDEX;) {
         vertex_label *lowered = &push->labels.items[next];
+        uint64_t key = lowered->cost + lowered->rest;
         push->zones.items[index].head = lowered->next;
         lowered->next = UNQUEUED;
-        if (lowered->cost + lowered->rest >= push->best.bound)
+        if (key >= push->best.bound)
             continue;
+        if (key > push->horizon) {
+            lowered->next = later;
+            last = later == NO_INDEX ? next : last;
+            later = next;
+            continue;
+        }
         if (!query_spend(push->query))
             return false;
-        expand(push, next, lowered->cost, lowered->cost + lowered->rest);
+        expand(push, next, lowered->cost, key);
     }
-    push->zones.items[index].key = NO_PATH;
+    zone_label *queue = &push->zones.items[index];
+    uint64_t least = queue->key = NO_PATH;
+    queue->head = later;
+    queue->tail = last;
+    for (; later != NO_INDEX; later = push->labels.items[later].next)
+        least = MIN(least, push->labels.items[later].cost + push->labels.items[later].rest);
+    push_wake(push, index, least);
     return true;
 }
 
+/* False if nothing waits, or memory ran out. The region breaks ties, since the zones' own order
+ * depends on earlier queries. */
+static bool queue_woken(pusher *push) {
+    for (uint32_t index; (index = push->woken) != NO_INDEX;) {
+        zone_label *state = &push->zones.items[index];
+        push->woken = state->next_woken;
+        state->next_woken = UNQUEUED;
+        push->out_of_memory |= !frontier_add(
+            &push->open, (waiting){state->key, push->net.zones.items[index].id, index});
+    }
+    return push->open.count && !push->out_of_memory;
+}
+
 static bool run_to_the_end(pusher *push) {
-    while (push->open.count && !push->out_of_memory) {
+    while (queue_woken(push)) {
         waiting next = frontier_pop(&push->open);
         if (next.key >= push->best.bound)
             break;
         if (next.key != push->zones.items[next.item].key)
             continue;
         push->zones.items[next.item].key = NO_PATH;
+        push->horizon = next.key + (next.key >> (push->guide ? GUIDED_REACH : REACH));
         if (is_crossed(&push->net.zones.items[next.item]))
             cross_zone(push, next.item);
         else if (!drain(push, next.item))
@@ -91,6 +126,7 @@ outcome push_request(pusher *push, query_context *query, route_request *asked, p
     while (push->touched.count)
         push->labels.items[push->touched.items[--push->touched.count]] = UNTOUCHED;
     push->zones.count = push->offers.count = push->rows.count = push->open.count = 0;
+    push->woken = NO_INDEX;
     push->query = query;
     push->asked = asked;
     push->guide = aids.guide;

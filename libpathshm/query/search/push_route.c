@@ -70,7 +70,8 @@ outcome push_write_route(pusher *push, unpacker *pieces) {
     TRY(trace_back(push, &first));
     terminal start = push->asked->starts.items[0];
     bool climbed = push->end_zones[FORWARD] != NO_INDEX;
-    route_begin(path, node_point(tree->map, climbed ? start.node : push->net.vertices.items[first].node));
+    route_begin(path,
+                node_point(tree->map, climbed ? start.node : push->net.vertices.items[first].node));
     path->cost = climbed ? start.cost : push->labels.items[first].cost;
     if ((climbed && !add_climb(push, FORWARD, first, pieces)) ||
         path->cost != push->labels.items[first].cost)

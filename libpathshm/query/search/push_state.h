@@ -28,6 +28,7 @@ typedef struct zone_label {
     uint32_t head, tail; /* opened: its queue of lowered vertices */
     uint32_t offers;     /* crossed: where they start, or NO_INDEX until a gate is reached */
     uint32_t last_row;
+    uint32_t next_woken;
 } zone_label;
 
 /* A row that was relaxed. */
@@ -43,15 +44,17 @@ typedef struct pusher {
     ARRAY(zone_label) zones;
     u32_array touched; /* the vertices whose labels are in use */
     u32_array offers, line, trail;
-    ARRAY(uint64_t) seeds;
+    ARRAY(seed) seeds;
     ARRAY(relaxed_row) rows;
     frontier open;
+    uint32_t woken; /* the first of the zones whose keys are lower than the heap has them */
 
     query_context *query;
     route_request *asked;
     spread_search *guide;
     standing best;
-    uint32_t last_vertex; /* of the best way */
+    uint64_t horizon; /* in the zone whose turn it is, vertices with higher keys go on waiting */
+    uint32_t last_vertex;  /* of the best way */
     uint32_t end_zones[2]; /* by direction: the zone that an end climbed out of, or NO_INDEX */
     bool out_of_memory;
 } pusher;
@@ -71,7 +74,7 @@ static inline bool push_keep_up(pusher *push) {
         push->labels.items[push->labels.count++] = UNTOUCHED;
     while (push->zones.count < zones)
         push->zones.items[push->zones.count++] =
-            (zone_label){NO_PATH, 0, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX};
+            (zone_label){NO_PATH, 0, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, UNQUEUED};
     return true;
 }
 
@@ -86,17 +89,20 @@ static inline void push_touch(pusher *push, uint32_t index) {
     push->touched.items[push->touched.count++] = index;
 }
 
-/* The region breaks ties, since the zones' own order depends on earlier queries. */
+/* A zone's key may fall many times in another's turn, so it goes into the heap only after that. */
 static inline void push_wake(pusher *push, uint32_t index, uint64_t key) {
-    if (key >= push->zones.items[index].key)
+    zone_label *state = &push->zones.items[index];
+    if (key >= state->key)
         return;
-    push->zones.items[index].key = key;
-    push->out_of_memory |=
-        !frontier_add(&push->open, (waiting){key, push->net.zones.items[index].id, index});
+    state->key = key;
+    if (state->next_woken == UNQUEUED) {
+        state->next_woken = push->woken;
+        push->woken = index;
+    }
 }
 
 static inline void push_lower(pusher *push, uint32_t index, uint64_t cost, uint32_t parent,
-                         uint32_t via) {
+                              uint32_t via) {
     vertex_label *known = &push->labels.items[index];
     if (cost >= known->cost)
         return;
