@@ -43,7 +43,7 @@ static double apart(vector a, vector b) {
 }
 
 static double nodes_apart(const world *model, pathshm_node a, pathshm_node b) {
-    return apart(centre(model, cell_of(model, a)), centre(model, cell_of(model, b)));
+    return sqrt(world_squared_apart(model, a, b));
 }
 
 /* The cell with the nearest centre. */

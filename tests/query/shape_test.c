@@ -95,7 +95,7 @@ static void verify_held(scene *at, const pathshm_result *held) {
 
 START_TEST(shapes_and_checks_follow_the_ground) {
     scene at;
-    scene_open(&at, _i, _i);
+    scene_open(&at, _i, _i % WORLD_KINDS);
     pathshm_node *cells = malloc(at.shared.count * sizeof *cells);
     for (int round = 0; round < 60; round++) {
         scene_next(&at);

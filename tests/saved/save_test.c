@@ -32,7 +32,7 @@ static void assert_same_paths(const world *model, pathshm *one, pathshm *other, 
 
 START_TEST(a_loaded_cache_has_the_edits_and_is_wholly_valid) {
     rng random = rng_seeded((uint64_t)_i);
-    world model = world_random(&random, (unsigned)_i);
+    world model = world_random_any(&random, (unsigned)_i);
     pathshm *cache = world_cache(&model, _i % 2 ? 6 : 0);
     edit_randomly(&model, cache, &random, 10);
     repair_and_check(cache);
@@ -227,8 +227,7 @@ START_TEST(a_handle_can_save_a_cache_that_was_destroyed) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_loaded_cache_has_the_edits_and_is_wholly_valid, 0,
-                        2 * WORLD_KINDS);
+    tcase_add_loop_test(tests, a_loaded_cache_has_the_edits_and_is_wholly_valid, 0, ALL_KINDS);
     tcase_add_test(tests, a_saved_file_replaces_a_cache_under_its_readers);
     tcase_add_loop_test(tests, options_that_shape_a_map_are_refused, 0, 6);
     tcase_add_test(tests, the_order_of_edits_leaves_no_trace);

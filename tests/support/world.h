@@ -55,7 +55,8 @@ enum {
 
 /* Grids under every other movement rule, some with fences or links. */
 enum {
-    RULE_KINDS = 14
+    RULE_KINDS = 14,
+    ALL_KINDS = WORLD_KINDS + RULE_KINDS
 };
 
 world world_random_rules(rng *random, unsigned kind);
@@ -65,6 +66,12 @@ world world_random_graph(rng *random, unsigned kind);
 
 /* A grid for kinds below GRID_KINDS, then a graph. */
 world world_random(rng *random, unsigned kind);
+
+/* Those of world_random(), then those of world_random_rules(). */
+world world_random_any(rng *random, unsigned kind);
+
+/* Every arc and fence points the other way. */
+world world_reversed(const world *model);
 
 world world_copy(const world *model);
 void world_free(world *model);
@@ -101,6 +108,9 @@ pathshm_node world_random_node(const world *model, rng *random);
  */
 pathshm_edit world_random_edit(const world *model, rng *random, pathshm_node near);
 void world_apply(world *model, const pathshm_edit *edits, size_t count);
+
+/* The square of the straight distance between two nodes. It is exact on a grid. */
+double world_squared_apart(const world *model, pathshm_node a, pathshm_node b);
 
 /* The cost of the live step between two cells, or INFINITY. Links do not count. */
 double world_grid_step(const world *model, pathshm_node from, pathshm_node to);

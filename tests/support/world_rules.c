@@ -44,6 +44,23 @@ uint16_t world_fence_bit(const world *model, pathshm_node from, pathshm_node to)
     return is_move(model, x, y, dx, dy) ? (uint16_t)(1u << (3 * dy + dx + 4)) : 0;
 }
 
+double world_squared_apart(const world *model, pathshm_node a, pathshm_node b) {
+    if (!model->width) {
+        const double *one = model->positions + 2 * (size_t)a,
+                     *other = model->positions + 2 * (size_t)b;
+        return (one[0] - other[0]) * (one[0] - other[0]) +
+               (one[1] - other[1]) * (one[1] - other[1]);
+    }
+    bool rows = model->hex <= PATHSHM_HEX_EVEN_R;
+    long width = model->width, ax = a % width, ay = a / width, bx = b % width, by = b / width;
+    double along = (double)(rows ? ax - bx : ay - by), lines = (double)(rows ? ay - by : ax - bx);
+    if (!model->hex)
+        return along * along + lines * lines;
+    double shift = model->hex == PATHSHM_HEX_ODD_R || model->hex == PATHSHM_HEX_ODD_Q ? 0.5 : -0.5;
+    along += shift * (double)(rows ? ay % 2 - by % 2 : ax % 2 - bx % 2);
+    return along * along + 0.75 * lines * lines;
+}
+
 void world_close_step(world *model, pathshm_node from, pathshm_node to) {
     uint16_t bit = world_fence_bit(model, from, to);
     model->fences[from].now |= bit;
@@ -126,6 +143,26 @@ world world_random_rules(rng *random, unsigned kind) {
             world_close_step(&model, to, from);
     }
     return model;
+}
+
+world world_random_any(rng *random, unsigned kind) {
+    kind %= ALL_KINDS;
+    return kind < WORLD_KINDS ? world_random(random, kind)
+                              : world_random_rules(random, kind - WORLD_KINDS);
+}
+
+world world_reversed(const world *model) {
+    world turned = world_copy(model);
+    memset(turned.first_arc, 0, model->count * sizeof *turned.first_arc);
+    memset(turned.fences, 0, model->count * sizeof *turned.fences);
+    turned.arc_count = 0;
+    for (size_t i = 0; i < model->arc_count; i++)
+        world_add_arc(&turned, model->arcs[i].to, model->arcs[i].from, model->arcs[i].weight);
+    for (pathshm_node node = 0, around[8]; node < model->count; node++)
+        for (size_t i = world_neighbours(model, node, around); i--;)
+            if (model->fences[node].now & world_fence_bit(model, node, around[i]))
+                turned.fences[around[i]].now |= world_fence_bit(model, around[i], node);
+    return turned;
 }
 
 /* The first node from a random one on that has a fence, so that some edits lift one. */

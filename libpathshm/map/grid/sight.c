@@ -71,8 +71,10 @@ static bool sight_over_squares(gaze *line, point from, point to) {
         if (now == end)
             break;
         bool new_column = next_column == now, new_row = next_row == now;
-        if (new_column && new_row ? !clears_corner(line, node, sideways, downward)
-                                  : is_fenced(terrain, node, new_column ? sideways : downward))
+        if (new_column && new_row && !clears_corner(line, node, sideways, downward))
+            return false;
+        if (terrain->fences && new_column != new_row &&
+            is_fenced(terrain, node, new_column ? sideways : downward))
             return false;
         node += (new_column ? across : 0) + (new_row ? down : 0);
         next_column += new_column ? per_column : 0;
