@@ -189,7 +189,7 @@ static void run_at_rate(fleet *hosts, double rate, json_t *row) {
     size_t edits = (size_t)fmax(1, fmin(rate * hosts->seconds, MOST_EDITS));
     double *made_s = allocate_shared(edits, sizeof *made_s);
     histogram *lags = allocate_shared((size_t)hosts->followers + 1, sizeof *lags);
-    pid_t observers[MOST_HOSTS];
+    pid_t observers[MOST_HOSTS] = {0};
     start_hosts(hosts);
     for (int i = 1; i <= hosts->followers; i++)
         if ((observers[i] = run_fork()) == 0)

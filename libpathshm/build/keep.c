@@ -151,7 +151,8 @@ static pathshm_status keep_step(keeper *keep, pathshm_node from, unsigned headin
             return drop_passage(keep, &way, "it", "is no step on the new map");
         change *item;
         TRY(batch_item_of(keep->into, (change){.kind = ITEM_FENCES, .node = way.ends[end]}, &item));
-        item->value = (item->value & ~(UINT64_C(1) << moved)) | (uint64_t)closed << moved;
+        uint64_t bit = UINT64_C(1) << moved;
+        item->value = closed ? item->value | bit : item->value & ~bit;
     }
     return PATHSHM_OK;
 }

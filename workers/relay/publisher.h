@@ -30,7 +30,7 @@ typedef struct publisher {
 bool begin_transaction(publisher *source);
 bool commit_transaction(publisher *source);
 
-/* The thread that serves requests until the term is over. */
-void *serve_requests(void *source);
+/* The thread that serves requests until the term is over. `context` is the publisher. */
+void *serve_requests(void *context);
 
 #endif
