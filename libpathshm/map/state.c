@@ -36,7 +36,7 @@ static pathshm_status check_rectangle(const graph *map, const pathshm_edit *edit
     if (!edit->width || !edit->height)
         return FAIL(error, PATHSHM_BAD_ARGUMENT, "a %ux%u rectangle has no cells", edit->width,
                     edit->height);
-    point corner = grid_point(map, edit->node);
+    point corner = grid_cell(map, edit->node);
     if (edit->width > map->facts.width - corner.x || edit->height > map->facts.height - corner.y)
         return FAIL(error, PATHSHM_BAD_NODE, "the %ux%u rectangle at %d,%d runs off the %ux%u map",
                     edit->width, edit->height, corner.x, corner.y, map->facts.width,

@@ -231,7 +231,20 @@ START_TEST(sync_waits_for_its_version_only) {
 
 END_TEST
 
+START_TEST(a_rectangle_of_hexagons_goes_by_columns_and_rows) {
+    world model = world_grid(5, 6, 6);
+    model.hex = PATHSHM_HEX_ODD_R + _i;
+    pathshm *cache = world_cache(&model, 0);
+    world_edit(&model, cache, &(pathshm_edit){PATHSHM_BLOCK, 0, 1, 4, 6}, 1);
+    ASSERT_STATUS(pathshm_apply(cache, &(pathshm_edit){PATHSHM_BLOCK, 0, 29, 2, 1}, 1, NULL), PATHSHM_BAD_NODE);
+    ASSERT_STATUS(pathshm_reachable(cache, 0, 25, NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_reachable(cache, 0, 29, NULL), PATHSHM_GOAL_BLOCKED);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_rectangle_of_hexagons_goes_by_columns_and_rows, 0, 4);
     tcase_add_test(tests, a_state_reads_back_with_its_three_parts_independent);
     tcase_add_test(tests, removing_one_of_two_overlapping_buildings_leaves_the_other);
     tcase_add_test(tests, covers_count_up_to_their_limit);
