@@ -79,6 +79,7 @@ static pathshm_node node_in_column(const world *model, rng *random, uint32_t x) 
 START_TEST(stale_matrices_guide_the_search_round_a_block) {
     rng random = rng_seeded(_i);
     world model = long_hall(&random, _i % 2);
+    model.spots[world_random_node(&model, &random)].cost = 2; /* which rules the jump search out */
     pathshm *cache = world_cache(&model, 0);
     uint64_t searches = 0, expanded = 0;
     for (int round = 0; round < 40; round++) {

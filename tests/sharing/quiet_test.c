@@ -37,6 +37,7 @@ typedef struct trial {
     pathshm *cache;
     const world *model;
     rng random;
+    const pathshm_options *options; /* that change no answer */
     size_t allocations, by_source[PATHSHM_SOURCE_BSTAR + 1], failures;
 } trial;
 
@@ -64,7 +65,7 @@ static pathshm_status query_in_silence(void *context) {
         ask(test->cache, from, to, true, &given);
         test->by_source[given.result.source]++;
         test->failures += given.status < 0 ||
-                          pathshm_reachable(test->cache, from, to, NULL) != given.status ||
+                          pathshm_reachable(test->cache, from, to, test->options) != given.status ||
                           pathshm_next_step(test->cache, from, to, NULL, &next) != given.status;
     }
     test->allocations = allocations;
@@ -108,6 +109,38 @@ START_TEST(the_matrices_answer_without_the_kernel_or_the_heap) {
     world_free(&model);
 }
 
+/* The units stand on shut doors, and the view's edits leave the ground as it is. */
+START_TEST(so_they_do_with_a_view_and_units_to_avoid) {
+    enum {
+        UNITS = 64
+    };
+
+    world model;
+    trial *test = trial_create(&model, _i);
+    pathshm *editor = test_attach(test->cache->name.text, PATHSHM_WRITE);
+    pathshm_node units[UNITS];
+    pathshm_view *view;
+    ASSERT_STATUS(pathshm_view_create(editor, &view), PATHSHM_OK);
+    for (int i = 0; i < UNITS; i++) {
+        pathshm_edit shut = {PATHSHM_BLOCK, 0, world_random_node(&model, &test->random), 0, 0};
+        world_edit(&model, editor, &shut, 1);
+        ASSERT_STATUS(pathshm_view_apply(editor, view, &shut, 1), PATHSHM_OK);
+        units[i] = shut.node;
+    }
+    repair_and_check(editor);
+    pathshm_options options = PATHSHM_OPTIONS_INIT;
+    options.view = view;
+    options.avoid = units;
+    options.avoid_count = UNITS;
+    test->options = &options;
+    assert_child_succeeds(child_start(query_in_silence, test));
+    ck_assert_uint_eq(test->allocations + test->failures, 0);
+    pathshm_view_destroy(view);
+    pathshm_detach(editor);
+    pathshm_detach(test->cache);
+    world_free(&model);
+}
+
 /* A handle whose cache is gone looks the name up at each query. */
 START_TEST(the_filter_catches_a_system_call) {
     world model;
@@ -123,5 +156,6 @@ START_TEST(the_filter_catches_a_system_call) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_matrices_answer_without_the_kernel_or_the_heap, 0, WORLD_KINDS);
+    tcase_add_loop_test(tests, so_they_do_with_a_view_and_units_to_avoid, 0, WORLD_KINDS);
     tcase_add_test(tests, the_filter_catches_a_system_call);
 }
