@@ -167,7 +167,8 @@ START_TEST(a_range_with_sight_ends_at_the_cheapest_node_that_sees) {
         world seen = stage_seen(&at);
         double wanted = cheapest_with_sight(&at, &seen);
         ck_assert_msg(status >= 0 && costs_agree(cost, wanted), "%f, expected %f", cost, wanted);
-        at.options.flags = at.options.range = 0;
+        at.options.flags = 0;
+        at.options.range = 0;
         world_verify(&seen, at.cache, at.from, at.to, &at.options);
         world_free(&seen);
     }
@@ -229,8 +230,7 @@ START_TEST(a_range_and_a_partial_path_measure_height_too) {
     const double places[] = {0, 0, 0, 8, 0, 0, 10, 0, 9, 10, 0, 0};
     pathshm_map *map;
     ASSERT_STATUS(pathshm_map_graph(4, 0, &map, NULL), PATHSHM_OK);
-    ASSERT_STATUS(pathshm_map_add_arc(map, 0, 1, 30, NULL), PATHSHM_OK);
-    ASSERT_STATUS(pathshm_map_add_arc(map, 0, 2, 20, NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_map_add_arcs(map, (pathshm_arc[]){{0, 1, 30}, {0, 2, 20}}, 2, NULL), PATHSHM_OK);
     ASSERT_STATUS(pathshm_map_set_positions_3d(map, places, NULL), PATHSHM_OK);
     const char *name = test_cache_name();
     ASSERT_STATUS(pathshm_build(name, map, NULL, NULL), PATHSHM_OK);
@@ -242,7 +242,7 @@ START_TEST(a_range_and_a_partial_path_measure_height_too) {
     ASSERT_STATUS(pathshm_next_step(cache, 0, 3, &options, &next), _i ? PATHSHM_PARTIAL : PATHSHM_OK);
     ck_assert_uint_eq(next, 1);
     pathshm_detach(cache);
-    pathshm_map_free(map);
+    pathshm_map_destroy(map);
 }
 
 START_TEST(bad_input_is_named_and_changes_nothing) {

@@ -23,7 +23,7 @@ typedef struct scene {
 static inline void scene_open(scene *at, int number, unsigned kind) {
     static const uint32_t region_sizes[] = {0, 4, 12, 1, 700};
     *at = (scene){.random = rng_seeded((uint64_t)number)};
-    at->shared = world_random(&at->random, kind);
+    at->shared = world_random_any(&at->random, kind);
     at->seen = world_copy(&at->shared);
     at->cache = world_cache(&at->shared, region_sizes[number / WORLD_KINDS % 5]);
     at->path = malloc(at->shared.count * sizeof *at->path);

@@ -157,7 +157,7 @@ START_TEST(work_and_scratch_follow_the_nodes_and_not_the_cells) {
     ck_assert_uint_eq(ask(cache, 0, SIDE * SIDE - 1, &options, PATHSHM_PARTIAL).end,
                       (ROOM - 2) * SIDE + ROOM - 1);
     pathshm_detach(cache);
-    pathshm_map_free(map);
+    pathshm_map_destroy(map);
     free(cells);
 }
 

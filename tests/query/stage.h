@@ -205,7 +205,7 @@ static inline world stage_world(const stage *at, const pathshm_node *starts, siz
                                 bool unblocked) {
     world cells = stage_cells(at);
     for (pathshm_node node = 0; unblocked && node < cells.count; node++)
-        cells.spots[node].blocked = cells.spots[node].covers = 0;
+        cells.spots[node] = (spot){.wall = cells.spots[node].wall, .cost = cells.spots[node].cost};
     size_t listed = at->options.avoid_count;
     for (size_t i = 0; i < listed + (at->private_view ? at->private_view->unit_count : 0); i++) {
         pathshm_node unit = i < listed ? at->avoid[i] : at->private_view->units[i - listed];

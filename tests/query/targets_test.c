@@ -3,21 +3,14 @@
 
 enum {
     ROUNDS = 60,
-    SEEDS = 4 * WORLD_KINDS,
+    SEEDS = 2 * ALL_KINDS,
     MOST_TARGETS = 40
 };
 
-static double apart(const world *model, size_t a, size_t b) {
-    uint32_t width = model->width;
-    const double *at = model->positions;
-    double dx = width ? (int)(a % width) - (int)(b % width) : at[2 * a] - at[2 * b];
-    double dy = width ? (int)(a / width) - (int)(b / width) : at[2 * a + 1] - at[2 * b + 1];
-    return dx * dx + dy * dy;
-}
-
 static bool is_in_range(const scene *at, pathshm_node node) {
     double range = at->options.range;
-    return node == at->to || (range > 0 && apart(&at->seen, node, at->to) <= range * range);
+    return node == at->to ||
+           (range > 0 && world_squared_apart(&at->seen, node, at->to) <= range * range);
 }
 
 typedef struct ending {
@@ -36,7 +29,7 @@ static ending best_ending(const scene *at) {
             full.cost = fmin(full.cost, costs[node]);
             full.status = isfinite(full.cost) ? PATHSHM_OK : PATHSHM_UNREACHABLE;
         }
-        double gap = may_fall_short ? apart(&at->seen, node, at->to) : 0;
+        double gap = may_fall_short ? world_squared_apart(&at->seen, node, at->to) : 0;
         if (isfinite(costs[node]) &&
             (gap < part.apart || (gap == part.apart && costs[node] < part.cost)))
             part = (ending){PATHSHM_PARTIAL, costs[node], gap};
@@ -68,8 +61,9 @@ static void verify_ending(scene *at, ending best) {
         return;
     ASSERT_COST(result.cost, best.cost);
     ASSERT_COST(assert_walkable(&at->seen, at->path, at->from, &result), best.cost);
-    ck_assert(best.status == PATHSHM_OK ? is_in_range(at, result.end)
-                                        : apart(&at->seen, result.end, at->to) == best.apart);
+    ck_assert(best.status == PATHSHM_OK
+                  ? is_in_range(at, result.end)
+                  : world_squared_apart(&at->seen, result.end, at->to) == best.apart);
 }
 
 static void follow_next_steps(scene *at, ending best) {
@@ -90,7 +84,7 @@ static void follow_next_steps(scene *at, ending best) {
 static void seal_off(scene *at, pathshm_node centre) {
     double radius = 1 + rng_below(&at->random, 5);
     for (pathshm_node node = 0; node < at->shared.count; node++)
-        if (fabs(sqrt(apart(&at->shared, node, centre)) - radius) < 0.75)
+        if (fabs(sqrt(world_squared_apart(&at->shared, node, centre)) - radius) < 0.75)
             world_edit_node(&at->shared, at->cache, PATHSHM_BLOCK, 0, node);
 }
 
@@ -173,15 +167,6 @@ START_TEST(many_targets_share_one_query) {
     scene_close(&at);
 }
 
-static world turned_round(const world *model) {
-    world copy = *model;
-    copy.arc_count = 0;
-    copy = world_copy(&copy);
-    for (size_t i = 0; i < model->arc_count; i++)
-        world_add_arc(&copy, model->arcs[i].to, model->arcs[i].from, model->arcs[i].weight);
-    return copy;
-}
-
 static void verify_flood(scene *at, const world *model, pathshm_reached *reached) {
     double *costs = world_costs(model, at->from);
     size_t count, wanted = 0;
@@ -220,7 +205,7 @@ START_TEST(a_flood_lists_every_node_within_the_cost) {
         scene_next(&at);
         at.options.flags |= round % 2 ? PATHSHM_TOWARD_SOURCE : 0;
         at.options.max_cost = round % 3 ? scene_limit(&at, round * 2) : PATHSHM_NO_LIMIT;
-        world model = round % 2 ? turned_round(&at.seen) : world_copy(&at.seen);
+        world model = round % 2 ? world_reversed(&at.seen) : world_copy(&at.seen);
         verify_flood(&at, &model, reached);
         world_free(&model);
     }
@@ -306,7 +291,7 @@ START_TEST(options_that_do_not_apply_are_refused) {
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, paths_end_where_they_should, 0, SEEDS);
     tcase_add_loop_test(tests, many_targets_share_one_query, 0, SEEDS);
-    tcase_add_loop_test(tests, a_flood_lists_every_node_within_the_cost, 0, WORLD_KINDS);
+    tcase_add_loop_test(tests, a_flood_lists_every_node_within_the_cost, 0, ALL_KINDS);
     tcase_add_loop_test(tests, a_start_in_a_pocket_gets_a_partial_path, 0, 2);
     tcase_add_test(tests, costs_too_large_for_the_matrices_are_not_lost);
     tcase_add_loop_test(tests, a_limit_is_not_unreachable, 0, 2);

@@ -77,7 +77,7 @@ START_TEST(a_thousand_views_take_under_ten_megabytes) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, private_edits_add_to_shared_ones, 0, 4 * WORLD_KINDS);
+    tcase_add_loop_test(tests, private_edits_add_to_shared_ones, 0, 2 * ALL_KINDS);
     tcase_add_test(tests, a_door_shut_in_one_view_is_open_to_others);
     tcase_add_test(tests, a_views_cost_outlasts_a_shared_rise_past_it);
     tcase_add_test(tests, a_thousand_views_take_under_ten_megabytes);
