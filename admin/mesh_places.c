@@ -49,7 +49,7 @@ static void print_coordinate(FILE *out, double value) {
 }
 
 const option_spec reach_option[] = {
-    {"reach", "X,Y,Z", "how far to look round a position; on a mesh, usually 2,4,2"}, {0}};
+    {"reach", "X,Y,Z", "how far to look round a position (on a mesh, 2,4,2)"}, {0}};
 
 void read_reach(const call *line, double reach[3]) {
     const char *text = option_text(line, "reach");
@@ -73,7 +73,8 @@ static unsigned parse_shape(session *tool, const char *text, double at[5], doubl
         pathshm_mesh_info info = {0};
         session_accept(tool, pathshm_mesh_get_info(tool->cache, &info));
         at[4] = info.reach[1] / 2;
-        parse_numbers(tool, text + strlen(CIRCLE), 4, 5, "a circle; write X,Y,Z,RADIUS[,HEIGHT]", at);
+        parse_numbers(tool, text + strlen(CIRCLE), 4, 5, "a circle; write X,Y,Z,RADIUS[,HEIGHT]",
+                      at);
         extent[0] = extent[2] = at[3];
         extent[1] = at[4];
         return PATHSHM_SELECT_CIRCLE;
@@ -113,9 +114,11 @@ void add_mesh_area(session *tool, area_list *areas, const char *text) {
     pathshm_node one = numbered ? parse_node(tool, text) : 0;
     node_list nodes = numbered ? (node_list){0} : select_nodes(tool, text);
     for (size_t i = 0; i < nodes.count + numbered && !session_failed(tool); i++) {
-        areas->items = make_room(areas->items, &areas->capacity, areas->count + 1, sizeof *areas->items);
-        areas->items[areas->count++] = (pathshm_edit){
-            .action = areas->action, .value = areas->value, .node = numbered ? one : nodes.items[i]};
+        areas->items =
+            make_room(areas->items, &areas->capacity, areas->count + 1, sizeof *areas->items);
+        areas->items[areas->count++] = (pathshm_edit){.action = areas->action,
+                                                      .value = areas->value,
+                                                      .node = numbered ? one : nodes.items[i]};
     }
     free(nodes.items);
 }

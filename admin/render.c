@@ -99,7 +99,7 @@ static const option_spec render_options[] = {
     {"to", "NODE", "to here"},
     {"compare", NULL, "draw both the shortest path and B*'s route"},
     {"regions", NULL, "show the regions"},
-    {"crop", "X,Y:X,Y", "draw only this rectangle of a grid, or box X,Y,Z:X,Y,Z of a mesh"},
+    {"crop", "X,Y:X,Y", "draw only this part; of a mesh, X,Y,Z:X,Y,Z"},
     {"size", "PIXELS", "about the length of the PNG's longer side (1024)"},
     {"y-up", NULL, "let y grow upward"},
     {0}};
