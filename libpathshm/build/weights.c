@@ -35,15 +35,15 @@ static double outlier_weight(const double *weights, uint32_t count) {
     return taken ? OUTLIER_FACTOR * sample[(taken - 1) * 9 / 10] : INFINITY;
 }
 
-/* What a long path weighs: twice the depth of a breadth-first forest, whichever way its arcs point.
- * Outliers count for little, since paths avoid them or can't be helped. Negative without memory. */
-static double long_path_weight(const graph *map, const double *weights) {
-    uint32_t nodes = map->facts.node_limit, *queue = malloc(nodes * sizeof *queue);
-    float *depth = malloc(nodes * sizeof *depth), deepest = queue && depth ? 0 : -1;
+/* The depth of a breadth-first forest, whichever way its arcs point. Outliers count for little,
+ * since paths avoid them or can't be helped. */
+static float forest_depth(const graph *map, const double *weights, uint32_t *queue, float *depth) {
+    uint32_t nodes = map->facts.node_limit;
+    float deepest = 0;
     double outlier = outlier_weight(weights, map->facts.arc_count);
-    for (uint32_t node = 0; deepest >= 0 && node < nodes; node++)
+    for (uint32_t node = 0; node < nodes; node++)
         depth[node] = -1;
-    for (uint32_t root = 0, head = 0, tail = 0; deepest >= 0 && root < nodes; root++) {
+    for (uint32_t root = 0, head = 0, tail = 0; root < nodes; root++) {
         if (depth[root] >= 0)
             continue;
         depth[queue[tail++] = root] = 0;
@@ -57,9 +57,17 @@ static double long_path_weight(const graph *map, const double *weights) {
                             depth[at] + (float)fmin(weights[span.next->id], outlier);
         }
     }
+    return deepest;
+}
+
+/* Negative if memory ran out. */
+static double long_path_weight(const graph *map, const double *weights) {
+    uint32_t *queue = calloc(map->facts.node_limit, sizeof *queue);
+    float *depth = calloc(map->facts.node_limit, sizeof *depth);
+    double weight = queue && depth ? 2 * (double)forest_depth(map, weights, queue, depth) : -1;
     free(queue);
     free(depth);
-    return 2 * (double)deepest;
+    return weight;
 }
 
 /* The mean share of a weight that is lost; exactly 0 if all are whole at that scale. */

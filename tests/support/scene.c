@@ -1,6 +1,6 @@
+#include "support/scene.h"
 #include "cache/handle.h"
 #include "repair/repairer.h"
-#include "support/scene.h"
 #include "support/victim.h"
 
 #include <stdlib.h>

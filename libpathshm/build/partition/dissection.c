@@ -128,6 +128,9 @@ static void take_offers(void *context) {
         if (*ticket && !is_over(cuts, plan))
             work_on(&self, *ticket - 1);
     }
+    free(self.knife.local);
+    arena_free(&self.knife.scratch);
+    arena_free(&self.scratch);
 }
 
 static void supervise(const blueprint *plan, const dissection *cuts, pid_t *children,
