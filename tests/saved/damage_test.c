@@ -8,12 +8,14 @@ enum {
     GRAPH_1,
     GRID_2,
     GRAPH_2,
+    MESH_2,
     FIXTURE_COUNT
 };
 
 static const char *const FIXTURES[] = {
     "tests/saved/fixtures/grid-v1.pathshm", "tests/saved/fixtures/graph-v1.pathshm",
-    "tests/saved/fixtures/grid-v2.pathshm", "tests/saved/fixtures/graph-v2.pathshm"};
+    "tests/saved/fixtures/grid-v2.pathshm", "tests/saved/fixtures/graph-v2.pathshm",
+    "tests/saved/fixtures/mesh-v2.pathshm"};
 
 static void assert_load_refused(const char *data, size_t bytes, const char *cause) {
     const char *name = test_cache_name(), *file = test_file("damaged", data, bytes);
@@ -152,6 +154,7 @@ static const struct {
     {GRID_2, SAVED_OWN_NODES, 0, 4, "nodes"},
     {GRID_2, SAVED_VIEWS, 0, 0x2f2f2f2f, "damaged"},
     {GRID_2, SAVED_EDITS, offsetof(saved_edit, node), 1000, "damaged"},
+    {MESH_2, SAVED_MESH, 0, UINT32_MAX, "its mesh has"},
     {GRAPH_2, SAVED_EDITS, 0, 99, "damaged"},
 };
 

@@ -2,7 +2,7 @@
 #ifndef PATHSHM_TESTS_EXERCISE_H
 #define PATHSHM_TESTS_EXERCISE_H
 
-#include <pathshm.h>
+#include <pathshm_mesh.h>
 #include <stdlib.h>
 
 static inline pathshm_node pick_node(const pathshm_info *info, uint32_t *dice) {
@@ -10,7 +10,26 @@ static inline pathshm_node pick_node(const pathshm_info *info, uint32_t *dice) {
     return (pathshm_node)((uint64_t)*dice * info->node_limit >> 32);
 }
 
+/* From a corner of one polygon to one of another. */
+static inline void exercise_mesh(pathshm *cache, const pathshm_info *info, uint32_t *dice) {
+    for (unsigned i = 0; i < 6; i++) {
+        pathshm_polygon from, to;
+        pathshm_place corners[16];
+        pathshm_result result;
+        pathshm_hit hit;
+        if (pathshm_mesh_get_polygon(cache, pick_node(info, dice), &from) != PATHSHM_OK ||
+            pathshm_mesh_get_polygon(cache, pick_node(info, dice), &to) != PATHSHM_OK)
+            return;
+        pathshm_mesh_path(cache, from.vertices[0], to.vertices[1], NULL, corners, 16, &result);
+        pathshm_mesh_raycast(cache, from.vertices[1], to.vertices[0], NULL, &hit);
+        pathshm_mesh_random_point(cache, from.vertices[0], 5, *dice, NULL, corners);
+    }
+}
+
 static inline void exercise_queries(pathshm *cache, const pathshm_info *info, uint32_t *dice) {
+    exercise_mesh(cache, info, dice);
+    pathshm_profile profile;
+    int has_profile = pathshm_get_profile(cache, 0, &profile) == PATHSHM_OK;
     pathshm_node *path = calloc(info->nodes, sizeof *path);
     for (unsigned i = 0; path && i < 12; i++) {
         pathshm_node ends[3], named;
@@ -20,6 +39,7 @@ static inline void exercise_queries(pathshm *cache, const pathshm_info *info, ui
         options.shape = i % 3;
         options.mode = i == 7 ? PATHSHM_BSTAR : PATHSHM_EXACT;
         options.flags = i % 4 == 3 ? PATHSHM_ALLOW_PARTIAL | PATHSHM_LEAVE_BLOCKED_START : 0;
+        options.profile = i % 2 && has_profile ? profile.name : NULL;
         options.avoid = &ends[2];
         options.avoid_count = i % 5 == 4;
         pathshm_result result;

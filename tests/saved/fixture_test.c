@@ -8,6 +8,9 @@
 #include "saved/large_models.h"
 #include "saved/unzip.h"
 
+#include <pathshm_mesh.h>
+#include <pathshm_mesh_build.h>
+
 #define FIXTURE(name) "tests/saved/fixtures/" name ".pathshm"
 
 static const pathshm_edit GRID_EDITS[] = {{PATHSHM_UNBLOCK, 0, 14, 0, 0},
@@ -220,9 +223,52 @@ START_TEST(rules_profiles_fences_arcs_and_views_load) {
 
 END_TEST
 
+/* Three squares in a row, of which the middle one is blocked, and a one-way jump over that. */
+static void write_mesh_fixture(const char *file) {
+    static const double vertices[] = {0, 0, 0, 4, 0, 0, 8, 0, 0, 12, 0, 0,
+                                      0, 0, 4, 4, 0, 4, 8, 0, 4, 12, 0, 4};
+    pathshm_mesh_arrays arrays = PATHSHM_MESH_ARRAYS_INIT;
+    arrays.vertices = vertices;
+    arrays.vertex_count = 8;
+    arrays.indices = (uint32_t[]){0, 1, 5, 4, 1, 2, 6, 5, 2, 3, 7, 6};
+    arrays.index_count = 12;
+    arrays.sizes = (uint32_t[]){4, 4, 4};
+    arrays.polygon_count = 3;
+    arrays.links = &(pathshm_mesh_link){{3, 0, 2}, {9, 0, 2}, 1, PATHSHM_POLYGON_ONE_WAY, 0, 7, 0};
+    arrays.link_count = 1;
+    pathshm_map *map;
+    const char *name = test_cache_name();
+    ASSERT_STATUS(pathshm_map_mesh(&arrays, &map, NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_build(name, map, NULL, NULL), PATHSHM_OK);
+    pathshm_map_destroy(map);
+    pathshm *cache = test_attach(name, PATHSHM_WRITE);
+    ASSERT_STATUS(pathshm_apply(cache, &(pathshm_edit){PATHSHM_BLOCK, 0, 1, 0, 0}, 1, NULL),
+                  PATHSHM_OK);
+    ASSERT_DONE(pathshm_save(cache, file), pathshm_last_error(cache));
+    pathshm_detach(cache);
+}
+
+START_TEST(a_mesh_with_a_link_and_an_edit_loads) {
+    if (getenv("PATHSHM_WRITE_FIXTURES"))
+        write_mesh_fixture(FIXTURE("mesh-v2"));
+    pathshm *cache = load_valid(FIXTURE("mesh-v2"));
+    const double west[] = {1, 0, 2}, east[] = {11, 0, 2};
+    double cost;
+    ASSERT_STATUS(pathshm_mesh_distance(cache, west, east, NULL, &cost), PATHSHM_OK);
+    ck_assert_double_eq_tol(cost, 10, 1e-3);
+    ASSERT_STATUS(pathshm_mesh_reachable(cache, east, west, NULL), PATHSHM_UNREACHABLE);
+    ASSERT_STATUS(pathshm_apply(cache, &(pathshm_edit){PATHSHM_UNBLOCK, 0, 1, 0, 0}, 1, NULL),
+                  PATHSHM_OK);
+    ASSERT_STATUS(pathshm_mesh_reachable(cache, east, west, NULL), PATHSHM_OK);
+    pathshm_detach(cache);
+}
+
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_grid_with_links_costs_and_edits_loads);
     tcase_add_test(tests, a_named_directed_graph_with_coordinates_loads);
     tcase_add_loop_test(tests, files_of_many_chunks_load, 0, 2);
     tcase_add_loop_test(tests, rules_profiles_fences_arcs_and_views_load, 0, 2);
+    tcase_add_test(tests, a_mesh_with_a_link_and_an_edit_loads);
 }
