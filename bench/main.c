@@ -1,7 +1,7 @@
+#include "common/run.h"
+#include "common/settings.h"
 #include "mesh/mesh.h"
 #include "relay/relay.h"
-#include "run.h"
-#include "settings.h"
 
 #include <getopt.h>
 #include <math.h>

@@ -1,7 +1,8 @@
 # pathshm-bench. Boost Graph's A* is built in where a C++ compiler finds it; BOOST=no leaves it out.
 
 BENCH := $(BUILD)/bin/pathshm-bench
-BENCH_OBJECTS := $(call objects,$(call sources,bench bench/worlds))
+BENCH_FOLDERS := common baselines paths workers dynamic worlds
+BENCH_OBJECTS := $(call objects,$(call sources,bench $(BENCH_FOLDERS:%=bench/%)))
 
 ifndef BOOST
 BOOST := $(shell echo '__has_include(<boost/graph/astar_search.hpp>)' | \
@@ -9,7 +10,7 @@ BOOST := $(shell echo '__has_include(<boost/graph/astar_search.hpp>)' | \
 endif
 
 ifeq ($(strip $(BOOST)),yes)
-BENCH_OBJECTS += $(BUILD)/obj/bench/boost_astar.o
+BENCH_OBJECTS += $(BUILD)/obj/bench/baselines/boost_astar.o
 BENCH_LIBS := -lstdc++
 endif
 

@@ -2,10 +2,10 @@
  * status must be Detour's, and each path must pass pathshm_mesh_check_path(). */
 #include "mesh.h"
 
-#include "../measure.h"
-#include "../random.h"
-#include "../report.h"
-#include "../run.h"
+#include "../common/measure.h"
+#include "../common/random.h"
+#include "../common/report.h"
+#include "../common/run.h"
 #include "detour.h"
 
 #include <getopt.h>

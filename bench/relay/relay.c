@@ -3,12 +3,12 @@
  * from before the edit on the primary until a game on the follower has woken and can see it. */
 #include "relay.h"
 
-#include "../generate.h"
-#include "../histogram.h"
-#include "../measure.h"
-#include "../report.h"
-#include "../run.h"
-#include "../site.h"
+#include "../common/generate.h"
+#include "../common/histogram.h"
+#include "../common/measure.h"
+#include "../common/report.h"
+#include "../common/run.h"
+#include "../common/site.h"
 
 #include <fcntl.h>
 #include <getopt.h>

@@ -1,5 +1,5 @@
 /* `grounds`: one map with costs, hexagons or one-way links, and wide open ground. */
-#include "../run.h"
+#include "../common/run.h"
 #include "world.h"
 
 #include <math.h>

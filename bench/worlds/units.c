@@ -1,5 +1,5 @@
 /* `units`: profiles beside caches that were built for each alone, and named views. */
-#include "../run.h"
+#include "../common/run.h"
 #include "world.h"
 
 #include <stdio.h>

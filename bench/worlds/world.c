@@ -1,6 +1,6 @@
 #include "world.h"
 
-#include "../run.h"
+#include "../common/run.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef PATHSHM_BENCH_WORLDS_WORLD_H
 #define PATHSHM_BENCH_WORLDS_WORLD_H
 
-#include "../workload.h"
+#include "../common/workload.h"
 
 typedef struct ground {
     uint32_t width, height;

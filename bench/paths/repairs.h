@@ -3,8 +3,8 @@
 #ifndef PATHSHM_BENCH_REPAIRS_H
 #define PATHSHM_BENCH_REPAIRS_H
 
-#include "measure.h"
-#include "workload.h"
+#include "../common/measure.h"
+#include "../common/workload.h"
 
 typedef struct toggle_times {
     summary block, unblock; /* microseconds */

@@ -1,7 +1,7 @@
 /* `editors`: processes that edit without a pause, and how long each edit takes them. */
-#include "histogram.h"
-#include "run.h"
-#include "workload.h"
+#include "../common/histogram.h"
+#include "../common/run.h"
+#include "../common/workload.h"
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -4,7 +4,7 @@
 #ifndef PATHSHM_BENCH_CHURN_H
 #define PATHSHM_BENCH_CHURN_H
 
-#include "site.h"
+#include "../common/site.h"
 
 #define CHURN_HELD 16
 

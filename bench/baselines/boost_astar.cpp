@@ -1,7 +1,7 @@
 // Boost Graph's A*, set up as its manual advises for speed: a compressed graph, and property maps
 // that are allocated once.
 extern "C" {
-#include "finder.h"
+#include "../common/finder.h"
 }
 
 #include <algorithm>

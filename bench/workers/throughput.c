@@ -1,8 +1,8 @@
 /* `throughput`: worker processes on one cache, idle and while this process edits it. */
+#include "../common/measure.h"
+#include "../common/run.h"
 #include "crew.h"
 #include "footprint.h"
-#include "measure.h"
-#include "run.h"
 
 #include <stdlib.h>
 

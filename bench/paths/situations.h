@@ -2,7 +2,7 @@
 #ifndef PATHSHM_BENCH_SITUATIONS_H
 #define PATHSHM_BENCH_SITUATIONS_H
 
-#include "workload.h"
+#include "../common/workload.h"
 
 /* Many agents chasing one target, and then the same targets walled in, against the far trips: those
  * of at least the median cost. `each_us` has the time of each of the workload's trips. */

@@ -4,8 +4,8 @@
  * - The latest dearer answers are kept, and the oracle judges them afterwards. */
 #include "crew.h"
 
-#include "measure.h"
-#include "run.h"
+#include "../common/measure.h"
+#include "../common/run.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

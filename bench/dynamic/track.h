@@ -3,7 +3,7 @@
 #ifndef PATHSHM_BENCH_TRACK_H
 #define PATHSHM_BENCH_TRACK_H
 
-#include "finder.h"
+#include "../common/finder.h"
 
 /* A run of patches, as the cells that it changes, and the queries that follow it. */
 typedef struct track_round {

@@ -1,7 +1,7 @@
 #include "track.h"
 
-#include "lines.h"
-#include "run.h"
+#include "../common/lines.h"
+#include "../common/run.h"
 
 #include <limits.h>
 #include <stdlib.h>

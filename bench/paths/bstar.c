@@ -1,7 +1,7 @@
 /* `bstar`: B* beside A* and the exact query, in the four scenes of Zhao's article and on a map. */
-#include "measure.h"
-#include "run.h"
-#include "workload.h"
+#include "../common/measure.h"
+#include "../common/run.h"
+#include "../common/workload.h"
 
 #include <math.h>
 #include <stdlib.h>

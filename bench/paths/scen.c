@@ -1,6 +1,6 @@
 /* `scen`: one process on one map. */
+#include "../common/run.h"
 #include "repairs.h"
-#include "run.h"
 #include "situations.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* `dynamic`: replays a track once for each way of answering, each time on a new cache. */
-#include "measure.h"
-#include "run.h"
-#include "settings.h"
-#include "site.h"
+#include "../common/measure.h"
+#include "../common/run.h"
+#include "../common/settings.h"
+#include "../common/site.h"
 #include "track.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* `scale`: generated maps of growing size. */
+#include "../common/run.h"
 #include "repairs.h"
-#include "run.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The two A* baselines. The tuned one is also the oracle, and shares no code with the library. */
-#include "finder.h"
-#include "run.h"
+#include "../common/finder.h"
+#include "../common/run.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #ifndef PATHSHM_BENCH_CREW_H
 #define PATHSHM_BENCH_CREW_H
 
+#include "../common/histogram.h"
+#include "../common/workload.h"
 #include "churn.h"
-#include "histogram.h"
-#include "workload.h"
 
 #include <stdatomic.h>
 #include <sys/types.h>

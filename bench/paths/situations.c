@@ -1,7 +1,7 @@
 #include "situations.h"
 
+#include "../common/run.h"
 #include "repairs.h"
-#include "run.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "repairs.h"
 
-#include "run.h"
+#include "../common/run.h"
 
 #include <math.h>
 #include <stdlib.h>

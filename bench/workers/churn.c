@@ -1,7 +1,7 @@
 /* After n edits, the blocked cells are those from oldest(n) to before newest(n). */
 #include "churn.h"
 
-#include "run.h"
+#include "../common/run.h"
 
 #include <stdlib.h>
 
