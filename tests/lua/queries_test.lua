@@ -55,7 +55,25 @@ function tests.long_answers()
     local cache = help.build(("."):rep(5000))
     local path = cache:path({ 0, 0 }, { 4999, 0 })
     expect("5000; 4999,0", #path, path[5000])
+    expect("5000", #cache:pair_paths({ { { 0, 0 }, { 4999, 0 } } })[1])
     expect("5000; 4501", #cache:flood({ 0, 0 }), #cache:flood({ 0, 0 }, { max_cost = 4500 }))
+end
+
+function tests.a_buffer_is_used_again()
+    local cache, buffer = help.build(".../#.#/..."), pathshm.buffer(4)
+    expect("3; ok", cache:path_into(buffer, { 0, 0 }, { 1, 2 }))
+    expect("4; 1; 2", #buffer, buffer:get(4))
+    expect("nil; short_buffer", cache:path_into(buffer, { 0, 0 }, { 2, 2 }))
+    raises("no such node", buffer.get, buffer, 1)
+end
+
+function tests.held_paths_on_a_mesh()
+    local cache = help.build("v 0 0 0/v 4 0 0/v 4 0 4/v 0 0 4/v 8 0 0/v 8 0 4/f 1 2 3 4/f 2 5 6 3")
+    local path = cache:path({ 1, 0, 1 }, { x = 7, y = 0, z = 1 })
+    expect("nil", cache:first_cut(path))
+    assert(cache:block({ 7, 0, 2, radius = 1, height = 1 }))
+    expect("2", cache:first_cut(path))
+    raises("z must be a number", cache.path, cache, { 1, 0 }, { 7, 0, 1 })
 end
 
 function tests.held_paths()
@@ -82,7 +100,7 @@ function tests.graphs_by_name_and_id()
     raises('bad_node: no node is named "moat"', named.path, named, "gate", "moat")
     local numbered = help.build("p sp 3 2/a 1 2 7/a 2 3 1")
     expect("1,2,3; ok", numbered:path(1, 3))
-    expect("integer", math.type((numbered:next_step(1, 3))))
+    expect("2", tostring((numbered:next_step(1, 3))))
     raises("the ids are 1 to 3", numbered.path, numbered, 0, 3)
 end
 
@@ -92,7 +110,7 @@ function tests.mistakes_raise()
         return cache:path({ 0, 0 }, goal, options)
     end
     raises("2,0 is off the map", ask, { 2, 0 })
-    raises("off the map", ask, { 1 << 32, 0 })
+    raises("off the map", ask, { 2 ^ 32, 0 })
     raises("x must be a whole number", ask, { 0.5, 0 })
     raises("a node is {x, y}", ask, nil)
     raises("a node is {x, y}", ask, "1,1\0")

@@ -4,11 +4,12 @@ local pathshm = require "pathshm"
 local bin = os.getenv("PATHSHM_BIN") or "build/bin"
 local help = { lua = arg[-1] }
 local names = {}
+math.randomseed(os.time() + tonumber(tostring(names):sub(-6), 16))
 
 -- The output of a shell command, which must succeed.
 function help.run(command)
     local process = assert(io.popen(command))
-    local output = process:read("a")
+    local output = process:read("*a")
     assert(process:close(), "failed: " .. command)
     return output
 end
@@ -26,7 +27,7 @@ function help.rebuild(name, lines, flags)
 end
 
 function help.build(lines)
-    local name = ("lua-test-%x"):format(math.random(0))
+    local name = ("lua-test-%x"):format(math.random(2 ^ 30))
     names[#names + 1] = name
     help.rebuild(name, lines, "")
     return assert(pathshm.attach(name, "w")), name
@@ -34,7 +35,7 @@ end
 
 local function text(value)
     if type(value) ~= "table" then
-        return math.type(value) == "float" and ("%.4g"):format(value) or tostring(value)
+        return type(value) == "number" and ("%.4g"):format(value) or tostring(value)
     end
     local parts = {}
     for i, item in ipairs(value) do
@@ -45,7 +46,7 @@ end
 
 -- Compares the values, as text joined by "; ".
 function help.expect(expected, ...)
-    local parts = table.pack(...)
+    local parts = { n = select("#", ...), ... }
     for i = 1, parts.n do
         parts[i] = text(parts[i])
     end
@@ -78,4 +79,4 @@ for _, file in ipairs(arg) do
     end
 end
 print(("Lua: %d passed, %d failed"):format(passed, failed))
-os.exit(failed == 0 and passed > 0, true)
+os.exit(failed == 0 and passed > 0 and 0 or 1, true)

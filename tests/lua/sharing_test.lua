@@ -21,11 +21,11 @@ end
 
 function tests.views_are_private()
     local cache, name = help.build("S.G")
-    local view <close> = cache:view()
+    local view = cache:view()
     expect("true", view:block({ 1, 0 }))
     expect("nil; unreachable", view:path({ 0, 0 }, { 2, 0 }))
     expect("true; false", view:node({ 1, 0 }).blocked, cache:node({ 1, 0 }).blocked)
-    expect("2.0 ok", elsewhere(name, "print(cache:distance({0, 0}, {2, 0}))"))
+    expect("true ok", elsewhere(name, "print(cache:reachable({0, 0}, {2, 0}))"))
     view:clear()
     elsewhere(name, "assert(cache:set_cost(2, {1, 0}))")
     expect("3; ok", view:distance({ 0, 0 }, { 2, 0 }))
@@ -53,7 +53,7 @@ end
 function tests.failures_are_returned()
     local _, name = help.build("S.G")
     expect("no_cache", select(3, pathshm.attach(name .. "-missing")))
-    local reader <close> = assert(pathshm.attach(name))
+    local reader = assert(pathshm.attach(name))
     local done, message, status = reader:block({ 1, 0 })
     expect("nil; denied; true", done, status, message:find("reading only") ~= nil)
 end
@@ -81,6 +81,32 @@ function tests.a_replaced_map_has_its_own_cells()
     expect("0,0 1,0 1,1 1,2 0,2; 2", cache:path({ 0, 0 }, { 0, 2 }), cache:info().width)
     expect("1", cache:first_cut(path))
     raises("gone: ", view.path, view, { 0, 0 }, { 1, 0 })
+end
+
+function tests.an_edit_reaches_the_cell_that_it_names()
+    local cache, name = help.build("...../.....")
+    local before = cache:info().generation
+    local replacing = setmetatable({ y = 1 }, { __index = function(cell, key)
+        if key ~= "x" then return nil end
+        cell.x = 1
+        help.rebuild(name, "../../../..", "--replace")
+        return 1
+    end })
+    assert(cache:block(replacing))
+    expect("1,1", cache:edits()[1].node)
+    expect("gone", select(3, cache:apply({}, { generation = before })))
+end
+
+function tests.the_feed()
+    local cache, name = help.build("..../....")
+    local since = cache:state()
+    expect("false", cache:wait(since, 0))
+    elsewhere(name, "assert(cache:block({1, 0}))")
+    expect("true", cache:wait(since, 60))
+    local changes, after = cache:changes(since)
+    expect("1,0; true; true", changes[1].node, changes[1].blocked,
+        after.hash == cache:stats().state_hash)
+    expect("true", table.concat(pathshm.caches(), " "):find(name, 1, true) ~= nil)
 end
 
 function tests.save()

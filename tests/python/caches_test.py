@@ -46,6 +46,18 @@ class Building(Case):
         self.assertEqual((info.nodes, info.open_nodes, cache.stats().queue_size), (6, 4, 64))
         self.assertIn(cache.name, pathshm.caches())
 
+    def test_closed_steps(self):
+        cache = self.grid("../..", closed_steps=[((0, 0), (1, 0))], moves=4)
+        self.assertEqual([cache.distance(*ends).value for ends in [("0,0", "1,0"), ("1,0", "0,0")]],
+                         [3, 1])
+        self.assertRaises(pathshm.BadNodeError, self.grid, "../..", closed_steps=[((2, 0), (0, 0))])
+
+    def test_a_dropped_edit_is_a_warning(self):
+        cache = self.grid("...")
+        cache.block((2, 0))
+        with self.assertWarnsRegex(pathshm.MapWarning, "2,0"):
+            pathshm.build_grid(cache.name, [".."], replace=True, keep_edits=True)
+
     def test_file_save_and_load(self):
         folder = self.folder()
         (folder / "hall.txt").write_text("S.G\n")
@@ -115,6 +127,32 @@ class Editing(Case):
         other.repair()
         other.close()
         self.assertFalse(cache.stats().repairer_alive)
+
+    def test_an_edit_reaches_the_cell_that_it_names(self):
+        cache = self.grid("...../.....")
+        before = cache.info().generation
+
+        class Replacing:
+            def __index__(self):
+                if cache.info().width == 5:
+                    pathshm.build_grid(cache.name, [".."] * 4, replace=True)
+                return 1
+
+        cache.block((Replacing(), 1))
+        self.assertEqual([change.node for change in cache.edits()[0]], [(1, 1)])
+        self.assertRaises(pathshm.GoneError, cache.apply, [], generation=before)
+
+    def test_the_feed(self):
+        cache = self.grid("." * 200, queue_size=64)
+        since = cache.state()
+        self.assertFalse(cache.wait(since, 0))
+        cache.block(Rect(0, 0, 40, 1))
+        self.assertTrue(cache.wait(since, 60))
+        changes, after = cache.changes(since)
+        self.assertEqual((len(changes), after.hash), (40, cache.stats().state_hash))
+        cache.block(Rect(40, 0, 160, 1))
+        self.assertRaises(pathshm.BehindError, cache.changes, after)
+        self.assertEqual((len(cache.edits()[0]), cache.relay().state), (200, "none"))
 
     def test_a_replaced_map_has_its_own_cells(self):
         cache = self.grid("...../.....")

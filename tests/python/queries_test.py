@@ -58,6 +58,7 @@ class Queries(Case):
     def test_long_answers(self):
         cache = self.grid("." * 5000)
         self.assertEqual(cache.path((0, 0), (4999, 0)).nodes, tuple((x, 0) for x in range(5000)))
+        self.assertEqual(len(cache.pair_paths([((0, 0), (4999, 0))])[0]), 5000)
         self.assertEqual(len(cache.flood((0, 0)).value), 5000)
         self.assertEqual(len(cache.flood((0, 0), max_cost=4500).value), 4501)
 
@@ -73,6 +74,17 @@ class Queries(Case):
         corners = cache.path((2, 0), (4, 0), shape="turns")
         cache.unblock((1, 0))
         self.assertIsNone(cache.first_cut(corners))
+
+    def test_held_paths_on_a_mesh(self):
+        corners = [(x, 0, z) for x in (0, 4, 8) for z in (0, 4)]
+        cache = pathshm.build_mesh(self.name(), corners, [(0, 2, 3, 1), (2, 4, 5, 3)],
+                                   polygon_areas=[0, 7], areas="7=2")
+        path = cache.path((1, 0, 1), (7, 0, 1), shape="crossings")
+        self.assertEqual((len(path), path.cost, cache.first_cut(path)), (3, 9, None))
+        cache.block(pathshm.Selection("circle", (7, 0, 2), (1, 1, 0)))
+        self.assertEqual([cache.first_cut(path, start) for start in (0, 1, 2)], [1, 1, 2])
+        self.assertEqual(cache.mesh_info().high, (8, 0, 4))
+        self.assertRaisesRegex(TypeError, "a position is", cache.path, (1, 0), (7, 0, 1))
 
     def test_graphs_by_name_and_id(self):
         mill = 'Mühle, "top"'

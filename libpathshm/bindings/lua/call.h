@@ -6,21 +6,28 @@
 #ifndef PATHSHM_LUA_CALL_H
 #define PATHSHM_LUA_CALL_H
 
-#include "../common.h"
-
-#include <lauxlib.h>
+#include "../common/edit_list.h"
+#include "../common/numbering.h"
+#include "../common/records.h"
+#include "values.h"
 
 #define CACHE_TYPE "pathshm.cache"   /* a numbering */
-#define VIEW_TYPE "pathshm.view"     /* a pathshm_view *; its user value is its cache */
+#define VIEW_TYPE "pathshm.view"     /* a pathshm_view *; its user value is {its cache} */
 #define MEMORY_TYPE "pathshm.memory" /* a pathshm_memory * */
+#define BUFFER_TYPE "pathshm.buffer" /* a path_buffer */
+#define EDITS_TYPE "pathshm.edits"   /* an edit_list, during a call */
+
+#define HANDLE (asked->cache->handle)
 
 typedef struct call {
     lua_State *lua;
     const numbering *cache;
     pathshm_view **view;     /* NULL in a call on a cache */
     pathshm_memory **memory; /* NULL without that option */
+    const char *name;        /* of the method */
     pathshm_options options;
     pathshm_status status;
+    bool again; /* nothing was done, and the call is to be made anew */
 } call;
 
 /* A method leaves its results on the stack, and returns their number. It need not if it has set a
@@ -31,8 +38,15 @@ typedef struct method {
     int options_at; /* a query's options' place among the arguments; 0 for what is not a query */
 } method;
 
-/* Caches and views have both. Each ends with a NULL name. */
-extern const method query_methods[], edit_methods[];
+/* Each ends with a NULL name. Views have the first four too. */
+extern const method query_methods[], pair_methods[], mesh_methods[], edit_methods[],
+    state_methods[];
+
+typedef struct path_buffer {
+    numbering map; /* that the path is on; without its handle */
+    size_t capacity, length;
+    pathshm_node nodes[];
+} path_buffer;
 
 /* The body of every method, with the `method` as its upvalue. */
 int call_method(lua_State *lua);
@@ -43,14 +57,17 @@ bool call_finds(call *asked, pathshm_status status);
 /* Raises if the view is closed. */
 const pathshm_options *call_options(call *asked);
 
-/* Raises a mistake of the caller's. Returns other errors as fail, a message and the status. */
-int report_error(lua_State *lua, pathshm_status status, const char *message);
-
 /* Raises unless the status is PATHSHM_OK. */
 void check_status(const call *asked, pathshm_status status);
 
-/* Pushes a userdata with room for `count` items. */
-void *push_array(lua_State *lua, size_t count, size_t size);
+/* A method's results: the value on top if the call found one, else nil; and the status. */
+int with_status(call *asked);
+
+/* A method's results: whether the status is OK, and its name. */
+int as_truth(call *asked, pathshm_status status);
+
+/* A method's result: true. */
+int done(call *asked, pathshm_status status);
 
 /* Reads table[name] or else table[position], if either is there. */
 bool read_integer(lua_State *lua, int table, const char *name, int position, lua_Integer *value);
@@ -59,29 +76,27 @@ pathshm_node read_node(const call *asked, int index);
 /* Pushes the nodes of a list from `first` on, as a userdata. */
 pathshm_node *read_nodes(const call *asked, int list, lua_Integer first, size_t *count);
 void push_node(const call *asked, pathshm_node node);
+void push_nodes(const call *asked, const pathshm_node *nodes, size_t count);
+void set_node(const call *asked, const char *name, pathshm_node node);
 
-static inline void set_count(lua_State *lua, const char *name, uint64_t value) {
-    lua_pushinteger(lua, (lua_Integer)value);
-    lua_setfield(lua, -2, name);
-}
+/* {x, y, z}, by place or by name; a z that is not needed is 0 by default. */
+void read_point(lua_State *lua, int index, bool needs_z, double point[3]);
+void push_point(lua_State *lua, const double point[3]);
+void push_record(lua_State *lua, const field *fields, const void *record);
 
-static inline void set_real(lua_State *lua, const char *name, double value) {
-    lua_pushnumber(lua, value);
-    lua_setfield(lua, -2, name);
-}
+/* Gives the path on top what every path has besides its nodes. */
+void describe_path(const call *asked, const pathshm_result *result);
 
-static inline void set_word(lua_State *lua, const char *name, const char *word) {
-    lua_pushstring(lua, word);
-    lua_setfield(lua, -2, name);
-}
+/* What the queries of those names do on a mesh. */
+int mesh_path(call *asked, bool to_nearest);
+int mesh_distance(call *asked);
+int mesh_reachable(call *asked);
+pathshm_status mesh_check_path(call *asked, lua_Integer first, uint64_t *stamp, size_t *cut);
 
-static inline void set_flag(lua_State *lua, const char *name, bool value) {
-    lua_pushboolean(lua, value);
-    lua_setfield(lua, -2, name);
-}
+/* Pushes the edits of a list, as a userdata. */
+edit_list *read_edits(call *asked, int list);
 
-/* For the lists of fields in common.h, where `lua` is in scope. */
-#define SET_COUNT(from, field) set_count(lua, #field, (from).field);
-#define SET_FLAG(name, value) set_flag(lua, name, value);
+/* pathshm.caches() */
+int list_caches(lua_State *lua);
 
 #endif

@@ -1,77 +1,62 @@
-/* The module, its three types, and the methods that only a cache has. All state is in userdata. */
+/* The module, its types, and the methods for a cache's upkeep. All state is in userdata. */
 #include "call.h"
-
-#include <string.h>
-
-/* Zeroed, so that its finaliser is safe before it is filled. */
-static void *push_object(lua_State *lua, size_t size, const char *type) {
-    void *object = memset(lua_newuserdatauv(lua, size, 1), 0, size);
-    luaL_setmetatable(lua, type);
-    return object;
-}
-
-static int done(call *asked, pathshm_status status) {
-    lua_pushboolean(asked->lua, call_finds(asked, status));
-    return 1;
-}
-
-static int info(call *asked) {
-    lua_State *lua = asked->lua;
-    lua_newtable(lua);
-    INFO_FIELDS(SET_COUNT, SET_FLAG, asked->cache->info)
-    return 1;
-}
-
-static int stats(call *asked) {
-    lua_State *lua = asked->lua;
-    pathshm_stats now;
-    if (!call_finds(asked, pathshm_get_stats(asked->cache->handle, &now)))
-        return 0;
-    lua_newtable(lua);
-    STATS_FIELDS(SET_COUNT, SET_FLAG, now)
-    set_word(lua, "kernel", now.kernel);
-    return 1;
-}
 
 static int view(call *asked) {
     lua_State *lua = asked->lua;
     pathshm_view **made = push_object(lua, sizeof(pathshm_view *), VIEW_TYPE);
+    lua_createtable(lua, 1, 0);
     lua_pushvalue(lua, 1);
-    lua_setiuservalue(lua, -2, 1);
-    asked->status = pathshm_view_create(asked->cache->handle, made);
+    set_item(lua, 0);
+    lua_setuservalue(lua, -2);
+    asked->status = pathshm_view_create(HANDLE, made);
     return 1;
 }
 
 static int sync_to(call *asked) {
-    uint64_t version = luaL_opt(asked->lua, (uint64_t)luaL_checkinteger, 2, PATHSHM_LATEST);
+    uint64_t version = lua_isnoneornil(asked->lua, 2)
+                           ? PATHSHM_LATEST
+                           : (uint64_t)read_whole(asked->lua, 2, "a version");
     double seconds = luaL_optnumber(asked->lua, 3, 60);
-    return done(asked, pathshm_sync(asked->cache->handle, version, seconds));
+    return done(asked, pathshm_sync(HANDLE, version, seconds));
 }
 
 static int repair(call *asked) {
-    return done(asked, pathshm_repair(asked->cache->handle));
+    return done(asked, pathshm_repair(HANDLE));
 }
 
 static int repair_wait(call *asked) {
     double seconds = luaL_checknumber(asked->lua, 2);
-    lua_pushboolean(asked->lua, pathshm_repair_wait(asked->cache->handle, seconds) == PATHSHM_OK);
+    lua_pushboolean(asked->lua, pathshm_repair_wait(HANDLE, seconds) == PATHSHM_OK);
     return 1;
 }
 
 static int resign(call *asked) {
-    pathshm_repair_resign(asked->cache->handle);
+    pathshm_repair_resign(HANDLE);
     return 0;
 }
 
 static int save(call *asked) {
-    const char *file = luaL_checkstring(asked->lua, 2);
-    return done(asked, pathshm_save(asked->cache->handle, file));
+    const char *file = read_text(asked->lua, 2, "a file");
+    return done(asked, pathshm_save(HANDLE, file));
+}
+
+static int check(call *asked) {
+    unsigned flags = lua_toboolean(asked->lua, 2) ? PATHSHM_CHECK_FIX : 0;
+    pathshm_check_report report;
+    if (call_finds(asked, pathshm_check(HANDLE, flags, &report)))
+        lua_pushinteger(asked->lua, report.regions_fixed);
+    return 1;
 }
 
 static const method cache_methods[] = {
-    {"info", info, 0},     {"stats", stats, 0},   {"view", view, 0},
-    {"sync", sync_to, 0},  {"repair", repair, 0}, {"repair_wait", repair_wait, 0},
-    {"resign", resign, 0}, {"save", save, 0},     {0},
+    {"view", view, 0},
+    {"check", check, 0},
+    {"sync", sync_to, 0},
+    {"repair", repair, 0},
+    {"repair_wait", repair_wait, 0},
+    {"resign", resign, 0},
+    {"save", save, 0},
+    {0},
 };
 
 static int cache_close(lua_State *lua) {
@@ -100,9 +85,62 @@ static int memory_close(lua_State *lua) {
     return 0;
 }
 
+static int edits_close(lua_State *lua) {
+    edit_list_free(luaL_checkudata(lua, 1, EDITS_TYPE));
+    return 0;
+}
+
+static int buffer_create(lua_State *lua) {
+    lua_Integer capacity = luaL_optinteger(lua, 1, FIRST_ROOM);
+    luaL_argcheck(lua, capacity >= 1 && capacity <= INT32_MAX, 1, "that is no path's length");
+    path_buffer *buffer =
+        push_object(lua, sizeof *buffer + capacity * sizeof *buffer->nodes, BUFFER_TYPE);
+    buffer->capacity = capacity;
+    return 1;
+}
+
+static int buffer_length(lua_State *lua) {
+    const path_buffer *buffer = luaL_checkudata(lua, 1, BUFFER_TYPE);
+    lua_pushinteger(lua, (lua_Integer)buffer->length);
+    return 1;
+}
+
+/* A cell's x and y, or an id. */
+static int buffer_get(lua_State *lua) {
+    const path_buffer *buffer = luaL_checkudata(lua, 1, BUFFER_TYPE);
+    size_t index = (size_t)read_whole(lua, 2, "an index") - 1;
+    luaL_argcheck(lua, index < buffer->length, 2, "the path has no such node");
+    pathshm_node node = buffer->nodes[index];
+    if (!has_cells(&buffer->map)) {
+        lua_pushinteger(lua, buffer->map.first_id + node);
+        return 1;
+    }
+    lua_pushinteger(lua, node % buffer->map.info.width);
+    lua_pushinteger(lua, node / buffer->map.info.width);
+    return 2;
+}
+
+/* The builder is a module of its own, so that a worker loads neither METIS nor the readers. */
+static int build(lua_State *lua) {
+    lua_settop(lua, 2);
+    lua_getglobal(lua, "require");
+    lua_pushliteral(lua, "pathshm.builder");
+    lua_call(lua, 1, 1);
+    lua_insert(lua, 1);
+    lua_call(lua, 2, LUA_MULTRET);
+    return lua_gettop(lua);
+}
+
+static int destroy(lua_State *lua) {
+    pathshm_error error;
+    pathshm_status status = pathshm_destroy(read_text(lua, 1, "a name"), &error);
+    lua_pushboolean(lua, true);
+    return status == PATHSHM_OK ? 1 : report_error(lua, status, error.message);
+}
+
 static int attach(lua_State *lua) {
     static const char *const accesses[] = {[PATHSHM_READ] = "r", [PATHSHM_WRITE] = "w", NULL};
-    const char *name = luaL_checkstring(lua, 1);
+    const char *name = read_text(lua, 1, "a name");
     int access = luaL_checkoption(lua, 2, "r", accesses);
     double patience = luaL_optnumber(lua, 3, 2);
     numbering *cache = push_object(lua, sizeof *cache, CACHE_TYPE);
@@ -128,11 +166,6 @@ static void add_methods(lua_State *lua, const method *list) {
     }
 }
 
-static void set_function(lua_State *lua, const char *name, lua_CFunction function) {
-    lua_pushcfunction(lua, function);
-    lua_setfield(lua, -2, name);
-}
-
 /* Leaves the table of the type's methods on the stack. */
 static void add_type(lua_State *lua, const char *type, lua_CFunction close) {
     luaL_newmetatable(lua, type);
@@ -150,15 +183,30 @@ int luaopen_pathshm(lua_State *lua) {
     luaL_checkversion(lua);
     add_type(lua, CACHE_TYPE, cache_close);
     add_methods(lua, query_methods);
+    add_methods(lua, pair_methods);
+    add_methods(lua, mesh_methods);
     add_methods(lua, edit_methods);
+    add_methods(lua, state_methods);
     add_methods(lua, cache_methods);
     add_type(lua, VIEW_TYPE, view_close);
     add_methods(lua, query_methods);
+    add_methods(lua, pair_methods);
+    add_methods(lua, mesh_methods);
     add_methods(lua, edit_methods);
     set_function(lua, "clear", view_clear);
     add_type(lua, MEMORY_TYPE, memory_close);
+    add_type(lua, EDITS_TYPE, edits_close);
+    luaL_newmetatable(lua, BUFFER_TYPE);
+    set_function(lua, "__len", buffer_length);
+    lua_newtable(lua);
+    set_function(lua, "get", buffer_get);
+    lua_setfield(lua, -2, "__index");
     lua_newtable(lua);
     set_function(lua, "attach", attach);
+    set_function(lua, "build", build);
+    set_function(lua, "destroy", destroy);
+    set_function(lua, "caches", list_caches);
+    set_function(lua, "buffer", buffer_create);
     set_function(lua, "memory", memory);
     set_word(lua, "version", pathshm_version());
     return 1;

@@ -1,30 +1,19 @@
-/* Nodes from Lua and back: a cell is {x, y}, a graph's node its id or its name. */
+/* Nodes, points and records from Lua and back: a cell is {x, y}, a graph's node its id or name. */
 #include "call.h"
 
-#include <string.h>
-
-void *push_array(lua_State *lua, size_t count, size_t size) {
-    if (count > SIZE_MAX / 2 / size)
-        luaL_error(lua, "the list is too long");
-    return lua_newuserdatauv(lua, count * size, 0);
-}
-
-static lua_Integer to_integer(lua_State *lua, int index, const char *what) {
-    int is_integer;
-    lua_Integer value = lua_tointegerx(lua, index, &is_integer);
-    if (!is_integer)
-        luaL_error(lua, "%s must be a whole number, and not %s", what,
-                   luaL_tolstring(lua, lua_absindex(lua, index), NULL));
-    return value;
+/* Pushes table[name] or else table[position], and tells whether either is there. */
+static bool push_member(lua_State *lua, int table, const char *name, int position) {
+    if (lua_getfield(lua, table, name) != LUA_TNIL)
+        return true;
+    lua_pop(lua, 1);
+    return lua_geti(lua, table, position) != LUA_TNIL;
 }
 
 bool read_integer(lua_State *lua, int table, const char *name, int position, lua_Integer *value) {
-    int top = lua_gettop(lua);
-    bool present =
-        lua_getfield(lua, table, name) != LUA_TNIL || lua_geti(lua, table, position) != LUA_TNIL;
+    bool present = push_member(lua, table, name, position);
     if (present)
-        *value = to_integer(lua, -1, name);
-    lua_settop(lua, top);
+        *value = read_whole(lua, -1, name);
+    lua_pop(lua, 1);
     return present;
 }
 
@@ -35,7 +24,7 @@ pathshm_node read_node(const call *asked, int index) {
     lua_Integer x, y;
     int type = lua_type(lua, index);
     if (type == LUA_TNUMBER) {
-        check_status(asked, node_of_id(asked->cache, to_integer(lua, index, "an id"), &node));
+        check_status(asked, node_of_id(asked->cache, read_whole(lua, index, "an id"), &node));
     } else if (type == LUA_TSTRING && strlen(lua_tostring(lua, index)) == lua_rawlen(lua, index)) {
         check_status(asked,
                      pathshm_node_parse(asked->cache->handle, lua_tostring(lua, index), &node));
@@ -52,9 +41,7 @@ pathshm_node read_node(const call *asked, int index) {
 pathshm_node *read_nodes(const call *asked, int list, lua_Integer first, size_t *count) {
     lua_State *lua = asked->lua;
     list = lua_absindex(lua, list);
-    if (!lua_istable(lua, list))
-        luaL_error(lua, "expected a list of nodes, and got a %s", luaL_typename(lua, list));
-    lua_Integer last = luaL_len(lua, list);
+    lua_Integer last = (lua_Integer)list_length(lua, list, "nodes");
     *count = last < first ? 0 : (size_t)(last - first + 1);
     pathshm_node *nodes = push_array(lua, *count, sizeof *nodes);
     for (size_t i = 0; i < *count; i++) {
@@ -84,5 +71,54 @@ void push_node(const call *asked, pathshm_node node) {
         if (status != PATHSHM_OK && !numbering_is_stale(map))
             check_status(asked, status);
         lua_pushstring(lua, name);
+    }
+}
+
+void set_node(const call *asked, const char *name, pathshm_node node) {
+    push_node(asked, node);
+    lua_setfield(asked->lua, -2, name);
+}
+
+void read_point(lua_State *lua, int index, bool needs_z, double point[3]) {
+    static const char *const axes[] = {"x", "y", "z"};
+    index = lua_absindex(lua, index);
+    if (!lua_istable(lua, index))
+        luaL_error(lua, "a position is {x, y, z}, and not this %s", luaL_typename(lua, index));
+    for (int i = 0; i < 3; i++) {
+        point[i] = push_member(lua, index, axes[i], i + 1) || i < 2 || needs_z
+                       ? read_real(lua, -1, axes[i])
+                       : 0;
+        lua_pop(lua, 1);
+    }
+}
+
+void push_point(lua_State *lua, const double point[3]) {
+    lua_createtable(lua, 3, 0);
+    for (size_t i = 0; i < 3; i++) {
+        lua_pushnumber(lua, point[i]);
+        set_item(lua, i);
+    }
+}
+
+void push_record(lua_State *lua, const field *fields, const void *record) {
+    lua_newtable(lua);
+    for (; fields->name; fields++) {
+        char hash[HASH_TEXT_SIZE];
+        field_value value = field_get(fields, record, hash);
+        if (value.type == VALUE_NONE)
+            continue;
+        if (value.type == VALUE_INTEGER)
+            lua_pushinteger(lua, value.integer);
+        else if (value.type == VALUE_ID)
+            push_id(lua, value.integer);
+        else if (value.type == VALUE_TRUTH)
+            lua_pushboolean(lua, (int)value.integer);
+        else if (value.type == VALUE_REAL)
+            lua_pushnumber(lua, value.reals[0]);
+        else if (value.type == VALUE_POINT)
+            push_point(lua, value.reals);
+        else
+            lua_pushstring(lua, value.text);
+        lua_setfield(lua, -2, fields->name);
     }
 }

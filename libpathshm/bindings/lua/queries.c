@@ -1,36 +1,27 @@
 /* The queries. Most return a value, or nil, and then the status. */
 #include "call.h"
 
-#include <string.h>
-
-#define HANDLE (asked->cache->handle)
-
-static const char *const shapes[] = {SHAPE_WORDS};
-
-/* The value, if there is one, is on top. */
-static int with_status(call *asked) {
-    if (!call_finds(asked, asked->status))
-        luaL_pushfail(asked->lua);
-    lua_pushstring(asked->lua, pathshm_status_name(asked->status));
-    return 2;
-}
-
-static void push_path(call *asked, const pathshm_node *nodes, const pathshm_result *result) {
+void describe_path(const call *asked, const pathshm_result *result) {
     lua_State *lua = asked->lua;
-    lua_createtable(lua, (int)result->length, 8);
-    for (size_t i = 0; i < result->length; i++) {
-        push_node(asked, nodes[i]);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
-    }
     set_real(lua, "cost", result->cost);
     set_word(lua, "source", pathshm_source_name(result->source));
-    set_word(lua, "shape", shapes[asked->options.shape]);
+    set_word(lua, "shape", shape_words[asked->options.shape]);
     set_count(lua, "expanded", result->expanded);
-    set_count(lua, "stamp", result->stamp);
-    set_count(lua, "generation", asked->cache->info.generation);
+    set_id(lua, "stamp", result->stamp);
+    set_id(lua, "generation", asked->cache->info.generation);
+}
+
+void push_nodes(const call *asked, const pathshm_node *nodes, size_t count) {
+    lua_createtable(asked->lua, (int)count, 8);
+    for (size_t i = 0; i < count; i++) {
+        push_node(asked, nodes[i]);
+        set_item(asked->lua, i);
+    }
 }
 
 static int find_path(call *asked, bool to_nearest) {
+    if (is_mesh(asked->cache))
+        return mesh_path(asked, to_nearest);
     size_t count = 0;
     pathshm_node from = read_node(asked, 2), to = to_nearest ? 0 : read_node(asked, 3);
     const pathshm_node *targets = to_nearest ? read_nodes(asked, 3, 1, &count) : NULL;
@@ -48,7 +39,8 @@ static int find_path(call *asked, bool to_nearest) {
             return with_status(asked);
         nodes = push_array(asked->lua, result.length, sizeof *nodes);
     }
-    push_path(asked, nodes, &result);
+    push_nodes(asked, nodes, result.length);
+    describe_path(asked, &result);
     if (to_nearest)
         set_count(asked->lua, "target", result.target + 1);
     return with_status(asked);
@@ -62,7 +54,26 @@ static int nearest(call *asked) {
     return find_path(asked, true);
 }
 
+/* Makes no table, and so no garbage. */
+static int path_into(call *asked) {
+    path_buffer *buffer = luaL_checkudata(asked->lua, 2, BUFFER_TYPE);
+    if (asked->cache->info.flags & PATHSHM_MAP_NAMES)
+        return raise_error(asked->lua, PATHSHM_BAD_ARGUMENT, "a buffer can't hold names; use path");
+    pathshm_node from = read_node(asked, 3), to = read_node(asked, 4);
+    pathshm_result result;
+    buffer->length = 0;
+    if (call_finds(asked, pathshm_path(HANDLE, from, to, call_options(asked), buffer->nodes,
+                                       buffer->capacity, &result))) {
+        buffer->map = *asked->cache;
+        buffer->length = result.length;
+        lua_pushnumber(asked->lua, result.cost);
+    }
+    return with_status(asked);
+}
+
 static int distance(call *asked) {
+    if (is_mesh(asked->cache))
+        return mesh_distance(asked);
     pathshm_node from = read_node(asked, 2), to = read_node(asked, 3);
     double cost;
     if (call_finds(asked, pathshm_distance(HANDLE, from, to, call_options(asked), &cost)))
@@ -80,27 +91,20 @@ static int next_step(call *asked) {
 static int holds_between(call *asked, pathshm_status (*query)(pathshm *, pathshm_node, pathshm_node,
                                                               const pathshm_options *)) {
     pathshm_node from = read_node(asked, 2), to = read_node(asked, 3);
-    asked->status = query(HANDLE, from, to, call_options(asked));
-    lua_pushboolean(asked->lua, asked->status == PATHSHM_OK);
-    lua_pushstring(asked->lua, pathshm_status_name(asked->status));
-    return 2;
+    return as_truth(asked, query(HANDLE, from, to, call_options(asked)));
 }
 
 static int reachable(call *asked) {
-    return holds_between(asked, pathshm_reachable);
+    return is_mesh(asked->cache) ? mesh_reachable(asked) : holds_between(asked, pathshm_reachable);
 }
 
 static int line_of_sight(call *asked) {
     return holds_between(asked, pathshm_line_of_sight);
 }
 
-static int distances(call *asked) {
+static int with_costs(call *asked, const double *costs, size_t count) {
     lua_State *lua = asked->lua;
-    size_t count;
-    pathshm_node from = read_node(asked, 2), *targets = read_nodes(asked, 3, 1, &count);
-    double *costs = push_array(lua, count, sizeof *costs);
-    if (!call_finds(asked,
-                    pathshm_distances(HANDLE, from, targets, count, call_options(asked), costs)))
+    if (asked->status != PATHSHM_OK)
         return with_status(asked);
     lua_createtable(lua, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
@@ -108,26 +112,29 @@ static int distances(call *asked) {
             lua_pushboolean(lua, false);
         else
             lua_pushnumber(lua, costs[i]);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+        set_item(lua, i);
     }
     return with_status(asked);
 }
 
-static void set_node(call *asked, const char *name, pathshm_node node) {
-    push_node(asked, node);
-    lua_setfield(asked->lua, -2, name);
+static int distances(call *asked) {
+    size_t count;
+    pathshm_node from = read_node(asked, 2), *targets = read_nodes(asked, 3, 1, &count);
+    double *costs = push_array(asked->lua, count, sizeof *costs);
+    asked->status = pathshm_distances(HANDLE, from, targets, count, call_options(asked), costs);
+    return with_costs(asked, costs, count);
 }
 
-static int flood(call *asked) {
+static int flood_from(call *asked, const pathshm_node *sources, size_t source_count) {
     lua_State *lua = asked->lua;
-    pathshm_node source = read_node(asked, 2);
     size_t count = asked->cache->info.nodes;
     if (asked->options.max_cost < PATHSHM_NO_LIMIT && count > FIRST_ROOM)
         count = FIRST_ROOM;
     pathshm_reached *reached;
     do {
         reached = push_array(lua, count, sizeof *reached);
-        asked->status = pathshm_flood(HANDLE, source, call_options(asked), reached, count, &count);
+        asked->status = pathshm_flood_many(HANDLE, sources, source_count, call_options(asked),
+                                           reached, count, &count);
     } while (asked->status == PATHSHM_SHORT_BUFFER);
     if (asked->status != PATHSHM_OK)
         return with_status(asked);
@@ -137,23 +144,59 @@ static int flood(call *asked) {
         set_node(asked, "node", reached[i].node);
         set_node(asked, "next", reached[i].next);
         set_real(lua, "cost", reached[i].cost);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+        set_item(lua, i);
     }
     return with_status(asked);
 }
 
-static lua_Integer held_number(lua_State *lua, const char *name) {
-    lua_getfield(lua, 2, name);
-    lua_Integer number = lua_tointeger(lua, -1);
+static int flood(call *asked) {
+    pathshm_node source = read_node(asked, 2);
+    return flood_from(asked, &source, 1);
+}
+
+static int flood_many(call *asked) {
+    size_t count;
+    const pathshm_node *sources = read_nodes(asked, 2, 1, &count);
+    return flood_from(asked, sources, count);
+}
+
+static int random_reachable(call *asked) {
+    pathshm_node from = read_node(asked, 2), found;
+    uint64_t seed = (uint64_t)read_whole(asked->lua, 3, "a seed");
+    if (call_finds(asked,
+                   pathshm_random_reachable(HANDLE, from, call_options(asked), seed, &found, NULL)))
+        push_node(asked, found);
+    return with_status(asked);
+}
+
+static int would_cut(call *asked) {
+    size_t count, cut;
+    const edit_list *list = read_edits(asked, 2);
+    const pathshm_node *places = read_nodes(asked, 3, 1, &count);
+    if (list->arc_count)
+        return raise_error(asked->lua, PATHSHM_BAD_ARGUMENT, "only edits of nodes can be tried");
+    asked->status = pathshm_would_cut(HANDLE, list->edits, list->count, places, count,
+                                      call_options(asked), &cut);
+    if (asked->status == PATHSHM_CUT)
+        lua_pushinteger(asked->lua, (lua_Integer)cut + 1);
+    else
+        lua_pushnil(asked->lua);
+    lua_pushstring(asked->lua, pathshm_status_name(asked->status));
+    return 2;
+}
+
+static uint64_t held_id(lua_State *lua, const char *name) {
+    (void)lua_getfield(lua, 2, name);
+    uint64_t id = to_id(lua, -1);
     lua_pop(lua, 1);
-    return number;
+    return id;
 }
 
 static void adopt_held_shape(call *asked) {
-    if (lua_getfield(asked->lua, 2, "shape") == LUA_TSTRING)
-        for (uint32_t shape = 0; shape < sizeof shapes / sizeof *shapes; shape++)
-            if (strcmp(lua_tostring(asked->lua, -1), shapes[shape]) == 0)
-                asked->options.shape = shape;
+    (void)lua_getfield(asked->lua, 2, "shape");
+    int shape = word_index(shape_words, lua_tostring(asked->lua, -1));
+    if (shape >= 0)
+        asked->options.shape = shape;
     lua_pop(asked->lua, 1);
 }
 
@@ -169,14 +212,17 @@ static bool stamp_holds(call *asked, uint64_t stamp) {
 static int first_cut(call *asked) {
     lua_State *lua = asked->lua;
     luaL_checktype(lua, 2, LUA_TTABLE);
-    lua_Integer first = luaL_optinteger(lua, 3, 1), checked_from = held_number(lua, "checked_from");
+    lua_Integer first = lua_isnil(lua, 3) ? 1 : read_whole(lua, 3, "an index");
+    lua_Integer checked_from = (lua_Integer)held_id(lua, "checked_from");
     luaL_argcheck(lua, first >= 1, 3, "a path starts at 1");
     adopt_held_shape(asked);
-    uint64_t held = held_number(lua, checked_from && first >= checked_from ? "checked" : "stamp");
+    uint64_t held = held_id(lua, checked_from && first >= checked_from ? "checked" : "stamp");
     uint64_t stamp = held;
     size_t count, cut = 0;
-    if (held && held_number(lua, "generation") != (lua_Integer)asked->cache->info.generation) {
+    if (held && held_id(lua, "generation") != asked->cache->info.generation) {
         asked->status = PATHSHM_CUT; /* its cells need not even be on the new map */
+    } else if (is_mesh(asked->cache)) {
+        asked->status = mesh_check_path(asked, first, &stamp, &cut);
     } else if (!held || !stamp_holds(asked, held)) {
         const pathshm_node *nodes = read_nodes(asked, 2, first, &count);
         asked->status = pathshm_check_path(HANDLE, nodes, count, call_options(asked), &stamp, &cut);
@@ -187,28 +233,50 @@ static int first_cut(call *asked) {
     }
     if (held && stamp != held) {
         lua_pushvalue(lua, 2);
-        set_count(lua, "checked", stamp);
-        set_count(lua, "checked_from", first);
+        set_id(lua, "checked", stamp);
+        set_id(lua, "checked_from", first);
     }
-    luaL_pushfail(lua);
+    lua_pushnil(lua);
     return 1;
 }
 
 static int node(call *asked) {
-    lua_State *lua = asked->lua;
     pathshm_node which = read_node(asked, 2);
     pathshm_node_state state;
-    if (!call_finds(asked, pathshm_get_node(HANDLE, call_options(asked)->view, which, &state)))
-        return 0;
-    lua_newtable(lua);
-    NODE_FIELDS(SET_COUNT, SET_FLAG, state)
-    set_real(lua, "x", state.x);
-    set_real(lua, "y", state.y);
+    if (call_finds(asked, pathshm_get_node_as(HANDLE, call_options(asked), which, &state)))
+        push_record(asked->lua, node_fields, &state);
+    return 1;
+}
+
+static int arcs(call *asked) {
+    pathshm_node from = read_node(asked, 2);
+    size_t count = 0;
+    pathshm_arc *found;
+    do {
+        found = push_array(asked->lua, count, sizeof *found);
+        asked->status = pathshm_get_arcs(HANDLE, from, found, count, &count);
+    } while (asked->status == PATHSHM_SHORT_BUFFER);
+    lua_newtable(asked->lua);
+    for (size_t i = 0; asked->status == PATHSHM_OK && i < count; i++) {
+        lua_newtable(asked->lua);
+        set_node(asked, "to", found[i].to);
+        set_real(asked->lua, "weight", found[i].weight);
+        set_item(asked->lua, i);
+    }
+    return 1;
+}
+
+static int fences(call *asked) {
+    pathshm_node from = read_node(asked, 2), fenced[8];
+    size_t count;
+    if (call_finds(asked, pathshm_get_fences(HANDLE, from, fenced, &count)))
+        push_nodes(asked, fenced, count);
     return 1;
 }
 
 const method query_methods[] = {
     {"path", path, 4},
+    {"path_into", path_into, 5},
     {"nearest", nearest, 4},
     {"distance", distance, 4},
     {"next_step", next_step, 4},
@@ -216,7 +284,12 @@ const method query_methods[] = {
     {"line_of_sight", line_of_sight, 4},
     {"distances", distances, 4},
     {"flood", flood, 3},
+    {"flood_many", flood_many, 3},
+    {"random_reachable", random_reachable, 4},
+    {"would_cut", would_cut, 4},
     {"first_cut", first_cut, 4},
     {"node", node, 3},
+    {"arcs", arcs, 3},
+    {"fences", fences, 3},
     {0},
 };

@@ -1,75 +1,5 @@
-/* Edits, repair, and reading a cache's state. */
+/* Repair, named views, and reading a cache's state and its changes. */
 #include "call.h"
-
-static bool read_place(call *asked, PyObject *place, pathshm_edit *edit) {
-    if (!(PyTuple_Check(place) || PyList_Check(place)) || PySequence_Size(place) != 4)
-        return read_node(asked, place, &edit->node);
-    long long box[4];
-    if (!read_integers(place, box, 4))
-        return false;
-    const char *fault = edit_set_size(edit, box[2], box[3]);
-    return fault ? fail(PATHSHM_BAD_ARGUMENT, fault)
-                 : call_passes(asked, node_of_cell(&asked->map, box[0], box[1], &edit->node));
-}
-
-static bool read_edit(call *asked, PyObject *given, pathshm_edit *edit) {
-    static const char *const actions[] = {ACTION_WORDS, NULL};
-    PyObject *word, *place;
-    long long cost = 0;
-    uint32_t action;
-    if (!PyTuple_Check(given)) {
-        PyErr_Format(PyExc_TypeError, "an edit is a pathshm.Edit, and not %.100R", given);
-        return false;
-    }
-    if (!PyArg_ParseTuple(given, "OO|L:Edit", &word, &place, &cost) ||
-        !read_word(word, "the action", actions, &action))
-        return false;
-    *edit = (pathshm_edit){.action = PATHSHM_BLOCK + action};
-    const char *fault = edit->action == PATHSHM_SET_COST ? edit_set_cost(edit, cost) : NULL;
-    return fault ? fail(PATHSHM_BAD_ARGUMENT, fault) : read_place(asked, place, edit);
-}
-
-static pathshm_edit *read_edits(call *asked, PyObject *tuple, Py_ssize_t *count) {
-    *count = PyTuple_Size(tuple);
-    pathshm_edit *edits = *count < 0 ? NULL : call_scratch(asked, *count, sizeof *edits);
-    for (Py_ssize_t i = 0; edits && i < *count; i++)
-        if (!read_edit(asked, PyTuple_GetItem(tuple, i), &edits[i]))
-            return NULL;
-    return edits;
-}
-
-static bool kept_numbering(const call *asked) {
-    return !numbering_has_changed(&asked->map) || fail(PATHSHM_GONE, RENUMBERED_MESSAGE);
-}
-
-static PyObject *apply(call *asked, PyObject *const *arguments) {
-    Py_ssize_t count;
-    uint64_t version;
-    const pathshm_edit *edits = read_edits(asked, arguments[0], &count);
-    if (!edits || !ASK(asked, pathshm_apply(asked->map.handle, edits, count, &version)) ||
-        !kept_numbering(asked))
-        return NULL;
-    return PyLong_FromUnsignedLongLong(version);
-}
-
-static PyObject *view_create(call *asked, PyObject *const *Py_UNUSED(arguments)) {
-    pathshm_view *view;
-    return call_passes(asked, pathshm_view_create(asked->map.handle, &view)) ? view_wrap(view)
-                                                                             : NULL;
-}
-
-/* Keeps the GIL, so that no fork sees half an edit. */
-static PyObject *view_apply(call *asked, PyObject *const *arguments) {
-    Py_ssize_t count;
-    guarded_view *private = PyCapsule_GetPointer(arguments[0], VIEW_CAPSULE);
-    const pathshm_edit *edits = private ? read_edits(asked, arguments[1], &count) : NULL;
-    if (!edits)
-        return NULL;
-    guard_own(&private->lock);
-    pathshm_status status = pathshm_view_apply(asked->map.handle, private->view, edits, count);
-    guard_release(&private->lock);
-    return call_passes(asked, status) && kept_numbering(asked) ? Py_NewRef(Py_None) : NULL;
-}
 
 static PyObject *sync_to(call *asked, PyObject *const *arguments) {
     uint64_t version = PyLong_AsUnsignedLongLong(arguments[0]);
@@ -113,49 +43,113 @@ static PyObject *check(call *asked, PyObject *const *arguments) {
     return PyLong_FromUnsignedLong(report.regions_fixed);
 }
 
-/* A struct becomes a dictionary in one call: its list of fields gives the format, then the values.
- */
-#define COUNT_FORMAT(from, field) "sK"
-#define FLAG_FORMAT(name, value) "sO"
-#define COUNT_VALUE(from, field) , #field, (unsigned long long)(from).field
-#define FLAG_VALUE(name, value) , name, (value) ? Py_True : Py_False
-#define FORMAT(FIELDS) FIELDS(COUNT_FORMAT, FLAG_FORMAT, unused)
-#define VALUES(FIELDS, from) FIELDS(COUNT_VALUE, FLAG_VALUE, from)
-
-static PyObject *info(call *asked, PyObject *const *Py_UNUSED(arguments)) {
-    return Py_BuildValue("{" FORMAT(INFO_FIELDS) "}" VALUES(INFO_FIELDS, asked->map.info));
+static PyObject *record(call *asked, PyObject *const *arguments) {
+    const char *name;
+    const field *fields;
+    any_record found;
+    if (!read_text(arguments[0], &name) ||
+        !ASK(asked, record_fetch(asked->map.handle, name, &found, &fields)))
+        return NULL;
+    return make_record(fields, &found);
 }
 
-static PyObject *stats(call *asked, PyObject *const *Py_UNUSED(arguments)) {
-    pathshm_stats now;
-    if (!ASK(asked, pathshm_get_stats(asked->map.handle, &now)))
-        return NULL;
-    return Py_BuildValue("{ss" FORMAT(STATS_FIELDS) "}", "kernel",
-                         now.kernel VALUES(STATS_FIELDS, now));
+static PyObject *profiles(call *asked, PyObject *const *Py_UNUSED(arguments)) {
+    PyObject *all = PyDict_New();
+    pathshm_profile profile;
+    for (uint32_t i = 0; all && i < asked->map.info.profiles; i++) {
+        if (call_passes(asked, pathshm_get_profile(asked->map.handle, i, &profile)))
+            all = with_item(all, profile.name,
+                            Py_BuildValue("Iy#", profile.unit_size, (const char *)profile.costs,
+                                          (Py_ssize_t)sizeof profile.costs));
+        else
+            Py_CLEAR(all);
+    }
+    asked->again = numbering_is_stale(&asked->map);
+    return all;
 }
 
-static PyObject *node(call *asked, PyObject *const *arguments) {
-    pathshm_node which;
-    pathshm_node_state state;
-    if (!read_node(asked, arguments[0], &which) ||
-        !ASK(asked, pathshm_get_node(asked->map.handle, asked->options.view, which, &state)))
+static PyObject *named_views(call *asked, PyObject *const *Py_UNUSED(arguments)) {
+    PyObject *list = PyList_New(0);
+    pathshm_status status =
+        list ? pathshm_named_view_list(asked->map.handle, append_name, list) : PATHSHM_OK;
+    if (PyErr_Occurred() || !call_passes(asked, status))
+        Py_CLEAR(list);
+    return list;
+}
+
+static PyObject *set_named_view(call *asked, PyObject *const *arguments) {
+    const char *name;
+    bool exists = arguments[1] == Py_True;
+    if (!read_text(arguments[0], &name) ||
+        !ASK(asked, exists ? pathshm_named_view_create(asked->map.handle, name)
+                           : pathshm_named_view_destroy(asked->map.handle, name)))
         return NULL;
-    return Py_BuildValue("{sdsd" FORMAT(NODE_FIELDS) "}", "x", state.x, "y",
-                         state.y VALUES(NODE_FIELDS, state));
+    Py_RETURN_NONE;
+}
+
+static PyObject *make_change(call *asked, const void *item) {
+    const pathshm_change *change = item;
+    PyObject *made = make_record(change_fields, change);
+    if (made && change_has_node(change))
+        made = with_item(made, "node", make_node(asked, change->node));
+    if (made && change->kind == PATHSHM_CHANGE_ARC)
+        made = with_item(made, "to", make_node(asked, change->to));
+    return made;
+}
+
+static bool read_state(PyObject *const *arguments, pathshm_state *state) {
+    return read_id(arguments[0], &state->generation) && read_id(arguments[1], &state->version);
+}
+
+/* The changes and the state after them: since a state, or with None since the map was built. */
+static PyObject *changes(call *asked, PyObject *const *arguments) {
+    bool all = arguments[0] == Py_None;
+    pathshm_state state = {0};
+    if (!all && !read_state(arguments, &state))
+        return NULL;
+    pathshm_change *found;
+    size_t count = 0, room = 16;
+    do {
+        room = count > 4 * room ? count : 4 * room;
+        found = call_scratch(asked, room, sizeof *found);
+        if (!found ||
+            !ASK(asked, all ? pathshm_list_edits(asked->map.handle, found, room, &count, &state)
+                            : pathshm_changes(asked->map.handle, &state, found, room, &count)))
+            return NULL;
+    } while (asked->status == PATHSHM_SHORT_BUFFER);
+    if (asked->status == PATHSHM_BEHIND) {
+        fail(asked->status, "the feed no longer reaches back to that state");
+        return NULL;
+    }
+    PyObject *made = make_tuple(asked, found, count, sizeof *found, make_change);
+    asked->again = numbering_is_stale(&asked->map);
+    return made ? Py_BuildValue("NN", made, make_record(state_fields, &state)) : NULL;
+}
+
+static PyObject *wait_for_changes(call *asked, PyObject *const *arguments) {
+    pathshm_state state = {0};
+    double seconds;
+    if (!read_state(arguments, &state) || !read_real(arguments[2], &seconds))
+        return NULL;
+    pathshm_status status;
+    WITHOUT_GIL(status = pathshm_wait(asked->map.handle, &state, seconds));
+    if (status != PATHSHM_TIMEOUT && !call_passes(asked, status))
+        return NULL;
+    return PyBool_FromLong(status == PATHSHM_OK);
 }
 
 const operation cache_operations[] = {
-    {"apply", PLAIN, 1, apply},
-    {"view_create", PLAIN, 0, view_create},
-    {"view_apply", PLAIN, 2, view_apply},
     {"sync", PLAIN, 2, sync_to},
     {"repair", REPAIR, 0, repair},
     {"repair_wait", REPAIR, 1, repair_wait},
     {"repair_resign", REPAIR, 0, repair_resign},
     {"save", PLAIN, 1, save},
     {"check", PLAIN, 1, check},
-    {"info", PLAIN, 0, info},
-    {"stats", PLAIN, 0, stats},
-    {"node", QUERY, 1, node},
+    {"record", PLAIN, 1, record},
+    {"profiles", PLAIN, 0, profiles},
+    {"named_views", PLAIN, 0, named_views},
+    {"set_named_view", PLAIN, 2, set_named_view},
+    {"changes", PLAIN, 2, changes},
+    {"wait", PLAIN, 3, wait_for_changes},
     {0},
 };

@@ -34,11 +34,6 @@ static bool read_flag(call *asked, PyObject *value, uint32_t flag) {
     return set >= 0;
 }
 
-static bool read_real(PyObject *value, double *number) {
-    *number = PyFloat_AsDouble(value);
-    return !PyErr_Occurred();
-}
-
 static bool read_budget(call *asked, PyObject *value) {
     Py_ssize_t budget = PyNumber_AsSsize_t(value, NULL);
     asked->options.budget = budget;
@@ -70,37 +65,38 @@ static bool read_option(call *asked, PyObject *options, PyObject *name, PyObject
     enum {
         MODE,
         SHAPE,
-        PARTIAL,
-        LEAVE,
-        TOWARD,
         AVOID,
         MAX_COST,
         BUDGET,
         RANGE,
-        MEMORY
+        MEMORY,
+        PROFILE,
+        NAMED_VIEW,
+        REACH
     };
 
-    static const char *const names[] = {
-        "mode",          "shape",  "partial",  "leave_blocked_start",
-        "toward_source", "avoid",  "max_cost", "budget",
-        "range",         "memory", NULL};
-    static const char *const modes[] = {MODE_WORDS, NULL}, *const shapes[] = {SHAPE_WORDS, NULL};
-    uint32_t option = 0;
-    while (names[option] && PyUnicode_CompareWithASCIIString(name, names[option]) != 0)
-        option++;
-    if (names[option] && value == Py_None)
+    static const char *const names[] = {"mode",       "shape", "avoid",  "max_cost",
+                                        "budget",     "range", "memory", "profile",
+                                        "named_view", "reach", NULL};
+    const char *text;
+    if (!read_text(name, &text))
+        return false;
+    int option = word_index(names, text), flag = option < 0 ? word_index(flag_words, text) : -1;
+    if (flag >= 0)
+        return read_flag(asked, value, 1u << flag);
+    if (option >= 0 && value == Py_None)
         return true;
     switch (option) {
     case MODE:
-        return read_word(value, "mode", modes, &asked->options.mode);
+        return read_word(value, "mode", mode_words, &asked->options.mode);
     case SHAPE:
-        return read_word(value, "shape", shapes, &asked->options.shape);
-    case PARTIAL:
-        return read_flag(asked, value, PATHSHM_ALLOW_PARTIAL);
-    case LEAVE:
-        return read_flag(asked, value, PATHSHM_LEAVE_BLOCKED_START);
-    case TOWARD:
-        return read_flag(asked, value, PATHSHM_TOWARD_SOURCE);
+        return read_word(value, "shape", shape_words, &asked->options.shape);
+    case PROFILE:
+        return read_text(value, &asked->options.profile);
+    case NAMED_VIEW:
+        return read_text(value, &asked->options.named_view);
+    case REACH:
+        return read_point(value, true, asked->options.reach);
     case AVOID:
         return read_avoid(asked, options, name, value);
     case MAX_COST:
@@ -143,11 +139,13 @@ PyObject *call_run(const operation *what, PyObject *const *arguments, Py_ssize_t
         PyObject *answer = NULL;
         if (what->kind != QUERY || read_options(&asked, arguments[1], arguments[2]))
             answer = what->run(&asked, arguments + leading);
-        bool again = what->kind == QUERY && numbering_is_stale(&asked.map);
+        bool again = asked.again || (what->kind == QUERY && numbering_is_stale(&asked.map));
         pool_return(handles, what->kind == REPAIR, &asked.map);
         free(asked.avoid.nodes);
         free(asked.given.nodes);
+        free(asked.more);
         free(asked.scratch);
+        edit_list_free(&asked.edits);
         if (!again)
             return answer;
         Py_XDECREF(answer);

@@ -2,7 +2,12 @@
 #ifndef PATHSHM_PYTHON_ERRORS_H
 #define PATHSHM_PYTHON_ERRORS_H
 
+#include <pyconfig.h>
+
+/* Free-threaded Python has no stable ABI. */
+#ifndef Py_GIL_DISABLED
 #define Py_LIMITED_API 0x030a0000
+#endif
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
@@ -15,6 +20,15 @@
         statement;                                   \
         PyEval_RestoreThread(paused);                \
     } while (0)
+
+static inline PyObject *module_create(PyModuleDef *definition) {
+    PyObject *module = PyModule_Create(definition);
+#ifdef Py_GIL_DISABLED
+    if (module)
+        PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED);
+#endif
+    return module;
+}
 
 /* Raises the exception for a negative status, and returns false. */
 static inline bool fail(pathshm_status status, const char *message) {

@@ -38,13 +38,6 @@ static bool add_operations(PyObject *module, const operation *list) {
     return !list->name;
 }
 
-static void append_name(const char *name, void *list) {
-    PyObject *text = PyErr_Occurred() ? NULL : PyUnicode_DecodeFSDefault(name);
-    if (text)
-        PyList_Append(list, text);
-    Py_XDECREF(text);
-}
-
 static PyObject *caches(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing)) {
     pathshm_error error;
     PyObject *list = PyList_New(0);
@@ -80,9 +73,11 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pathshm._core
 PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void) {
-    PyObject *module = objects_watch_forks() ? PyModule_Create(&definition) : PyErr_NoMemory();
+    PyObject *module = objects_watch_forks() ? module_create(&definition) : PyErr_NoMemory();
     if (module &&
-        (!add_operations(module, query_operations) || !add_operations(module, cache_operations) ||
+        (!add_operations(module, query_operations) || !add_operations(module, pair_operations) ||
+         !add_operations(module, mesh_operations) || !add_operations(module, edit_operations) ||
+         !add_operations(module, cache_operations) ||
          PyModule_AddStringConstant(module, "version", pathshm_version()) != 0))
         Py_CLEAR(module);
     return module;

@@ -4,12 +4,45 @@
 bool read_word(PyObject *value, const char *what, const char *const *words, uint32_t *index) {
     char known[128] = "";
     for (*index = 0; words[*index]; ++*index)
-        if (PyUnicode_Check(value) && PyUnicode_CompareWithASCIIString(value, words[*index]) == 0)
+        if (*words[*index] && PyUnicode_Check(value) &&
+            PyUnicode_CompareWithASCIIString(value, words[*index]) == 0)
             return true;
     for (size_t i = 0, used = 0; words[i]; i++)
-        used += snprintf(known + used, sizeof known - used, "%s'%s'", i ? ", " : "", words[i]);
+        if (*words[i])
+            used +=
+                snprintf(known + used, sizeof known - used, "%s'%s'", used ? ", " : "", words[i]);
     PyErr_Format(PyExc_ValueError, "%s is %R, and not one of %s", what, value, known);
     return false;
+}
+
+bool read_real(PyObject *value, double *number) {
+    *number = PyFloat_AsDouble(value);
+    return !PyErr_Occurred();
+}
+
+bool read_id(PyObject *value, uint64_t *id) {
+    *id = PyLong_AsUnsignedLongLong(value);
+    return !PyErr_Occurred();
+}
+
+bool read_text(PyObject *value, const char **text) {
+    return PyArg_Parse(value, "s", text);
+}
+
+bool read_point(PyObject *value, bool needs_z, double point[3]) {
+    Py_ssize_t size = PySequence_Check(value) ? PySequence_Size(value) : 0;
+    bool read = size == 3 || (size == 2 && !needs_z);
+    if (!read) {
+        PyErr_Clear();
+        PyErr_Format(PyExc_TypeError, "a position is (x, y, z), and not %.100R", value);
+    }
+    point[2] = 0;
+    for (Py_ssize_t i = 0; read && i < size; i++) {
+        PyObject *item = PySequence_GetItem(value, i);
+        read = item && read_real(item, &point[i]);
+        Py_XDECREF(item);
+    }
+    return read;
 }
 
 bool read_integers(PyObject *sequence, long long *numbers, Py_ssize_t count) {
@@ -90,4 +123,50 @@ PyObject *make_tuple(call *asked, const void *items, size_t count, size_t size,
             Py_CLEAR(tuple);
     }
     return tuple;
+}
+
+PyObject *make_point(const double point[3]) {
+    return Py_BuildValue("ddd", point[0], point[1], point[2]);
+}
+
+PyObject *with_item(PyObject *dictionary, const char *name, PyObject *value) {
+    if (dictionary && (!value || PyDict_SetItemString(dictionary, name, value) != 0))
+        Py_CLEAR(dictionary);
+    Py_XDECREF(value);
+    return dictionary;
+}
+
+static PyObject *make_value(field_value value) {
+    switch (value.type) {
+    case VALUE_INTEGER:
+        return PyLong_FromLongLong(value.integer);
+    case VALUE_ID:
+        return PyLong_FromUnsignedLongLong(value.integer);
+    case VALUE_TRUTH:
+        return PyBool_FromLong(value.integer);
+    case VALUE_REAL:
+        return PyFloat_FromDouble(value.reals[0]);
+    case VALUE_POINT:
+        return make_point(value.reals);
+    case VALUE_TEXT:
+        return PyUnicode_DecodeFSDefault(value.text);
+    default:
+        Py_RETURN_NONE;
+    }
+}
+
+PyObject *make_record(const field *fields, const void *record) {
+    PyObject *dictionary = PyDict_New();
+    char hash[HASH_TEXT_SIZE];
+    for (; dictionary && fields->name; fields++)
+        dictionary =
+            with_item(dictionary, fields->name, make_value(field_get(fields, record, hash)));
+    return dictionary;
+}
+
+void append_name(const char *name, void *list) {
+    PyObject *text = PyErr_Occurred() ? NULL : PyUnicode_DecodeFSDefault(name);
+    if (text)
+        PyList_Append(list, text);
+    Py_XDECREF(text);
 }

@@ -14,24 +14,42 @@ bool objects_watch_forks(void) {
     return pthread_atfork(NULL, NULL, note_fork) == 0;
 }
 
+/* No Python code runs under this lock. A fork finds it free, since Python first stops every thread
+ * at a point where it could run some. */
+#ifdef Py_GIL_DISABLED
+static pthread_mutex_t state_lock = PTHREAD_MUTEX_INITIALIZER;
+#define LOCK_STATE() pthread_mutex_lock(&state_lock)
+#define UNLOCK_STATE() pthread_mutex_unlock(&state_lock)
+#else
+#define LOCK_STATE() ((void)0)
+#define UNLOCK_STATE() ((void)0)
+#endif
+
 static void drop_idle(pool *handles) {
     while (handles->idle_count)
         pathshm_detach(handles->idle[--handles->idle_count]);
 }
 
 static void pool_close(pool *handles) {
+    LOCK_STATE();
     drop_idle(handles);
     pathshm_detach(handles->repairer);
     pathshm_detach(handles->origin.handle);
     handles->repairer = handles->origin.handle = NULL;
+    UNLOCK_STATE();
 }
 
-bool pool_take(pool *handles, bool repairer, numbering *map) {
+static pathshm_status refuse(pathshm_error *error, pathshm_status status, const char *message) {
+    snprintf(error->message, sizeof error->message, "%s", message);
+    return status;
+}
+
+static pathshm_status take(pool *handles, bool repairer, numbering *map, pathshm_error *error) {
     numbering *origin = &handles->origin;
     if (!origin->handle)
-        return fail(PATHSHM_BAD_ARGUMENT, "the cache is closed");
+        return refuse(error, PATHSHM_BAD_ARGUMENT, "the cache is closed");
     if (repairer && handles->repairing_in == this_process)
-        return fail(PATHSHM_BUSY, "another thread is repairing this cache");
+        return refuse(error, PATHSHM_BUSY, "another thread is repairing this cache");
     uint64_t generation = origin->info.generation;
     pathshm_status status = numbering_refresh(origin);
     /* Idle handles would keep a replaced map's memory alive. */
@@ -45,15 +63,24 @@ bool pool_take(pool *handles, bool repairer, numbering *map) {
     else if (status == PATHSHM_OK)
         status = pathshm_clone(origin->handle, &map->handle);
     if (status != PATHSHM_OK)
-        return fail(status, pathshm_last_error(origin->handle));
+        return refuse(error, status, pathshm_last_error(origin->handle));
     if (repairer) {
         handles->repairer = NULL;
         handles->repairing_in = this_process;
     }
-    return true;
+    return PATHSHM_OK;
+}
+
+bool pool_take(pool *handles, bool repairer, numbering *map) {
+    pathshm_error error;
+    LOCK_STATE();
+    pathshm_status status = take(handles, repairer, map, &error);
+    UNLOCK_STATE();
+    return status == PATHSHM_OK || fail(status, error.message);
 }
 
 void pool_return(pool *handles, bool repairer, const numbering *map) {
+    LOCK_STATE();
     bool open = handles->origin.handle != NULL;
     if (repairer)
         handles->repairing_in = 0;
@@ -64,6 +91,7 @@ void pool_return(pool *handles, bool repairer, const numbering *map) {
         handles->idle[handles->idle_count++] = map->handle;
     else
         pathshm_detach(map->handle);
+    UNLOCK_STATE();
 }
 
 static void forget_other_processes(guard *lock) {
@@ -74,38 +102,49 @@ static void forget_other_processes(guard *lock) {
 /* Polls, because a mutex or a condition could be left locked by a fork. */
 static void pause_briefly(void) {
     struct timespec span = {.tv_nsec = 20000};
+    UNLOCK_STATE();
     WITHOUT_GIL(nanosleep(&span, NULL));
+    LOCK_STATE();
 }
 
 void guard_share(guard *lock) {
+    LOCK_STATE();
     forget_other_processes(lock);
     while (lock->writers)
         pause_briefly();
     lock->readers++;
+    UNLOCK_STATE();
 }
 
 void guard_own(guard *lock) {
+    LOCK_STATE();
     forget_other_processes(lock);
     lock->writers++;
     while (lock->readers || lock->owned)
         pause_briefly();
     lock->owned = true;
+    UNLOCK_STATE();
 }
 
 void guard_release(guard *lock) {
+    LOCK_STATE();
     if (lock->owned)
         lock->writers--;
     else
         lock->readers--;
     lock->owned = false;
+    UNLOCK_STATE();
 }
 
 pathshm_memory *memory_own(guarded_memory *learnt) {
+    LOCK_STATE();
     /* The fork may have caught another thread half way through a change. */
     if (learnt->lock.process != this_process && learnt->lock.owned) {
         pathshm_memory_destroy(learnt->memory);
         learnt->memory = pathshm_memory_create(learnt->trips);
     }
+    forget_other_processes(&learnt->lock);
+    UNLOCK_STATE();
     guard_own(&learnt->lock);
     return learnt->memory;
 }

@@ -1,4 +1,5 @@
-/* The C state behind Cache, View and Memory. Each is a capsule, and is touched only with the GIL.
+/* The C state behind Cache, View and Memory. Each is a capsule, and is touched only with the GIL
+ * or, in free-threaded Python, with the lock that stands in for it.
  *
  * A handle serves one thread, and calls run without the GIL. So every call takes a handle out of
  * its cache's pool and puts it back afterwards. Closing frees only the handles in the pool, and a
@@ -8,7 +9,7 @@
 
 #include "errors.h"
 
-#include "../../common.h"
+#include "../../common/numbering.h"
 
 enum {
     POOL_SIZE = 64

@@ -1,13 +1,6 @@
 /* The queries. Each returns its status and plain values, which _queries.py gives their types. */
 #include "call.h"
 
-static bool has_value(const call *asked) {
-    return asked->status == PATHSHM_OK || asked->status == PATHSHM_PARTIAL;
-}
-
-#define ANSWER(asked, value) \
-    Py_BuildValue("iN", (asked)->status, has_value(asked) ? (value) : Py_NewRef(Py_None))
-
 static bool read_ends(call *asked, PyObject *const *arguments, pathshm_node ends[2]) {
     return read_node(asked, arguments[0], &ends[0]) && read_node(asked, arguments[1], &ends[1]);
 }
@@ -16,8 +9,17 @@ static bool read_targets(call *asked, PyObject *const *arguments, pathshm_node *
     return read_node(asked, arguments[0], from) && read_nodes(asked, arguments[1], &asked->given);
 }
 
-static PyObject *make_step(call *asked, const void *node) {
+PyObject *make_step(call *asked, const void *node) {
     return make_node(asked, *(const pathshm_node *)node);
+}
+
+PyObject *make_found(call *asked, const pathshm_result *result, const void *path, size_t size,
+                     PyObject *(*make)(call *asked, const void *item), PyObject *links) {
+    size_t length = has_value(asked) ? result->length : 0;
+    return Py_BuildValue("iNdsnKy#KN", asked->status, make_tuple(asked, path, length, size, make),
+                         length ? result->cost : Py_HUGE_VAL, pathshm_source_name(result->source),
+                         (Py_ssize_t)result->target, (unsigned long long)result->expanded, path,
+                         (Py_ssize_t)(length * size), (unsigned long long)result->stamp, links);
 }
 
 /* To the nearest of the given nodes, if any were read. */
@@ -36,25 +38,26 @@ static PyObject *find_path(call *asked, pathshm_node from, pathshm_node to) {
                             : pathshm_path(handle, from, to, &asked->options, path, room, &result)))
             return NULL;
     } while (asked->status == PATHSHM_SHORT_BUFFER);
-    size_t length = has_value(asked) ? result.length : 0;
-    return Py_BuildValue(
-        "iNdsnKy#K", asked->status, make_tuple(asked, path, length, sizeof *path, make_step),
-        length ? result.cost : Py_HUGE_VAL, pathshm_source_name(result.source),
-        (Py_ssize_t)result.target, (unsigned long long)result.expanded, (const char *)path,
-        (Py_ssize_t)(length * sizeof *path), (unsigned long long)result.stamp);
+    return make_found(asked, &result, path, sizeof *path, make_step, PyTuple_New(0));
 }
 
 static PyObject *path(call *asked, PyObject *const *arguments) {
+    if (is_mesh(&asked->map))
+        return mesh_path(asked, arguments, false);
     pathshm_node ends[2];
     return read_ends(asked, arguments, ends) ? find_path(asked, ends[0], ends[1]) : NULL;
 }
 
 static PyObject *nearest(call *asked, PyObject *const *arguments) {
+    if (is_mesh(&asked->map))
+        return mesh_path(asked, arguments, true);
     pathshm_node from;
     return read_targets(asked, arguments, &from) ? find_path(asked, from, PATHSHM_NO_NODE) : NULL;
 }
 
 static PyObject *distance(call *asked, PyObject *const *arguments) {
+    if (is_mesh(&asked->map))
+        return mesh_distance(asked, arguments);
     pathshm_node ends[2];
     double cost;
     if (!read_ends(asked, arguments, ends) ||
@@ -82,7 +85,8 @@ static PyObject *status_between(call *asked, PyObject *const *arguments,
 }
 
 static PyObject *reachable(call *asked, PyObject *const *arguments) {
-    return status_between(asked, arguments, pathshm_reachable);
+    return is_mesh(&asked->map) ? mesh_reachable(asked, arguments)
+                                : status_between(asked, arguments, pathshm_reachable);
 }
 
 static PyObject *line_of_sight(call *asked, PyObject *const *arguments) {
@@ -113,35 +117,49 @@ static PyObject *make_reached(call *asked, const void *item) {
 }
 
 static PyObject *flood(call *asked, PyObject *const *arguments) {
-    pathshm_node source;
-    if (!read_node(asked, arguments[0], &source))
+    node_array *sources = &asked->given;
+    if (!read_nodes(asked, arguments[0], sources))
         return NULL;
     size_t count = asked->options.max_cost < PATHSHM_NO_LIMIT ? FIRST_ROOM : asked->map.info.nodes;
     pathshm_reached *reached;
     do {
         size_t room = count;
         reached = call_scratch(asked, room, sizeof *reached);
-        if (!reached || !ASK(asked, pathshm_flood(asked->map.handle, source, &asked->options,
-                                                  reached, room, &count)))
+        if (!reached ||
+            !ASK(asked, pathshm_flood_many(asked->map.handle, sources->nodes, sources->count,
+                                           &asked->options, reached, room, &count)))
             return NULL;
     } while (asked->status == PATHSHM_SHORT_BUFFER);
     return ANSWER(asked, make_tuple(asked, reached, count, sizeof *reached, make_reached));
 }
 
-/* The nodes are a tuple, or the bytes that find_path() gave. Returns the cut, or None, and the
- * stamp. */
-static PyObject *check_path(call *asked, PyObject *const *arguments) {
-    PyObject *nodes = arguments[0];
-    uint64_t stamp = PyLong_AsUnsignedLongLong(arguments[1]);
-    if (PyErr_Occurred() || (!PyBytes_Check(nodes) && !read_nodes(asked, nodes, &asked->given)))
+static PyObject *random_reachable(call *asked, PyObject *const *arguments) {
+    pathshm_node from, found;
+    uint64_t seed;
+    if (!read_node(asked, arguments[0], &from) || !read_id(arguments[1], &seed) ||
+        !ASK(asked, pathshm_random_reachable(asked->map.handle, from, &asked->options, seed, &found,
+                                             NULL)))
         return NULL;
-    node_array held = asked->given;
-    if (PyBytes_Check(nodes))
-        held = (node_array){(void *)PyBytes_AsString(nodes),
-                            PyBytes_Size(nodes) / sizeof(pathshm_node)};
-    size_t cut;
-    if (!ASK(asked, pathshm_check_path(asked->map.handle, held.nodes, held.count, &asked->options,
-                                       &stamp, &cut)))
+    return ANSWER(asked, make_node(asked, found));
+}
+
+/* The path is a tuple of nodes, or the bytes that make_found() gave. Returns the cut, or None, and
+ * the stamp. */
+static PyObject *check_path(call *asked, PyObject *const *arguments) {
+    pathshm *handle = asked->map.handle;
+    bool packed = PyBytes_Check(arguments[0]), on_mesh = is_mesh(&asked->map);
+    if (on_mesh && !packed)
+        return PyErr_Format(PyExc_TypeError, "on a mesh, a held path is a Path from a query");
+    uint64_t stamp;
+    if (!read_id(arguments[1], &stamp) ||
+        (!packed && !read_nodes(asked, arguments[0], &asked->given)))
+        return NULL;
+    const void *held = packed ? (void *)PyBytes_AsString(arguments[0]) : asked->given.nodes;
+    size_t size = on_mesh ? sizeof(pathshm_place) : sizeof(pathshm_node), cut;
+    size_t length = packed ? PyBytes_Size(arguments[0]) / size : asked->given.count;
+    if (!ASK(asked,
+             on_mesh ? pathshm_mesh_check_path(handle, held, length, &asked->options, &stamp, &cut)
+                     : pathshm_check_path(handle, held, length, &asked->options, &stamp, &cut)))
         return NULL;
     return Py_BuildValue("NK",
                          asked->status == PATHSHM_OK ? Py_NewRef(Py_None) : PyLong_FromSize_t(cut),
@@ -168,6 +186,24 @@ static PyObject *arcs(call *asked, PyObject *const *arguments) {
     return make_tuple(asked, found, count, sizeof *found, make_arc);
 }
 
+static PyObject *fences(call *asked, PyObject *const *arguments) {
+    pathshm_node from, fenced[8];
+    size_t count;
+    if (!read_node(asked, arguments[0], &from) ||
+        !ASK(asked, pathshm_get_fences(asked->map.handle, from, fenced, &count)))
+        return NULL;
+    return make_tuple(asked, fenced, count, sizeof *fenced, make_step);
+}
+
+static PyObject *node_state(call *asked, PyObject *const *arguments) {
+    pathshm_node which;
+    pathshm_node_state state;
+    if (!read_node(asked, arguments[0], &which) ||
+        !ASK(asked, pathshm_get_node_as(asked->map.handle, &asked->options, which, &state)))
+        return NULL;
+    return make_record(node_fields, &state);
+}
+
 const operation query_operations[] = {
     {"path", QUERY, 2, path},
     {"nearest", QUERY, 2, nearest},
@@ -179,5 +215,8 @@ const operation query_operations[] = {
     {"flood", QUERY, 1, flood},
     {"check_path", QUERY, 2, check_path},
     {"arcs", QUERY, 1, arcs},
+    {"fences", QUERY, 1, fences},
+    {"node", QUERY, 1, node_state},
+    {"random_reachable", QUERY, 2, random_reachable},
     {0},
 };

@@ -9,8 +9,9 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 from . import _core
 from ._errors import SyncTimeoutError
-from ._queries import Queries
-from ._values import Edit, Info, Node, Rect, Stats
+from ._queries import Queries, _nodes
+from ._records import Change, Frame, Info, MeshInfo, Profile, Relay, State, Stats
+from ._values import ArcEdit, Edit, Node, Where
 
 Applied = TypeVar("Applied")
 
@@ -25,21 +26,21 @@ class Edits(abc.ABC, Generic[Applied]):
     def apply(self, edits: Iterable[Edit]) -> Applied:
         """Applies edits of any kinds, in order."""
 
-    def block(self, *places: Node | Rect) -> Applied:
+    def block(self, *places: Where) -> Applied:
         return self.apply(Edit("block", place) for place in places)
 
-    def unblock(self, *places: Node | Rect) -> Applied:
+    def unblock(self, *places: Where) -> Applied:
         return self.apply(Edit("unblock", place) for place in places)
 
-    def set_cost(self, cost: int, *places: Node | Rect) -> Applied:
+    def set_cost(self, cost: int, *places: Where) -> Applied:
         """A cost is 1 to 255."""
         return self.apply(Edit("set_cost", place, cost) for place in places)
 
-    def cover(self, *places: Node | Rect) -> Applied:
+    def cover(self, *places: Where) -> Applied:
         """Blocks with a count, so that buildings may overlap."""
         return self.apply(Edit("cover", place) for place in places)
 
-    def uncover(self, *places: Node | Rect) -> Applied:
+    def uncover(self, *places: Where) -> Applied:
         return self.apply(Edit("uncover", place) for place in places)
 
 
@@ -71,18 +72,65 @@ class Cache(Queries, Edits[int]):
         return self._arguments[0]
 
     def info(self) -> Info:
-        return Info(**_core.info(self._cache))
+        return Info(**_core.record(self._cache, "info"))
 
     def stats(self) -> Stats:
-        return Stats(**_core.stats(self._cache))
+        return Stats(**_core.record(self._cache, "stats"))
+
+    def frame(self) -> Frame:
+        return Frame(**_core.record(self._cache, "frame"))
+
+    def state(self) -> State:
+        return State(**_core.record(self._cache, "state"))
+
+    def mesh_info(self) -> MeshInfo:
+        return MeshInfo(**_core.record(self._cache, "mesh_info"))
+
+    def relay(self) -> Relay:
+        return Relay(**_core.record(self._cache, "relay"))
+
+    def profiles(self) -> dict[str, Profile]:
+        return {name: Profile(*rest) for name, rest in _core.profiles(self._cache).items()}
+
+    def named_views(self) -> list[str]:
+        return _core.named_views(self._cache)
+
+    def create_named_view(self, name: str) -> None:
+        """Makes a view that every process sees. Queries and apply() take it as `named_view`."""
+        _core.set_named_view(self._cache, name, True)
+
+    def destroy_named_view(self, name: str) -> None:
+        _core.set_named_view(self._cache, name, False)
 
     def view(self) -> View:
         """A new, empty set of private edits."""
         return View(self)
 
-    def apply(self, edits: Iterable[Edit]) -> int:
-        """Applies edits of any kinds, in order, and returns a version for sync()."""
-        return _core.apply(self._cache, tuple(edits))
+    def apply(self, edits: Iterable[Edit | ArcEdit], *, named_view: str | None = None,
+              generation: int | None = None, version: int | None = None) -> int:
+        """Applies edits of any kinds, in order, and returns a version for sync().
+
+        On a map of another `generation` it raises GoneError, and at another `version`
+        ConflictError.
+        """
+        return _core.apply(self._cache, tuple(edits), named_view, generation, version)
+
+    def edits(self) -> tuple[list[Change], State]:
+        """All that differs from the map as it was built, and the state that this makes."""
+        changes, state = _core.changes(self._cache, None, None)
+        return [Change(**change) for change in changes], State(**state)
+
+    def changes(self, since: State) -> tuple[list[Change], State]:
+        """The changes after a state, oldest first, and the state to ask with next time.
+
+        After BehindError or GoneError, start again from edits().
+        """
+        changes, state = _core.changes(self._cache, since.generation, since.version)
+        return [Change(**change) for change in changes], State(**state)
+
+    def wait(self, since: State, timeout: float) -> bool:
+        """Sleeps until there may be changes after a state (true), or for so many seconds."""
+        return _core.wait(self._cache, since.generation, since.version, timeout)
 
     def sync(self, version: int | None = None, timeout: float = 60.0) -> None:
         """Waits until repair has reached the version, or every edit so far."""
@@ -114,7 +162,7 @@ class Cache(Queries, Edits[int]):
         return _core.check(self._cache, bool(fix))
 
     def save(self, file: str | os.PathLike[str]) -> None:
-        """Writes the map, matrices and edits to a file that build() loads."""
+        """Writes the map and its edits to a file that build() loads."""
         _core.save(self._cache, os.fsencode(file))
 
 
@@ -131,8 +179,12 @@ class View(Queries, Edits[None]):
     def apply(self, edits: Iterable[Edit]) -> None:
         _core.view_apply(self._cache, self._view, tuple(edits))
 
+    def avoid(self, nodes: Iterable[Node]) -> None:
+        """Sets the nodes that every query in this view avoids, such as a tick's units."""
+        _core.view_avoid(self._cache, self._view, _nodes(nodes))
+
     def clear(self) -> None:
-        """Forgets the edits."""
+        """Forgets the edits and the nodes to avoid."""
         _core.view_clear(self._view)
 
 

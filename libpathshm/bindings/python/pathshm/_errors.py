@@ -1,4 +1,4 @@
-"""An exception for each negative pathshm_status."""
+"""An exception for each negative pathshm_status, and for PATHSHM_BEHIND."""
 
 
 class Error(Exception):
@@ -65,11 +65,23 @@ class SystemCallError(Error, OSError):
     """Some other system call failed."""
 
 
+class ConflictError(Error):
+    """The cache is not at the version that a batch requires."""
+
+
+class BehindError(Error):
+    """The change feed no longer reaches back that far. Start again from edits()."""
+
+
+class MapWarning(UserWarning):
+    """A level has something that the reader passed over or had to judge."""
+
+
 _BY_STATUS: dict[int, type[Error]] = {
     -1: BadArgumentError, -2: BadNodeError, -3: NoCacheError, -4: ExistsError, -5: DeniedError,
     -6: BusyError, -7: SyncTimeoutError, -8: NoRepairerError, -9: NoMemoryError,
     -10: NoSpaceError, -11: TooLargeError, -12: BadFileError, -13: DamagedError, -14: GoneError,
-    -15: SystemCallError,
+    -15: SystemCallError, -16: ConflictError, 9: BehindError,
 }
 
 

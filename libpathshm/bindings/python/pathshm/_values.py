@@ -10,7 +10,11 @@ Node = Sequence[int] | int | str
 """A grid's cell (x, y), or a graph's id or name. Only the map knows which comes back, so results
 are typed as Any."""
 
-Shape = Literal["every_node", "turns", "any_angle"]
+Position = Sequence[float]
+"""(x, y, z). On a mesh it takes a node's place in paths and edits, and y is up."""
+
+Point = tuple[float, float, float]
+Shape = Literal["every_node", "turns", "any_angle", "crossings"]
 Value = TypeVar("Value")
 
 
@@ -24,6 +28,7 @@ class Status(str, enum.Enum):
     GOAL_BLOCKED = "goal_blocked"
     OVER_LIMIT = "over_limit"
     OVER_BUDGET = "over_budget"
+    CUT = "cut"
 
     def __bool__(self) -> bool:
         return self is Status.OK
@@ -32,12 +37,12 @@ class Status(str, enum.Enum):
         return str(self.value)
 
 
-STATUSES = tuple(Status)  # by pathshm_status
+STATUSES = dict(zip((*range(7), 8), Status))  # by pathshm_status
 
 
 @dataclass(slots=True)
 class Answer(Generic[Value]):
-    """A status, and a value that is None unless that is OK or PARTIAL. True if it has a value."""
+    """A status, and a value that is None if nothing was found. True if it has a value."""
 
     status: Status
     value: Value | None
@@ -61,6 +66,8 @@ class Path:
     _found_stamp: int = field(repr=False, compare=False)
     # A stamp that vouches for the nodes from some index on.
     _checked: tuple[int, int] = field(repr=False, compare=False)
+    # On a mesh: the off-mesh link that leads on from a corner, by that corner's index.
+    links: dict[int, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -88,62 +95,37 @@ class Rect(NamedTuple):
     height: int
 
 
+class Selection(NamedTuple):
+    """Polygons or links of a mesh, as the place of an edit. See pathshm_mesh_select()."""
+
+    kind: Literal["under", "box", "circle", "link"]
+    at: Position
+    extent: Position | None = None  # along each axis; a circle's is (radius, height, 0)
+
+
+Where = Node | Rect | Position | Selection
+
+
 class Edit(NamedTuple):
     """One step of a batch. Only "set_cost" takes a cost."""
 
     action: Literal["block", "unblock", "set_cost", "cover", "uncover"]
-    place: Node | Rect
+    place: Where
     cost: int = 0
 
 
-@dataclass(frozen=True)
-class Info:
-    """What does not change while a map lives. See pathshm_info."""
+class ArcEdit(NamedTuple):
+    """An edit of an arc, a link or the step between two cells. Only "weigh" takes a weight."""
 
-    grid: bool
-    directed: bool
-    has_positions: bool
-    has_names: bool
-    width: int
-    height: int
-    moves: int
-    nodes: int
-    arcs: int
-    regions: int
-    islands: int
-    open_nodes: int
-    bytes: int
-    generation: int
+    action: Literal["close", "restore", "weigh", "open"]
+    start: Node
+    end: Node
+    weight: float = 0.0
+    one_way: bool = False
 
 
-@dataclass(frozen=True)
-class Stats:
-    """How far repair has come. See pathshm_stats."""
+class Place(NamedTuple):
+    """A position, and the node that it lies on."""
 
-    version: int
-    repaired_version: int
-    pending_edits: int
-    entries_searched: int
-    regions_refilled: int
-    queue_laps: int
-    stale_regions: int
-    queue_size: int
-    repairer_alive: bool
-    gone: bool
-    kernel: str
-
-
-@dataclass(frozen=True)
-class NodeState:
-    """A node as it is now. See pathshm_node_state."""
-
-    open: bool
-    wall: bool
-    blocked: bool
-    stale: bool
-    cost: int
-    built_cost: int
-    covers: int
-    region: int
-    x: float
-    y: float
+    at: Point
+    node: Any
