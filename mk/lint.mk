@@ -1,10 +1,11 @@
 # `make lint` checks all code; `make lint-c LINT_C='a.c b.c'` some; `make format` rewrites layout.
 
-SOURCE_FOLDERS := $(wildcard libpathshm admin workers bench tests docs mk .ci)
+SOURCE_FOLDERS := $(wildcard libpathshm admin workers bench tests docs mk packaging .ci)
 LINT_C ?= $(shell find $(SOURCE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
 SHELL_SCRIPTS = $(shell grep -rlIE '^.!/(usr/)?bin/(env )?(ba)?sh$$' $(SOURCE_FOLDERS)) \
 	$(wildcard admin/*.bash)
-TIDY_TARGETS = $(addprefix tidy/,$(filter %.c,$(LINT_C)))
+# `make lint-node` has the files that need Node's headers.
+TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(NODE_SOURCE)/%,$(filter %.c,$(LINT_C))))
 TIDY_FLAGS += $(LANGUAGE) $(TEST_FLAGS) -I.
 
 .PHONY: lint lint-c lint-format lint-python lint-lua lint-shell lint-man format
@@ -18,7 +19,7 @@ tidy/%:
 	@out=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>&1) || { echo "$$out"; exit 1; }
 
 lint-python:
-	@$(PYTHON) -m flake8 $(SOURCE_FOLDERS)
+	@$(PYTHON) -m flake8 $(SOURCE_FOLDERS) tests/bindings/run
 	@$(PYTHON) -m mypy --enable-incomplete-feature=Unpack --cache-dir=$(BUILD)/mypy --no-error-summary
 
 lint-lua:

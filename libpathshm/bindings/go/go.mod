@@ -1,0 +1,3 @@
+module pathshm
+
+go 1.22
