@@ -51,8 +51,9 @@ static face_welcome prefer_open(const void *trip, uint32_t polygon) {
 
 pathshm_status trip_place(const mesh_trip *trip, const double at[3], mesh_spot *spot) {
     TRY(check_triple(at, false, trip->query.error));
-    *spot = surface_nearest(trip->mesh, trip->query.shared->map.place_index,
-                            vec_sub(vec_of(at), trip->mesh->origin), trip->reach, prefer_open, trip);
+    *spot =
+        surface_nearest(trip->mesh, trip->query.shared->map.place_index,
+                        vec_sub(vec_of(at), trip->mesh->origin), trip->reach, prefer_open, trip);
     return PATHSHM_OK;
 }
 
@@ -61,7 +62,8 @@ pathshm_status trip_start_at(mesh_trip *trip, mesh_spot start) {
     trip->start = start;
     if (start.face == NO_FACE)
         return PATHSHM_START_BLOCKED;
-    if (options->avoid_count || options->flags & PATHSHM_LEAVE_BLOCKED_START)
+    if (options->avoid_count ||
+        options->flags & (PATHSHM_LEAVE_BLOCKED_START | PATHSHM_LEAVE_BLOCKED_AREA))
         return query_lay(&trip->query, (node_set){&trip->start.face, 1});
     return PATHSHM_OK;
 }
