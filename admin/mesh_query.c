@@ -13,8 +13,8 @@ mesh_path find_mesh_path(request *asked, const double from[3], const double *tar
         found.corners = make_room(found.corners, &room, found.result.length, sizeof *found.corners);
         found.status = many ? pathshm_mesh_nearest(cache, from, targets, count, &asked->options,
                                                    found.corners, room, &found.result)
-                            : pathshm_mesh_path(cache, from, targets, &asked->options, found.corners,
-                                                room, &found.result);
+                            : pathshm_mesh_path(cache, from, targets, &asked->options,
+                                                found.corners, room, &found.result);
     }
     session_accept(&asked->tool, found.status);
     return found;
@@ -190,8 +190,8 @@ static void mark_link(session *tool, pathshm_place *corner) {
     pathshm_node links[2];
     for (unsigned end = 0; end < 2; end++) {
         size_t count = 0;
-        session_accept(tool, pathshm_mesh_select(tool->cache, PATHSHM_SELECT_LINK, corner[end].at, near,
-                                                 &links[end], 1, &count));
+        session_accept(tool, pathshm_mesh_select(tool->cache, PATHSHM_SELECT_LINK, corner[end].at,
+                                                 near, &links[end], 1, &count));
         if (!count)
             return;
     }

@@ -1,5 +1,6 @@
 /* A mesh from above, with x to the right and z down. Where floors overlap, the highest shows, and
- * higher ground is lighter. The terminal's picture is the same one, with a character for a colour. */
+ * higher ground is lighter. The terminal's picture is the same one, with a character for a colour.
+ */
 #include "mesh.h"
 
 #include <math.h>
@@ -71,7 +72,8 @@ static ink face_ink(const mesh_picture *picture, const pathshm_node_state *state
 }
 
 /* Row by row. The pixels next to its outline are darker. */
-static void fill_polygon(mesh_picture *picture, const pathshm_polygon *polygon, float height, ink pen) {
+static void fill_polygon(mesh_picture *picture, const pathshm_polygon *polygon, float height,
+                         ink pen) {
     point corners[PATHSHM_MAX_POLYGON_VERTICES];
     double top = INFINITY, bottom = -INFINITY;
     for (uint32_t i = 0; i < polygon->vertex_count; i++) {
@@ -101,7 +103,9 @@ static void fill_polygon(mesh_picture *picture, const pathshm_polygon *polygon, 
                 continue;
             *seen = height;
             canvas_set(&picture->image, (uint32_t)column, (uint32_t)row,
-                       picture->sketch ? (colour)pen.mark : edge ? outline : pen.hue);
+                       picture->sketch ? (colour)pen.mark
+                       : edge          ? outline
+                                       : pen.hue);
         }
         above[0] = first;
         above[1] = end;
@@ -115,7 +119,8 @@ static void draw_faces(mesh_picture *picture) {
         pathshm_polygon polygon;
         pathshm_node_state state;
         if (!session_accept(tool, pathshm_mesh_get_polygon(tool->cache, node, &polygon)) ||
-            !session_accept(tool, pathshm_get_node_as(tool->cache, &picture->asked->options, node, &state)))
+            !session_accept(
+                tool, pathshm_get_node_as(tool->cache, &picture->asked->options, node, &state)))
             return;
         if (cropped && (state.y < picture->low[1] || state.y > picture->high[1]))
             continue;
@@ -186,13 +191,15 @@ static void print_sketch(FILE *out, const canvas *image) {
 }
 
 int answer_mesh_render(request *asked, canvas *image, uint32_t size, bool captioned) {
-    mesh_picture picture = {.asked = asked, .sketch = !image, .margin = image ? fmin(20, size / 4.0) : 0};
+    mesh_picture picture = {
+        .asked = asked, .sketch = !image, .margin = image ? fmin(20, size / 4.0) : 0};
     if (option_given(asked->tool.line, "compare"))
         return session_refuse(&asked->tool, "a mesh has no B* to compare with");
     if (!frame(&picture))
         return EXIT_ERROR;
     point extent = {picture.high[0] - picture.low[0], picture.high[2] - picture.low[2]};
-    double scale = ((image ? size : SKETCH_COLUMNS) - 2 * picture.margin) / fmax(fmax(extent.x, extent.y), 1e-30);
+    double scale = ((image ? size : SKETCH_COLUMNS) - 2 * picture.margin) /
+                   fmax(fmax(extent.x, extent.y), 1e-30);
     /* A character is twice as high as it is wide. */
     picture.scale = (point){scale, image ? scale : scale / 2};
     uint32_t width = (uint32_t)fmax(round(extent.x * picture.scale.x + 2 * picture.margin), 1);

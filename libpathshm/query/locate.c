@@ -53,7 +53,8 @@ static void offer_square(locator *job, double radius) {
         }
 }
 
-/* A grid is its own index: squares of growing size, until one holds the circle of the best so far. */
+/* A grid is its own index: squares of growing size, until one holds the circle of the best so far.
+ */
 static void search_grid(locator *job) {
     const graph_facts *facts = &job->terrain->map->facts;
     const double *at = job->search.at, *reach = job->search.reach;
@@ -88,8 +89,9 @@ pathshm_status pathshm_locate(pathshm *cache, const double at[3], const pathshm_
     if (reach.x == 0 && reach.y == 0 && reach.z == 0)
         reach = (vec){INFINITY, INFINITY, INFINITY};
     if (map->mesh) {
-        mesh_spot spot = surface_nearest(map->mesh, map->place_index, vec_sub(vec_of(at), map->mesh->origin),
-                                         reach, if_open, &query.terrain);
+        mesh_spot spot =
+            surface_nearest(map->mesh, map->place_index, vec_sub(vec_of(at), map->mesh->origin),
+                            reach, if_open, &query.terrain);
         if (spot.face == NO_FACE)
             return PATHSHM_UNREACHABLE;
         *place = place_of(map->mesh, spot.at, spot.face);
@@ -97,7 +99,9 @@ pathshm_status pathshm_locate(pathshm *cache, const double at[3], const pathshm_
     }
     double z = map->facts.flags & GRAPH_HEIGHTS ? at[2] : 0;
     locator job = {{{at[0], at[1], z}, {reach.x, reach.y, reach.z}, INFINITY, offer_node},
-                   &query.terrain, PATHSHM_NO_NODE, INFINITY};
+                   &query.terrain,
+                   PATHSHM_NO_NODE,
+                   INFINITY};
     if (is_grid(map))
         search_grid(&job);
     else

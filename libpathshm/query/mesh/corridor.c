@@ -1,6 +1,6 @@
-/* Points are only samples of their portals, so the way by points may pass a vertex in open ground on
- * the wrong side, and it says nothing of where best to cross into other ground. Both are put right
- * here, by steps that can only make the path cheaper. */
+/* Points are only samples of their portals, so the way by points may pass a vertex in open ground
+ * on the wrong side, and it says nothing of where best to cross into other ground. Both are put
+ * right here, by steps that can only make the path cheaper. */
 #include "query/mesh/corridor.h"
 
 #include "query/mesh/funnel.h"
@@ -117,8 +117,8 @@ static bool find_fan(const mesh_trip *trip, const mesh_corner *corner, fan *foun
     return found->first < found->end;
 }
 
-/* Takes the gates round the other side of each vertex that holds the path for no reason. The old path
- * still fits them, so the next is no longer. */
+/* Takes the gates round the other side of each vertex that holds the path for no reason. The old
+ * path still fits them, so the next is no longer. */
 static bool flip_fans(mesh_trip *trip, bool *flipped) {
     mesh_workspace *work = trip->work;
     gate_array *next = &work->spare_gates;
@@ -162,10 +162,10 @@ static vec refract(const gate *one, vec from, uint8_t from_ground, vec to) {
 
 static void pin_changes(mesh_trip *trip, bool pinned) {
     for (size_t i = 0; i < trip->work->gates.count; i++)
-        trip->work->gates.items[i].pinned =
-            pinned && ground_before(trip, i) != ground_before(trip, i + 1) &&
-            !face_is_link(trip->mesh, face_before(trip, i)) &&
-            !face_is_link(trip->mesh, face_before(trip, i + 1));
+        trip->work->gates.items[i].pinned = pinned &&
+                                            ground_before(trip, i) != ground_before(trip, i + 1) &&
+                                            !face_is_link(trip->mesh, face_before(trip, i)) &&
+                                            !face_is_link(trip->mesh, face_before(trip, i + 1));
 }
 
 /* Lets the path bend where the ground's cost changes, as light does. */
@@ -182,10 +182,12 @@ static bool bend_at_changes(mesh_trip *trip, vec goal, double *cost) {
             pin_changes(trip, false);
             return funnel_pull(trip, goal);
         }
-        for (mesh_corner *at = work->corners.items; at < work->corners.items + work->corners.count; at++)
+        for (mesh_corner *at = work->corners.items; at < work->corners.items + work->corners.count;
+             at++)
             if (at->kind == CORNER_PIN) {
                 gate *pin = &work->gates.items[at->pinned];
-                at->at = pin->crossing = refract(pin, at[-1].at, ground_before(trip, at->pinned), at[1].at);
+                at->at = pin->crossing =
+                    refract(pin, at[-1].at, ground_before(trip, at->pinned), at[1].at);
             }
     }
     return false;
@@ -234,7 +236,8 @@ size_t corridor_write(mesh_trip *trip, pathshm_place *places, size_t capacity) {
     for (size_t i = 0; i < work->corners.count; i++) {
         const mesh_corner *corner = &work->corners.items[i];
         if (crossings && i && corner->kind != CORNER_LINK_END)
-            for (uint32_t k = corner[-1].gate; k + (corner->kind == CORNER_LINK_START) < corner->gate; k++)
+            for (uint32_t k = corner[-1].gate;
+                 k + (corner->kind == CORNER_LINK_START) < corner->gate; k++)
                 write_place(&out, work->gates.items[k].crossing, face_before(trip, k + 1), 0);
         write_place(&out, corner->at, face_before(trip, corner->gate),
                     corner->kind == CORNER_LINK_START ? PATHSHM_LINK_START

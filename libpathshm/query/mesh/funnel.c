@@ -1,6 +1,6 @@
-/* The funnel algorithm. From the last corner, the gates so far can all be seen through a wedge, which
- * each gate narrows. When a gate lies wholly beyond one side of the wedge, no straight line passes
- * them all, and the shortest one bends at the vertex that made that side. */
+/* The funnel algorithm. From the last corner, the gates so far can all be seen through a wedge,
+ * which each gate narrows. When a gate lies wholly beyond one side of the wedge, no straight line
+ * passes them all, and the shortest one bends at the vertex that made that side. */
 #include "query/mesh/funnel.h"
 
 typedef struct wedge_side {
@@ -14,7 +14,8 @@ static inline bool is_clearly_left(vec a, vec b, double slack) {
     return cross > 0 && cross * cross > slack * slack * level_dot(a, a);
 }
 
-/* The corner after `apex` on the way through the gates from `first` up to `end`, and then to `goal`.
+/* The corner after `apex` on the way through the gates from `first` up to `end`, and then to
+ * `goal`.
  */
 static mesh_corner next_corner(const gate *gates, uint32_t first, uint32_t end, vec apex, vec goal,
                                double slack) {
@@ -72,7 +73,8 @@ bool funnel_pull(mesh_trip *trip, vec goal) {
         } else if (trip->mesh->counts[MESH_LINKS] && i + 1 < count &&
                    face_is_link(trip->mesh, face_beyond(trip->mesh, next->side))) {
             pull_to(trip, i, next->left);
-            corners[work->corners.count - 1] = (mesh_corner){next->left, i + 1, 0, CORNER_LINK_START};
+            corners[work->corners.count - 1] =
+                (mesh_corner){next->left, i + 1, 0, CORNER_LINK_START};
             corners[work->corners.count++] = (mesh_corner){next[1].left, i + 2, 0, CORNER_LINK_END};
             i++;
         }
@@ -89,19 +91,22 @@ double funnel_length(const mesh_trip *trip) {
     return length;
 }
 
-/* How far along the leg it goes through the gate. Where it runs along the gate, that is its middle. */
+/* How far along the leg it goes through the gate. Where it runs along the gate, that is its middle.
+ */
 static double crossing_share(const gate *one, vec from, vec to) {
     vec leg = vec_sub(to, from), width = vec_sub(one->left, one->right);
     double across = level_cross(leg, width);
     if (across * across > 1e-12 * level_dot(leg, leg) * level_dot(width, width))
         return share_of(level_cross(vec_sub(one->right, from), width), across);
-    vec middle = vec_between(level_nearest(from, to, one->left), level_nearest(from, to, one->right), 0.5);
+    vec middle =
+        vec_between(level_nearest(from, to, one->left), level_nearest(from, to, one->right), 0.5);
     return share_of(level_dot(vec_sub(middle, from), leg), level_dot(leg, leg));
 }
 
 double funnel_measure(mesh_trip *trip) {
     gate *gates = trip->work->gates.items;
-    const mesh_corner *from = trip->work->corners.items, *last = from + trip->work->corners.count - 1;
+    const mesh_corner *from = trip->work->corners.items,
+                      *last = from + trip->work->corners.count - 1;
     for (uint32_t i = 0; i < from->gate; i++)
         gates[i].crossing = from->at;
     double cost = 0;

@@ -57,7 +57,8 @@ static bool ends_in(ray *line, uint32_t polygon, double entered) {
     while (corners.next != corners.end) {
         vec to = vertex_at(line->mesh, *corners.next++), edge = vec_sub(to, from);
         double inside = level_cross(edge, vec_sub(line->from, from));
-        double closing = level_cross(line->heading, edge), outside = closing * line->length - inside;
+        double closing = level_cross(line->heading, edge),
+               outside = closing * line->length - inside;
         if (closing > 0 && outside > line->slack / 4 * level_distance(from, to) &&
             inside / closing < leaves) {
             leaves = inside / closing;
@@ -84,7 +85,8 @@ static inline uint32_t next_face(const mesh_trip *trip, const ray *line, ray_ste
             (uint8_t)(face_ground(trip, face) - 1) >= line->dearest)
             continue;
         next->entered_by = side;
-        if (!face_is_link(line->mesh, face) || (face == line->goal && side_is_passable(line->mesh, side)))
+        if (!face_is_link(line->mesh, face) ||
+            (face == line->goal && side_is_passable(line->mesh, side)))
             return face;
     }
     return NO_FACE;
@@ -101,7 +103,8 @@ static pathshm_status walk(mesh_trip *trip, ray *line, uint32_t face) {
             return FAIL_MEMORY(trip->query.error);
         if (line->goal == NO_FACE ? ends_in(line, face, step.along) : face == line->goal)
             return PATHSHM_OK;
-        while ((face = next_face(trip, line, &work->ray.items[work->ray.count - 1], &step)) == NO_FACE)
+        while ((face = next_face(trip, line, &work->ray.items[work->ray.count - 1], &step)) ==
+               NO_FACE)
             if (--work->ray.count == 0)
                 return PATHSHM_CUT;
     }
@@ -119,11 +122,14 @@ pathshm_status ray_cast(mesh_trip *trip, vec to, pathshm_hit *hit) {
     pathshm_status status = walk(trip, &line, trip->start.face);
     if (status < 0)
         return status;
-    *hit = (pathshm_hit){.fraction = status == PATHSHM_OK ? 1 : share_of(line.reached, line.length)};
+    *hit =
+        (pathshm_hit){.fraction = status == PATHSHM_OK ? 1 : share_of(line.reached, line.length)};
     vec end = status == PATHSHM_OK ? to : vec_between(line.from, to, hit->fraction);
-    hit->place = place_of(trip->mesh, surface_drop(trip->mesh, line.last_face, end), line.last_face);
+    hit->place =
+        place_of(trip->mesh, surface_drop(trip->mesh, line.last_face, end), line.last_face);
     double width = __builtin_sqrt(level_dot(line.last_edge, line.last_edge));
     if (status == PATHSHM_CUT && width > 0)
-        vec_store((vec){-line.last_edge.z / width + 0, 0, line.last_edge.x / width + 0}, hit->normal);
+        vec_store((vec){-line.last_edge.z / width + 0, 0, line.last_edge.x / width + 0},
+                  hit->normal);
     return status;
 }

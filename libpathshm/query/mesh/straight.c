@@ -60,7 +60,8 @@ static pathshm_status walk_corners(mesh_trip *trip, const pathshm_place *corners
 }
 
 pathshm_status pathshm_mesh_check_path(pathshm *cache, const pathshm_place *corners, size_t length,
-                                       const pathshm_options *options, uint64_t *stamp, size_t *cut) {
+                                       const pathshm_options *options, uint64_t *stamp,
+                                       size_t *cut) {
     mesh_trip trip;
     bool complete = cut && (corners || !length);
     pathshm_status status = trip_open(&trip, cache, complete, options);
@@ -79,7 +80,8 @@ pathshm_status pathshm_mesh_check_path(pathshm *cache, const pathshm_place *corn
     TRY(trip_start_at(&trip, start));
     /* A stamp vouches for the corners, but not for the way from where the walker now is. */
     if (stamp && *stamp & 1 && *stamp == query_stamp(&trip.query)) {
-        TRY(walk_corners(&trip, corners, corners->node == PATHSHM_NO_NODE ? MIN(length, 2) : 1, cut));
+        TRY(walk_corners(&trip, corners, corners->node == PATHSHM_NO_NODE ? MIN(length, 2) : 1,
+                         cut));
         *cut = length;
         return PATHSHM_OK;
     }
