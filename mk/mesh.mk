@@ -22,3 +22,6 @@ endif
 BENCH_OBJECTS += $(MESH_BENCH_OBJECTS)
 BENCH_LIBS += $(DETOUR_LIBS)
 $(BENCH): $(MESH_BENCH_OBJECTS)
+
+# The seed of a set of tiles is longer than other inputs may be.
+FUZZ_ARGS_mesh := -max_len=16384
