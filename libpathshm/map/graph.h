@@ -187,11 +187,11 @@ static inline void graph_adopt_facts(graph *map, const graph_facts *facts) {
     map->facts = *facts;
     map->rules = rules_for(facts->width, facts->height, facts->moves, facts->corners, facts->hex,
                            facts->diagonal_weight);
-    point span = map->rules.span;
+    point extent = map->rules.span;
     map->place_shift = !facts->width ? 31
-                       : MAX(span.x, span.y) < INT16_MAX
+                       : MAX(extent.x, extent.y) < INT16_MAX
                            ? 16
-                           : 32 - (uint32_t)__builtin_clz((uint32_t)span.x + 1);
+                           : 32 - (uint32_t)__builtin_clz((uint32_t)extent.x + 1);
 }
 
 /* A place names a node so that x and y come out by mask and shift, in vector code too. */
@@ -225,12 +225,12 @@ static inline arc_span graph_arcs(const graph *map, pathshm_node node, direction
 
 /* The id of the arc or link between two nodes that are not walls, or NO_INDEX. */
 static inline uint32_t graph_find_arc(const graph *map, pathshm_node from, pathshm_node to) {
-    arc_span span = graph_arcs(map, from, FORWARD);
-    while (span.next != span.end) {
-        const stored_arc *middle = span.next + (span.end - span.next) / 2;
+    arc_span rest = graph_arcs(map, from, FORWARD);
+    while (rest.next != rest.end) {
+        const stored_arc *middle = rest.next + (rest.end - rest.next) / 2;
         if (middle->node == to)
             return middle->id;
-        span = middle->node < to ? (arc_span){middle + 1, span.end} : (arc_span){span.next, middle};
+        rest = middle->node < to ? (arc_span){middle + 1, rest.end} : (arc_span){rest.next, middle};
     }
     return NO_INDEX;
 }

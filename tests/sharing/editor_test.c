@@ -30,7 +30,7 @@ static bool assert_nobody_is_held_up(scene *play) {
     return !locked;
 }
 
-static void assert_settles(scene *play, side found) {
+static void assert_settles(scene *play, scene_state found) {
     scene_assert_answers(play, found);
     scene_assert_repairs_to(play, found);
     if (found == AFTER)
@@ -38,7 +38,7 @@ static void assert_settles(scene *play, side found) {
     scene_assert_repairs_to(play, BEFORE);
 }
 
-static side meet_fate(scene *play, pid_t editor, fate end) {
+static scene_state meet_fate(scene *play, pid_t editor, fate end) {
     if (end == RESUMED) {
         victim_finish(editor);
         ck_assert_int_eq(scene_side(play), AFTER);
@@ -59,7 +59,7 @@ START_TEST(a_batch_is_whole_or_absent_wherever_its_editor_ends) {
     for (unsigned round = 0; (editor = victim_start(NULL, scene_edit, play, round / FATES));
          round++) {
         unlocked = assert_nobody_is_held_up(play);
-        side found = meet_fate(play, editor, round % FATES);
+        scene_state found = meet_fate(play, editor, round % FATES);
         ck_assert_msg(found == AFTER || !outcomes[AFTER], "a committed batch was lost");
         outcomes[found] += round % FATES != RESUMED;
         assert_settles(play, found);

@@ -67,7 +67,7 @@ static pathshm_status keep_locking(void *context) {
     return PATHSHM_OK;
 }
 
-static void cover_a_door(scene *play, side which) {
+static void cover_a_door(scene *play, scene_state which) {
     const world *model = &play->spans[which].open;
     pathshm_node door = 0;
     while (model->spots[door].wall || !model->spots[door].blocked)

@@ -14,7 +14,7 @@ enum {
 typedef struct overlap {
     scene *play;
     pathshm *editor; /* for edits that interrupt the scene's writer */
-    side now;
+    scene_state now;
     bool with_path;
     answer given;
 } overlap;
@@ -31,7 +31,7 @@ static void overlap_destroy(overlap *race) {
 
 static pathshm_status flip(void *context) {
     overlap *race = context;
-    side to = race->now = !race->now;
+    scene_state to = race->now = !race->now;
     return pathshm_apply(race->editor, race->play->batches[to], race->play->batch_sizes[to], NULL);
 }
 
@@ -82,7 +82,7 @@ START_TEST(a_query_keeps_its_bounds_wherever_an_edit_lands) {
         if (intrude == repair || rng_below(&play->random, 2))
             ASSERT_STATUS(flip(&race), PATHSHM_OK);
         choose_query(&race);
-        side began = race.now;
+        scene_state began = race.now;
         interrupt_anywhere(&race, query, intrude);
         ASSERT_NO_FAULT(span_judge(&play->spans[race.now == began ? began : EITHER], &race.given));
         /* The handle keeps part of a climb, which must not outlive the matrices that it is from. */

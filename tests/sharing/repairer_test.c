@@ -14,7 +14,7 @@ static pathshm_status take_role_then_edit(void *context) {
     return scene_edit(play);
 }
 
-static void assert_settles(scene *play, side which) {
+static void assert_settles(scene *play, scene_state which) {
     scene_assert_repairs_to(play, which);
     if (which == AFTER)
         ASSERT_STATUS(scene_undo(play), PATHSHM_OK);
@@ -37,7 +37,7 @@ static void cut_each_write(scene *play, job *prepare) {
     for (unsigned write = 0; (victim = victim_start(prepare, scene_repair, play, write)); write++) {
         assert_nobody_is_held_up(play);
         torn += scene_odd_counts(play);
-        side which = rng_below(&play->random, 3) ? AFTER : BEFORE;
+        scene_state which = rng_below(&play->random, 3) ? AFTER : BEFORE;
         if (which == BEFORE)
             ASSERT_STATUS(scene_undo(play), PATHSHM_OK);
         end_child(victim);

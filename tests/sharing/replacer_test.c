@@ -32,7 +32,7 @@ static void end_victim(pid_t victim, fate end) {
 }
 
 /* Whichever has the name, if any, must be in working order with nothing left beside it. */
-static void assert_heir_clears_up(scene *play, fate end, side found, bool gone) {
+static void assert_heir_clears_up(scene *play, fate end, scene_state found, bool gone) {
     pathshm_status expected = gone ? PATHSHM_GONE : PATHSHM_OK;
     if (end == KILLED_THEN_DESTROY) {
         ASSERT_STATUS(destroy(play), gone ? PATHSHM_NO_CACHE : PATHSHM_OK);
@@ -61,11 +61,11 @@ static void assert_editors_do_not_hang(scene *play) {
 }
 
 /* A handle that is attached afresh can't have missed a move. */
-static side side_of_the_name(const scene *play) {
+static scene_state side_of_the_name(const scene *play) {
     scene fresh = *play;
     if (pathshm_attach(play->name, PATHSHM_READ, &fresh.reader, NULL) != PATHSHM_OK)
         return BEFORE;
-    side found = scene_side(&fresh);
+    scene_state found = scene_side(&fresh);
     pathshm_detach(fresh.reader);
     return found;
 }
@@ -79,7 +79,7 @@ START_TEST(a_name_moves_whole_or_not_at_all) {
         scene_assert_answers(play, side_of_the_name(play));
         assert_editors_do_not_hang(play);
         end_victim(victim, round % FATES);
-        side found = side_of_the_name(play);
+        scene_state found = side_of_the_name(play);
         ck_assert_int_eq(scene_side(play), found);
         bool gone = name_is_gone(play), done = work == destroy ? gone : found == AFTER;
         ck_assert((done || round % FATES != RESUMED) && (!gone || work == destroy));
@@ -119,7 +119,7 @@ START_TEST(a_replacement_may_land_at_any_step_of_a_call) {
         /* The handles have one move to make already. */
         ASSERT_STATUS(scene_build(play, BEFORE), PATHSHM_OK);
         made = interrupt(calls[_i], call, replace_unless_locked, play);
-        side found = side_of_the_name(play);
+        scene_state found = side_of_the_name(play);
         ck_assert(found == AFTER || calls[_i] != edit_and_repair);
         scene_assert_answers(play, found);
         scene_assert_repairs_to(play, found);

@@ -47,7 +47,7 @@ static pathshm_status check_turn(worker *self) {
 
 /* The batches have no covers, so they are valid in any order. */
 static pathshm_status edit_turn(worker *self) {
-    side to = rng_below(&self->random, 2);
+    scene_state to = rng_below(&self->random, 2);
     uint64_t version;
     pathshm_status status =
         pathshm_apply(self->cache, self->play->batches[to], self->play->batch_sizes[to], &version);

@@ -62,13 +62,14 @@ scene *scene_of_two_maps(void) {
                          world_drawn("..#../...../.3#../..+..", 8, NULL, NULL), 0);
 }
 
-static void add_edit(scene *play, side to, unsigned action, unsigned value, pathshm_node node) {
+static void add_edit(scene *play, scene_state to, unsigned action, unsigned value,
+                     pathshm_node node) {
     ck_assert_uint_lt(play->batch_sizes[to], COUNT_OF(play->batches[to]));
     play->batches[to][play->batch_sizes[to]++] =
         (pathshm_edit){(uint16_t)action, (uint16_t)value, node, 0, 0};
 }
 
-static void plan_batch(scene *play, side to) {
+static void plan_batch(scene *play, scene_state to) {
     for (pathshm_node node = 0; node < play->models[to].count; node++) {
         spot old = play->models[!to].spots[node], new = play->models[to].spots[node];
         if (old.blocked != new.blocked)
@@ -93,7 +94,7 @@ scene *scene_between(world before, world after, uint32_t queue_size) {
     play->options.region_size = REGION_SIZE;
     play->options.queue_size = queue_size ? queue_size : 16;
     play->options.threads = 1;
-    for (side which = BEFORE; which <= AFTER; which++) {
+    for (scene_state which = BEFORE; which <= AFTER; which++) {
         plan_batch(play, which);
         /* A span's maps have doors in place of covers, as a build needs. */
         play->maps[which] = world_map(&play->spans[which].open);
@@ -110,17 +111,17 @@ scene *scene_between(world before, world after, uint32_t queue_size) {
 void scene_destroy(scene *play) {
     pathshm_detach(play->reader);
     pathshm_detach(play->writer);
-    for (side which = BEFORE; which <= AFTER; which++) {
+    for (scene_state which = BEFORE; which <= AFTER; which++) {
         pathshm_detach(play->rebuilt[which]);
         pathshm_map_destroy(play->maps[which]);
         world_free(&play->models[which]);
     }
-    for (side which = BEFORE; which <= EITHER; which++)
+    for (scene_state which = BEFORE; which <= EITHER; which++)
         span_free(&play->spans[which]);
     free(play);
 }
 
-static pathshm_status go_to(const scene *play, side to) {
+static pathshm_status go_to(const scene *play, scene_state to) {
     return pathshm_apply(play->writer, play->batches[to], play->batch_sizes[to], NULL);
 }
 
@@ -140,7 +141,7 @@ pathshm_status scene_touch(void *play) {
     return pathshm_apply(((scene *)play)->writer, NULL, 0, NULL);
 }
 
-pathshm_status scene_build(scene *play, side which) {
+pathshm_status scene_build(scene *play, scene_state which) {
     return pathshm_build(play->name, play->maps[which], &play->options, NULL);
 }
 
@@ -180,18 +181,18 @@ void scene_kill_editor(scene *play, unsigned further_writes) {
     end_child(editor);
 }
 
-side scene_side(scene *play) {
+scene_state scene_side(scene *play) {
     bool fits[] = {true, true};
     for (pathshm_node node = 0; node < play->models[BEFORE].count; node++) {
         spot state = spot_in_cache(play->reader, node);
-        for (side which = BEFORE; which <= AFTER; which++)
+        for (scene_state which = BEFORE; which <= AFTER; which++)
             fits[which] &= spots_agree(play->models[which].spots[node], state);
     }
     ck_assert_msg(fits[BEFORE] || fits[AFTER], "the batch is neither whole nor absent");
     return fits[AFTER] ? AFTER : BEFORE;
 }
 
-void scene_assert_answers(scene *play, side which) {
+void scene_assert_answers(scene *play, scene_state which) {
     ASSERT_NO_FAULT(span_probe(&play->spans[which], play->reader, &play->random, PROBES));
     ck_assert_msg(pathshm_check(play->reader, 0, NULL) == PATHSHM_OK, "%s",
                   pathshm_last_error(play->reader));
@@ -205,7 +206,7 @@ unsigned scene_odd_counts(const scene *play) {
     return odd;
 }
 
-void scene_assert_repairs_to(scene *play, side which) {
+void scene_assert_repairs_to(scene *play, scene_state which) {
     repair_and_check(play->writer);
     ASSERT_STATUS(pathshm_sync(play->reader, PATHSHM_LATEST, 0), PATHSHM_OK);
     ck_assert_uint_eq(scene_odd_counts(play), 0);

@@ -11,11 +11,11 @@ enum {
     SCENE_KINDS = 6
 };
 
-typedef enum side {
+typedef enum scene_state {
     BEFORE,
     AFTER,
     EITHER
-} side;
+} scene_state;
 
 typedef struct scene {
     rng random;
@@ -49,7 +49,7 @@ pathshm_status scene_replace(void *play); /* with a cache that is built AFTER */
 pathshm_status scene_serve_repair(void *play); /* for ever, and sleeps unless it is woken */
 
 /* Replaces the cache. Covered nodes come back as doors. */
-pathshm_status scene_build(scene *play, side which);
+pathshm_status scene_build(scene *play, scene_state which);
 
 /* Keeps the writer, which has the role, from filling matrices that a search could mend. */
 void scene_repair_by_search(scene *play);
@@ -61,14 +61,14 @@ void scene_await_repair(scene *play);
 void scene_kill_editor(scene *play, unsigned further_writes);
 
 /* Which state the nodes are in. Fails the test if it is neither. */
-side scene_side(scene *play);
+scene_state scene_side(scene *play);
 
 /* Requires that queries fit that side, and that each matrix which claims to be valid is. */
-void scene_assert_answers(scene *play, side which);
+void scene_assert_answers(scene *play, scene_state which);
 
 /* Repairs, then requires that nothing is stale or odd, that sync returns, and that the ground, the
  * lanes and the matrices have the bits of a rebuild. */
-void scene_assert_repairs_to(scene *play, side which);
+void scene_assert_repairs_to(scene *play, scene_state which);
 
 /* The regions whose matrix is being written, or was when its repairer died. */
 unsigned scene_odd_counts(const scene *play);
