@@ -21,15 +21,17 @@ typedef struct member {
 
 typedef struct crew {
     worker *pattern;
-    member members[WORKERS];
+    member members[MOST_WORKERS];
+    unsigned size;
     uint64_t tick;
     casualties *count;
+    uint64_t earlier_kills;
 } crew;
 
-uint64_t ledger_total(const ledger *common, size_t offset) {
+uint64_t ledger_total(const ledger *common, counter which) {
     uint64_t total = 0;
-    for (unsigned number = 0; number < WORKERS; number++)
-        total += *(const _Atomic uint64_t *)((const char *)&common->posts[number] + offset);
+    for (unsigned number = 0; number < MOST_WORKERS; number++)
+        total += common->posts[number].counts[which];
     return total;
 }
 
@@ -73,14 +75,14 @@ static bool note_event(crew *all, unsigned number, int status) {
     all->count->kills++;
     all->count->kills_in_calls += common->posts[number].in_call;
     all->count->editors_killed += number < EDITORS;
-    all->count->repairers_killed += number >= EDITORS && number < EDITORS + REPAIRERS;
+    all->count->repairers_killed += number >= FIRST_REPAIRER && number < FOLLOWER;
     return common->ending || hire(all, number);
 }
 
 static bool collect_events(crew *all) {
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;)
-        for (unsigned number = 0; number < WORKERS; number++)
+        for (unsigned number = 0; number < all->size; number++)
             if (all->members[number].pid == pid && !note_event(all, number, status))
                 return false;
     return true;
@@ -102,13 +104,14 @@ static bool look_after(crew *all, unsigned number) {
     return all->tick - one->turned_at < HANG_TICKS || complain(number, "hangs", 0);
 }
 
-/* Four in five fall on the editors and the repairers, since a reader leaves nothing behind. */
+/* Seven in eight fall on those that write, since a reader leaves nothing behind. */
 static void doom_somebody(crew *all, int signal_number) {
     rng *random = &all->pattern->random;
-    unsigned kind = rng_below(random, 5);
-    unsigned number = kind < 2   ? rng_below(random, EDITORS)
-                      : kind < 4 ? EDITORS + rng_below(random, REPAIRERS)
-                                 : EDITORS + REPAIRERS + rng_below(random, READERS);
+    unsigned kind = rng_below(random, 8);
+    unsigned number = kind < 3   ? rng_below(random, EDITORS)
+                      : kind < 6 ? FIRST_REPAIRER + rng_below(random, FOLLOWER - FIRST_REPAIRER)
+                      : kind < 7 ? FOLLOWER
+                                 : FIRST_READER + rng_below(random, all->size - FIRST_READER);
     if (all->members[number].doom)
         return;
     all->members[number].doom = signal_number;
@@ -118,12 +121,12 @@ static void doom_somebody(crew *all, int signal_number) {
 /* Spreads the kills evenly over the queries. */
 static void deal_blows(crew *all, targets wanted) {
     ledger *common = all->pattern->common;
-    uint64_t queries = TOTAL(common, queries), kills = all->count->kills;
+    uint64_t queries = ledger_total(common, QUERIES), kills = all->count->kills - all->earlier_kills;
     if (queries >= wanted.queries && kills >= wanted.kills) {
         common->ending = true;
         return;
     }
-    for (unsigned number = 0; number < WORKERS; number++)
+    for (unsigned number = 0; number < all->size; number++)
         kills += all->members[number].doom == SIGKILL;
     if (kills < wanted.kills &&
         (double)kills * (double)wanted.queries <= (double)queries * (double)wanted.kills)
@@ -134,27 +137,36 @@ static void deal_blows(crew *all, targets wanted) {
 
 static bool anybody_is_left(const crew *all) {
     bool left = false;
-    for (unsigned number = 0; number < WORKERS; number++)
+    for (unsigned number = 0; number < all->size; number++)
         left |= all->members[number].pid != 0;
     return left;
 }
 
+static bool close_run(worker *pattern) {
+    int status = 0;
+    pid_t child = fork();
+    if (child == 0)
+        worker_close(pattern);
+    return (child > 0 && waitpid(child, &status, 0) == child && status == 0) ||
+           complain(pattern->number, "failed at the end", status);
+}
+
 bool crew_run(worker *pattern, targets wanted, const volatile sig_atomic_t *interrupted,
               casualties *count) {
-    crew all = {.pattern = pattern, .count = count};
+    crew all = {.pattern = pattern, .size = FIRST_READER + pattern->set->plan->size->readers, .count = count, .earlier_kills = count->kills};
     bool sound = true;
-    for (unsigned number = 0; number < WORKERS && sound; number++)
+    for (unsigned number = 0; number < all.size && sound; number++)
         sound = hire(&all, number);
     for (; sound && !*interrupted && anybody_is_left(&all); all.tick++) {
         if (!pattern->common->ending)
             deal_blows(&all, wanted);
         usleep(TICK_US);
         sound = collect_events(&all);
-        for (unsigned number = 0; number < WORKERS && sound; number++)
+        for (unsigned number = 0; number < all.size && sound; number++)
             sound = look_after(&all, number);
     }
-    for (const member *one = all.members; one < all.members + WORKERS; one++)
+    for (const member *one = all.members; one < all.members + all.size; one++)
         if (one->pid && kill(one->pid, SIGKILL) == 0)
             waitpid(one->pid, NULL, 0);
-    return sound;
+    return sound && !*interrupted && close_run(pattern);
 }

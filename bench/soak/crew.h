@@ -16,12 +16,11 @@ typedef struct casualties {
 } casualties;
 
 /* Runs until both targets are met, or `*interrupted` is set, and leaves no process behind. False,
- * with the reason printed, if a worker failed or hung. */
+ * if it was set or, with the reason printed, if a worker failed or hung. */
 bool crew_run(worker *pattern, targets wanted, const volatile sig_atomic_t *interrupted,
               casualties *count);
 
-/* The sum over all posts of the counter at that offset. */
-uint64_t ledger_total(const ledger *common, size_t offset);
-#define TOTAL(common, counter) ledger_total(common, offsetof(post, counter))
+/* The sum over all posts. */
+uint64_t ledger_total(const ledger *common, counter which);
 
 #endif

@@ -1,81 +1,95 @@
-/* What the soak's processes share.
- *
- * Each editor has nodes of its own, and keeps a journal of their states. It adds the state that a
- * batch would bring before it applies the batch, and marks the entry settled once it knows what the
- * cache holds. So the states that a query may have seen are those from the entry that was settled
- * when it began, to the last that had been added when it ended. */
+/* What the soak's processes share, and the work of each. */
 #ifndef PATHSHM_SOAK_H
 #define PATHSHM_SOAK_H
 
-#include "support/span.h"
+#include "journal.h"
+#include "support/question.h"
 
-#include <stdatomic.h>
-
+/* The editors have the first posts. */
 enum {
-    READERS = 16,
-    EDITORS = 4,
-    REPAIRERS = 2,
-    WORKERS = READERS + EDITORS + REPAIRERS,
-    WIDTH = 20,
-    HEIGHT = 16,
-    CELLS = WIDTH * HEIGHT,
-    JOURNAL_ENTRIES = 4096
+    FIRST_REPAIRER = EDITORS,
+    FOLLOWER = FIRST_REPAIRER + 2,
+    FIRST_READER,
+    MOST_WORKERS = FIRST_READER + 16
 };
 
-/* Editor e has the nodes e, e + EDITORS, and so on. An entry has a packed spot for each. */
-typedef struct journal {
-    _Atomic uint64_t added, settled;
-    _Atomic uint16_t entries[JOURNAL_ENTRIES][CELLS / EDITORS];
-} journal;
+typedef enum counter {
+    QUERIES,
+    OVERLAPPED,
+    UNJUDGED,
+    WITH_PROFILE,
+    IN_NAMED_VIEW,
+    IN_PRIVATE_VIEW,
+    AVOIDING,
+    REPEATED,
+    BY_SOURCE, /* paths, that is */
+    BY_KIND = BY_SOURCE + PATHSHM_SOURCE_BSTAR + 1,
+    BATCHES = BY_KIND + QUESTION_KINDS,
+    BUSY,
+    CUT_AND_WHOLE,
+    CUT_AND_ABSENT,
+    CHECKS,
+    CHECKS_AT_THE_CAP,
+    QUEUE_LAPS,
+    COPIES,
+    COPIES_FROM_A_LIST,
+    COUNTERS
+} counter;
 
 /* A worker's place, which its successors take over. */
 typedef struct post {
     _Alignas(64) _Atomic uint64_t turns;
     _Atomic int doom; /* a signal that the worker is to have sent to itself during its next call */
     _Atomic bool in_call;
-    _Atomic uint64_t by_source[PATHSHM_SOURCE_SEARCH + 1]; /* paths, that is */
-    _Atomic uint64_t queries, overlapped, unjudged, batches, busy, whole, absent, checks;
+    _Atomic uint64_t counts[COUNTERS];
 } post;
 
 typedef struct ledger {
     _Atomic bool ending;
-    post posts[WORKERS];
+    post posts[MOST_WORKERS];
     journal journals[EDITORS];
 } ledger;
 
 /* One process's view of the run. */
 typedef struct worker {
     ledger *common;
-    const char *name;
-    world model; /* as built; an editor keeps its own nodes up to date */
+    const stage *set;
+    const char *name, *copy_name; /* of the cache, and of the follower's */
     rng random;
-    unsigned number; /* of its post: the editors come first, then the repairers */
+    unsigned number; /* of its post */
     pathshm *cache;
 } worker;
 
 /* Does the post's work until the run ends. On a fault it says why, and exits with 1. */
 _Noreturn void worker_run(worker *self);
 
-/* ---- Journals */
+/* Likewise, once all the others have gone: one repair must leave the journals' map, in the cache
+ * and in the follower's copy, and answer it exactly. */
+_Noreturn void worker_close(worker *self);
 
-/* Adds the editor's nodes as `model` has them. */
-void journal_add(journal *book, unsigned editor, const world *model);
-void journal_settle(journal *book);
-spot journal_spot(const journal *book, uint64_t entry, const world *model, pathshm_node node);
+/* ---- For the workers */
 
-/* Entries of each editor's journal. */
-typedef struct interval {
-    uint64_t first[EDITORS], last[EDITORS];
-} interval;
+_Noreturn void fail_with(const worker *self, const char *what, const char *why);
 
-void interval_begin(interval *during, const ledger *common);
-void interval_end(interval *during, const ledger *common);
+/* Returns whether the call succeeded. Any status but `allowed` ends the run. */
+bool require(const worker *self, const char *what, pathshm_status status, pathshm_status allowed);
 
-/* Sets `maps` to the states of the interval. False if a journal has lapped some of them. */
-bool interval_span(const interval *during, const ledger *common, const world *model, span *maps);
+/* Around each call in which the worker may meet its doom, within about `microseconds`. */
+void enter_call(worker *self, uint32_t microseconds);
+void leave_call(const worker *self);
 
-/* Reads the editor's nodes into `model`, and returns the last unsettled or settled entry that has
- * them all, or UINT64_MAX. Call it after taking the editors' lock once. */
-uint64_t journal_find(const journal *book, unsigned editor, pathshm *cache, world *model);
+/* Begins a turn, unless the run is ending. */
+bool next_turn(const worker *self);
+
+/* A post has one writer. */
+static inline void tally(const worker *self, counter which, uint64_t more) {
+    _Atomic uint64_t *count = &self->common->posts[self->number].counts[which];
+    atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + more,
+                          memory_order_relaxed);
+}
+
+/* Takes `least_turns` even if the run is ending. */
+void read_map(worker *self, unsigned least_turns);
+void edit_map(worker *self);
 
 #endif
