@@ -40,7 +40,7 @@ test-tsan:
 		TSAN_OPTIONS=halt_on_error=1 $$fixed tests/run $(BUILD)/tsan/tests/sharing/threads
 
 SOAK := $(BUILD)/bin/pathshm-soak
-SOAK_ORACLE := $(addprefix tests/support/,rng.c span.c world.c world_dijkstra.c)
+SOAK_ORACLE := $(addprefix tests/support/,rng.c span.c question.c world.c world_dijkstra.c world_rules.c)
 $(BUILD)/obj/bench/soak/%.o: LOCAL_FLAGS = -Itests
 
 $(SOAK): $(call objects,$(call sources,bench/soak) $(SOAK_ORACLE)) $(CORE_LIBRARY) $(BUILDER_LIBRARY)

@@ -121,7 +121,8 @@ static void doom_somebody(crew *all, int signal_number) {
 /* Spreads the kills evenly over the queries. */
 static void deal_blows(crew *all, targets wanted) {
     ledger *common = all->pattern->common;
-    uint64_t queries = ledger_total(common, QUERIES), kills = all->count->kills - all->earlier_kills;
+    uint64_t queries = ledger_total(common, QUERIES),
+             kills = all->count->kills - all->earlier_kills;
     if (queries >= wanted.queries && kills >= wanted.kills) {
         common->ending = true;
         return;
@@ -144,6 +145,7 @@ static bool anybody_is_left(const crew *all) {
 
 static bool close_run(worker *pattern) {
     int status = 0;
+    pattern->common->posts[pattern->number].doom = 0;
     pid_t child = fork();
     if (child == 0)
         worker_close(pattern);
@@ -153,7 +155,10 @@ static bool close_run(worker *pattern) {
 
 bool crew_run(worker *pattern, targets wanted, const volatile sig_atomic_t *interrupted,
               casualties *count) {
-    crew all = {.pattern = pattern, .size = FIRST_READER + pattern->set->plan->size->readers, .count = count, .earlier_kills = count->kills};
+    crew all = {.pattern = pattern,
+                .size = FIRST_READER + pattern->set->plan->size->readers,
+                .count = count,
+                .earlier_kills = count->kills};
     bool sound = true;
     for (unsigned number = 0; number < all.size && sound; number++)
         sound = hire(&all, number);

@@ -143,8 +143,9 @@ static void fence_in(editor *desk) {
 static void edit_arc(editor *desk) {
     static const double weights[] = {PATHSHM_CLOSED, PATHSHM_CLOSED, 0, 1, 17, 400, 70000};
     const stage *set = desk->set;
-    pathshm_arc arc = set->built.arcs[desk->held.editor * set->arcs_each +
-                                      rng_below(desk->random, set->arcs_each)];
+    pathshm_arc arc =
+        set->built
+            .arcs[desk->held.editor * set->arcs_each + rng_below(desk->random, set->arcs_each)];
     double weight = weights[rng_below(desk->random, sizeof weights / sizeof *weights)];
     add_arc_edit(desk, (pathshm_arc_edit){weight < 0 ? PATHSHM_ARC_CLOSE : PATHSHM_ARC_WEIGH,
                                           draw_ways(desk), arc.from, arc.to, 0, fmax(weight, 0)});
@@ -292,7 +293,10 @@ static void edit_once(editor *desk) {
 
 /* A pause ends early for the run's end, and for a kill, which waits for the next call. */
 static void rest(const worker *self, uint32_t microseconds) {
-    enum { NAP_US = 20000 };
+    enum {
+        NAP_US = 20000
+    };
+
     const post *mine = &self->common->posts[self->number];
     for (; microseconds > NAP_US && !self->common->ending && mine->doom != SIGKILL;
          microseconds -= NAP_US)

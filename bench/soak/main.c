@@ -82,7 +82,10 @@ static void report(const run *whole) {
            " too slow to judge\nkinds   ",
            counts[QUERIES], counts[OVERLAPPED], counts[UNJUDGED]);
     for (unsigned kind = 0; kind < QUESTION_KINDS; kind++)
-        printf("%s %" PRIu64 " %s", kind % 5 ? "," : kind ? ",\n        " : "",
+        printf("%s %" PRIu64 " %s",
+               kind % 5 ? ","
+               : kind   ? ",\n        "
+                        : "",
                counts[BY_KIND + kind], question_names[kind]);
     printf("\nlayers   %" PRIu64 " with a profile, %" PRIu64 " in a named view, %" PRIu64
            " in a private view, %" PRIu64 " avoiding\n",

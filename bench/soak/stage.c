@@ -102,10 +102,9 @@ static void draw_graph(stage *set, rng *random) {
 }
 
 static void draw_profiles(stage *set) {
-    const char *texts[PROFILES] = {set->built.width ? "big:size=2" : "slow:*=3",
-                                   set->plan->has & COSTS ? "wader:1=2,2=wall,3=1"
-                                                          : "huge:size=3,*=2",
-                                   "twin:255=wall"};
+    const char *texts[PROFILES] = {
+        set->built.width && !set->built.hex ? "big:size=2" : "slow:*=3",
+        set->plan->has & COSTS ? "wader:1=2,2=wall,3=1" : "huge:size=3,*=2", "twin:255=wall"};
     for (unsigned i = 0; i < PROFILES; i++) {
         if (pathshm_profile_parse(texts[i], &set->profiles[i], NULL) != PATHSHM_OK)
             abort();

@@ -17,7 +17,7 @@ static question_kind draw_kind(const question *asked, const world *model, rng *r
         drawn -= shares[kind];
     bool unsuited = kind == ASK_NEXT_STEP ? !asked->reversible
                     : kind == ASK_BSTAR   ? !model->width
-                                          : (kind == ASK_PARTIAL || kind == ASK_RANGE) && model->hex;
+                                        : (kind == ASK_PARTIAL || kind == ASK_RANGE) && model->hex;
     return unsuited ? ASK_PATH : kind;
 }
 
@@ -130,9 +130,9 @@ static const char *distances_fault(const question *asked, const span *maps, trip
     const char *fault = NULL;
     for (size_t i = 0; i < asked->count && !fault; i++) {
         *made = trip_to(asked, i, PATHSHM_OK, asked->costs[i]);
-        fault = made->cost != PATHSHM_NO_COST     ? trip_fault(maps, *made)
+        fault = made->cost != PATHSHM_NO_COST    ? trip_fault(maps, *made)
                 : isfinite(maps->most[made->to]) ? "a target has no cost"
-                                                  : NULL;
+                                                 : NULL;
     }
     return fault;
 }
@@ -172,8 +172,8 @@ static const char *nearest_fault(const question *asked, const span *maps, trip *
 static double squared_gap(const world *model, size_t one, size_t other) {
     const double *at = model->positions;
     long width = model->width;
-    double x = width ? (double)((long)one % width - (long)other % width)
-                     : at[2 * one] - at[2 * other];
+    double x =
+        width ? (double)((long)one % width - (long)other % width) : at[2 * one] - at[2 * other];
     double y = width ? (double)((long)one / width - (long)other / width)
                      : at[2 * one + 1] - at[2 * other + 1];
     return x * x + y * y;

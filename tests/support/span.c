@@ -194,8 +194,8 @@ void ask(pathshm *cache, pathshm_node from, pathshm_node to, bool with_path, ans
 }
 
 const char *span_judge(span *maps, const answer *given) {
-    trip made = {given->from, given->to,            given->status, given->result.cost,
-                 given->path, given->result.length, false};
+    trip made = {given->from,          given->to, given->status, given->result.cost, given->path,
+                 given->result.length, false};
     span_search(maps, given->from);
     const char *fault = trip_fault(maps, made);
     return fault ? span_blame(maps, made, fault) : NULL;
