@@ -212,7 +212,7 @@ static void draw_batch(editor *desk) {
     }
     if (drawn < 10)
         restore(desk, drawn < 7);
-    if (drawn == 10 && desk->set->built.width)
+    if (drawn == 10 && is_a_grid(desk->set))
         edit_rectangle(desk);
     if ((drawn == 11 || drawn == 12) && has & LINKS)
         edit_arc(desk);

@@ -1,5 +1,6 @@
 /* A reader. In each turn it picks a source and a way of looking at the map, asks many queries of
  * every kind, and judges each by the journals. */
+#include "mesh.h"
 #include "soak.h"
 
 enum {
@@ -135,13 +136,18 @@ static bool judge_query(reader *desk) {
     worker *self = desk->self;
     const journal *books = self->common->journals;
     question *asked = &desk->asked;
-    question_draw(asked, &self->set->built, &self->random);
+    const world *model = &self->set->built;
+    unsigned has = self->set->plan->has;
+    (has & MESH ? mesh_question_draw : question_draw)(asked, model, &self->random);
     if (asked->kind == ASK_REPEATABLE && desk->last.length && rng_below(&self->random, 2))
         *asked->goals = desk->last.goal;
     interval during;
     interval_begin(&during, books);
     enter_call(self, QUERY_US);
-    question_ask(asked, self->cache);
+    if (has & MESH)
+        mesh_question_ask(asked, model, self->cache);
+    else
+        question_ask(asked, self->cache);
     leave_call(self);
     interval_end(&during, books);
     if (memcmp(&during, &desk->spanned, sizeof during) != 0)
@@ -154,7 +160,8 @@ static bool judge_query(reader *desk) {
         fail_with(self, question_names[asked->kind], pathshm_last_error(self->cache));
     if (!(desk->found & VIEW_WAS_THERE))
         fail_with(self, "wrong answer", "there was no such view");
-    if (question_fault(asked, &desk->maps))
+    if (has & MESH ? mesh_question_fault(asked, &desk->maps, !(has & COSTS))
+                   : question_fault(asked, &desk->maps))
         fail_with(self, "wrong answer", desk->maps.fault);
     if (asked->kind == ASK_REPEATABLE && asked->status == PATHSHM_OK && is_quiet(&during))
         compare_with_last(desk);

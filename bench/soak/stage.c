@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include "mesh.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,6 +23,8 @@ const scenario scenarios[] = {
     {"links", &tiny, 12, 8, PATHSHM_CORNERS_CUT, 0, LINKS},
     {"hexagons", &tiny, 12, 6, 0, PATHSHM_HEX_ODD_R, COSTS | FENCES},
     {"graph", &tiny, 10, 0, 0, 0, COSTS | LINKS | ONE_WAY},
+    {"mesh", &tiny, 2, 4, 0, 0, MESH},
+    {"mesh-costs", &tiny, 2, 4, 0, 0, MESH | COSTS},
     {"large", &large, 3, 8, 0, 0, 0},
     {"large-costs", &large, 2, 8, 0, 0, COSTS | FENCES | LINKS | ONE_WAY},
     {"large-four", &large, 1, 4, 0, 0, LINKS},
@@ -58,7 +62,7 @@ static void draw_ground(stage *set, rng *random) {
         uint32_t stride = rng_below(random, 2) ? 1 : width, cost = rng_below(random, 5);
         for (uint32_t left = 1 + rng_below(random, width / 3); left-- && node < rough;
              node += stride, painted++) {
-            bool door = rng_below(random, 5) == 0 || !model->width;
+            bool door = rng_below(random, 5) == 0 || !is_a_grid(set);
             if (cost < 2 || cost > 3)
                 model->spots[node] = (spot){!door, door, 1, 0};
             else if (set->plan->has & COSTS)
@@ -102,9 +106,12 @@ static void draw_graph(stage *set, rng *random) {
 }
 
 static void draw_profiles(stage *set) {
-    const char *texts[PROFILES] = {
-        set->built.width && !set->built.hex ? "big:size=2" : "slow:*=3",
-        set->plan->has & COSTS ? "wader:1=2,2=wall,3=1" : "huge:size=3,*=2", "twin:255=wall"};
+    bool has_sizes = is_a_grid(set) && !set->built.hex;
+    const char *texts[PROFILES] = {has_sizes ? "big:size=2" : "slow:*=3",
+                                   set->plan->has & COSTS ? "wader:1=2,2=wall,3=1"
+                                   : has_sizes            ? "huge:size=3,*=2"
+                                                          : "steep:*=2",
+                                   "twin:255=wall"};
     for (unsigned i = 0; i < PROFILES; i++) {
         if (pathshm_profile_parse(texts[i], &set->profiles[i], NULL) != PATHSHM_OK)
             abort();
@@ -151,7 +158,9 @@ void stage_free(stage *set) {
 }
 
 static pathshm_status describe(const world *model, pathshm_map *map, pathshm_error *error) {
-    pathshm_status status = pathshm_map_add_arcs(map, model->arcs, model->arc_count, error);
+    pathshm_status status = model->arc_count
+                                ? pathshm_map_add_arcs(map, model->arcs, model->arc_count, error)
+                                : PATHSHM_OK;
     for (pathshm_node node = 0; node < model->count && status == PATHSHM_OK; node++) {
         spot at = model->spots[node];
         status = pathshm_map_set_cost(map, node, at.wall ? 0 : at.cost, error);
@@ -167,7 +176,7 @@ pathshm_status stage_build(const stage *set, const char *name, pathshm_error *er
     const world *model = &set->built;
     pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
     options.flags = model->one_way ? PATHSHM_BUILD_ONE_WAY : 0;
-    options.moves = model->moves;
+    options.moves = is_a_grid(set) ? model->moves : 0;
     options.corners = model->corners;
     options.hex = model->hex;
     options.region_size = set->plan->size->region_size;
@@ -176,7 +185,8 @@ pathshm_status stage_build(const stage *set, const char *name, pathshm_error *er
     options.profile_count = PROFILES;
     options.view_bytes_cap = (uint64_t)VIEW_BYTES_A_NODE * model->count;
     pathshm_map *map = NULL;
-    pathshm_status status = model->width
+    pathshm_status status = set->plan->has & MESH ? mesh_of_squares(model, &map, error)
+                            : model->width
                                 ? pathshm_map_grid(model->width, model->height, NULL, &map, error)
                                 : pathshm_map_graph(model->count, 0, &map, error);
     if (status == PATHSHM_OK)

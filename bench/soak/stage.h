@@ -18,7 +18,8 @@ enum { /* what a scenario has, as built and in its edits */
     COSTS = 1,
     FENCES = 2,
     LINKS = 4,
-    ONE_WAY = 8
+    ONE_WAY = 8,
+    MESH = 16 /* see mesh.h */
 };
 
 typedef struct scale {
@@ -52,6 +53,10 @@ typedef struct stage {
     char view_names[VIEWS][8];
     pathshm_node gates[VIEWS][GATES];
 } stage;
+
+static inline bool is_a_grid(const stage *set) {
+    return set->plan->moves && !(set->plan->has & MESH);
+}
 
 void stage_draw(stage *set, const scenario *plan, rng *random);
 void stage_free(stage *set);

@@ -4,20 +4,23 @@
 #include <stdio.h>
 
 const char *const question_names[QUESTION_KINDS] = {
-    "path",  "distance", "next_step", "pair_paths", "pair_distances", "distances", "nearest",
-    "flood", "max_cost", "partial",   "range",      "repeatable",     "bstar"};
+    "path",    "distance", "next_step", "pair_steps", "pair_paths", "pair_distances", "distances",
+    "nearest", "flood",    "max_cost",  "partial",    "range",      "repeatable",     "bstar"};
 
 /* ---- Drawing and asking */
 
+/* These are judged from the goal's side. */
+static bool asks_for_steps(question_kind kind) {
+    return kind == ASK_NEXT_STEP || kind == ASK_PAIR_STEPS;
+}
+
 static question_kind draw_kind(const question *asked, const world *model, rng *random) {
     /* Of 64: those that cost many times a path are rare. */
-    static const uint8_t shares[QUESTION_KINDS] = {18, 18, 3, 2, 4, 2, 2, 1, 3, 3, 3, 2, 3};
+    static const uint8_t shares[QUESTION_KINDS] = {17, 18, 3, 1, 2, 4, 2, 2, 1, 3, 3, 3, 2, 3};
     question_kind kind = ASK_PATH;
     for (uint32_t drawn = rng_below(random, 64); drawn >= shares[kind]; kind++)
         drawn -= shares[kind];
-    bool unsuited = kind == ASK_NEXT_STEP ? !asked->reversible
-                    : kind == ASK_BSTAR   ? !model->width
-                                        : (kind == ASK_PARTIAL || kind == ASK_RANGE) && model->hex;
+    bool unsuited = asks_for_steps(kind) ? !asked->reversible : kind == ASK_BSTAR && !model->width;
     return unsuited ? ASK_PATH : kind;
 }
 
@@ -46,8 +49,8 @@ void question_draw(question *asked, const world *model, rng *random) {
     if (kind == ASK_FLOOD || kind == ASK_LIMITED)
         options->max_cost = 0.3 + rng_below(random, kind == ASK_FLOOD ? 8 : 60);
     bool turns = kind <= ASK_PAIR_DISTANCES || kind == ASK_LIMITED || kind == ASK_BSTAR;
-    asked->backward = kind == ASK_NEXT_STEP || (turns && asked->reversible && rng_below(random, 2));
-    bool many = kind >= ASK_PAIR_PATHS && kind <= ASK_NEAREST;
+    asked->backward = asks_for_steps(kind) || (turns && asked->reversible && rng_below(random, 2));
+    bool many = kind >= ASK_PAIR_STEPS && kind <= ASK_NEAREST;
     asked->count = many ? 2 + rng_below(random, MOST_GOALS - 1) : 1;
     for (size_t i = 0; i < asked->count; i++)
         asked->goals[i] = draw_goal(asked, model, random);
@@ -68,6 +71,9 @@ static pathshm_status call(question *asked, pathshm *cache) {
         return pathshm_distance(cache, pairs->from, pairs->to, options, &asked->results->cost);
     case ASK_NEXT_STEP:
         return pathshm_next_step(cache, pairs->from, pairs->to, options, asked->path);
+    case ASK_PAIR_STEPS:
+        return pathshm_pair_next_steps(cache, pairs, asked->count, options, asked->path,
+                                       asked->statuses);
     case ASK_PAIR_PATHS:
         return pathshm_pair_paths(cache, pairs, asked->count, options, asked->path, LONGEST_ANSWER,
                                   asked->results, asked->statuses);
@@ -82,7 +88,7 @@ static pathshm_status call(question *asked, pathshm *cache) {
                                asked->path, LONGEST_ANSWER, asked->results);
     case ASK_FLOOD:
         return pathshm_flood(cache, asked->source, options, asked->reached, FLOOD_ROOM,
-                             &asked->count);
+                             &asked->reached_count);
     default:
         return pathshm_path(cache, pairs->from, pairs->to, options, asked->path, LONGEST_ANSWER,
                             asked->results);
@@ -91,6 +97,7 @@ static pathshm_status call(question *asked, pathshm *cache) {
 
 void question_ask(question *asked, pathshm *cache) {
     *asked->results = (pathshm_result){0};
+    memset(asked->costs, 0, sizeof asked->costs);
     asked->status = call(asked, cache);
 }
 
@@ -101,8 +108,7 @@ static trip trip_to(const question *asked, size_t goal, pathshm_status status, d
     return (trip){.from = pair.from, .to = pair.to, .status = status, .cost = cost};
 }
 
-static const char *next_step_fault(const question *asked, const span *maps, const trip *made) {
-    pathshm_node next = *asked->path;
+static const char *next_step_fault(const span *maps, const trip *made, pathshm_node next) {
     if (made->status != PATHSHM_OK)
         return trip_fault(maps, *made);
     if (made->from == made->to)
@@ -121,7 +127,8 @@ static const char *pairs_fault(const question *asked, const span *maps, trip *ma
                         with_path ? asked->results[i].cost : asked->costs[i]);
         made->path = asked->path + used;
         used += made->length = with_path ? asked->results[i].length : 0;
-        fault = trip_fault(maps, *made);
+        fault = asked->kind == ASK_PAIR_STEPS ? next_step_fault(maps, made, asked->path[i])
+                                              : trip_fault(maps, *made);
     }
     return fault;
 }
@@ -169,25 +176,18 @@ static const char *nearest_fault(const question *asked, const span *maps, trip *
     return choice_fault(maps, made, all);
 }
 
-static double squared_gap(const world *model, size_t one, size_t other) {
-    const double *at = model->positions;
-    long width = model->width;
-    double x =
-        width ? (double)((long)one % width - (long)other % width) : at[2 * one] - at[2 * other];
-    double y = width ? (double)((long)one / width - (long)other / width)
-                     : at[2 * one + 1] - at[2 * other + 1];
-    return x * x + y * y;
-}
-
 /* The ends whose squared distance from the goal is no more than `reach`. */
 static ends ends_around(const span *maps, pathshm_node goal, double reach) {
     const world *model = &maps->open;
     ends all = {INFINITY, false};
-    long width = model->width, side = width ? (long)sqrt(fmax(reach, 0)) : 0;
+    /* Rows of hexagons are nearer than 1, and shifted. */
+    double radius = sqrt(fmax(reach, 0));
+    long width = model->width, side = width ? (long)(model->hex ? 1.16 * radius + 1 : radius) : 0;
     for (long row = -side; row <= side; row++) {
         long first = width ? goal + row * width - side : 0;
         for (long node = first; node <= (width ? first + 2 * side : model->count); node++)
-            if (node >= 0 && node < model->count && squared_gap(model, (size_t)node, goal) <= reach)
+            if (node >= 0 && node < model->count &&
+                world_squared_apart(model, (pathshm_node)node, goal) <= reach)
                 add_end(&all, maps, (pathshm_node)node);
     }
     return all;
@@ -196,7 +196,7 @@ static ends ends_around(const span *maps, pathshm_node goal, double reach) {
 static const char *range_fault(const question *asked, const span *maps, trip *made) {
     double reach = asked->options.range * asked->options.range;
     made->to = made->status == PATHSHM_OK ? asked->results->end : made->to;
-    if (squared_gap(&maps->open, made->to, *asked->goals) > reach)
+    if (world_squared_apart(&maps->open, made->to, *asked->goals) > reach)
         return "the end is out of range";
     return choice_fault(maps, made, ends_around(maps, *asked->goals, reach));
 }
@@ -208,7 +208,7 @@ static const char *partial_fault(const question *asked, const span *maps, trip *
         return trip_fault(maps, *made);
     made->to = asked->results->end;
     made->status = PATHSHM_OK;
-    double reach = squared_gap(&maps->open, made->to, *asked->goals);
+    double reach = world_squared_apart(&maps->open, made->to, *asked->goals);
     if (isfinite(maps->most[*asked->goals]) ||
         isfinite(ends_around(maps, *asked->goals, reach - 1e-6).most))
         return "a nearer end was always reachable";
@@ -229,7 +229,7 @@ static const char *flood_fault(const question *asked, const span *maps, trip *ma
     size_t missing = 0;
     for (pathshm_node node = 0; node < maps->open.count; node++)
         missing += maps->most[node] <= limit;
-    for (const pathshm_reached *next = asked->reached; next < asked->reached + asked->count;
+    for (const pathshm_reached *next = asked->reached; next < asked->reached + asked->reached_count;
          next++) {
         made->to = next->node;
         made->cost = next->cost;
@@ -244,7 +244,8 @@ static const char *judge(const question *asked, const span *maps, trip *made) {
     bool succeeded = asked->status == PATHSHM_OK;
     switch (asked->kind) {
     case ASK_NEXT_STEP:
-        return next_step_fault(asked, maps, made);
+        return next_step_fault(maps, made, *asked->path);
+    case ASK_PAIR_STEPS:
     case ASK_PAIR_PATHS:
     case ASK_PAIR_DISTANCES:
         return succeeded ? pairs_fault(asked, maps, made) : "the call failed";
@@ -265,13 +266,7 @@ static const char *judge(const question *asked, const span *maps, trip *made) {
     }
 }
 
-const char *question_fault(const question *asked, span *maps) {
-    trip made = trip_to(asked, 0, asked->status, asked->results->cost);
-    made.path = asked->path;
-    made.length = asked->results->length;
-    made.may_detour = asked->kind == ASK_BSTAR;
-    span_search(maps, asked->source);
-    const char *fault = judge(asked, maps, &made);
+const char *question_blame(const question *asked, span *maps, trip made, const char *fault) {
     if (!fault)
         return NULL;
     const pathshm_options *lens = &asked->lens;
@@ -282,4 +277,14 @@ const char *question_fault(const question *asked, span *maps) {
              lens->named_view ? lens->named_view : "none", lens->view ? ", a private view" : "",
              lens->avoid_count ? ", nodes to avoid" : "");
     return span_blame(maps, made, detail);
+}
+
+const char *question_fault(const question *asked, span *maps) {
+    trip made = trip_to(asked, 0, asked->status, asked->results->cost);
+    made.path = asked->path;
+    made.length = asked->results->length;
+    made.may_detour = asked->kind == ASK_BSTAR;
+    span_search(maps, asked->source);
+    const char *fault = judge(asked, maps, &made);
+    return question_blame(asked, maps, made, fault);
 }

@@ -9,6 +9,7 @@ typedef enum question_kind {
     ASK_PATH,
     ASK_DISTANCE,
     ASK_NEXT_STEP,
+    ASK_PAIR_STEPS,
     ASK_PAIR_PATHS,
     ASK_PAIR_DISTANCES,
     ASK_DISTANCES,
@@ -38,7 +39,7 @@ typedef struct question {
     question_kind kind;
     pathshm_options options;
     bool backward;
-    size_t count; /* of goals, or of the nodes that a flood reached */
+    size_t count; /* of goals */
     pathshm_node goals[MOST_GOALS];
 
     pathshm_status status, statuses[MOST_GOALS];
@@ -46,6 +47,7 @@ typedef struct question {
     double costs[MOST_GOALS];
     pathshm_node path[LONGEST_ANSWER];
     pathshm_reached reached[FLOOD_ROOM];
+    size_t reached_count;
 } question;
 
 /* Draws the rest, of a kind that suits the map. A graph must have coordinates. */
@@ -55,8 +57,11 @@ void question_ask(question *asked, pathshm *cache);
 /* NULL if the answer is allowed, else what is wrong. */
 const char *question_fault(const question *asked, span *maps);
 
+/* Like span_blame(), with how it was asked. NULL if `fault` is. */
+const char *question_blame(const question *asked, span *maps, trip made, const char *fault);
+
 static inline bool is_of_pairs(const question *asked) {
-    return asked->kind == ASK_PAIR_PATHS || asked->kind == ASK_PAIR_DISTANCES;
+    return asked->kind >= ASK_PAIR_STEPS && asked->kind <= ASK_PAIR_DISTANCES;
 }
 
 #endif
