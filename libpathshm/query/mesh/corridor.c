@@ -21,8 +21,8 @@ static inline bool pass_gate(const mesh_trip *trip, gate_array *gates, uint32_t 
     if (!ARRAY_RESERVE(*gates, gates->count + 1))
         return false;
     gate *next = &gates->items[gates->count++];
-    /* An edit may just have closed it; the way was open a moment ago. */
     uint8_t ground = face_ground(trip, face_beyond(trip->mesh, side));
+    trip->work->met_closed_face |= !ground;
     next->left = side_left(trip->mesh, side);
     next->right = side_right(trip->mesh, side);
     next->side = side;

@@ -48,8 +48,7 @@ static pathshm_status go_by_points(mesh_trip *trip, uint8_t end_ground, finding 
     return PATHSHM_OK;
 }
 
-/* To found->end, whatever it costs. */
-static pathshm_status go(mesh_trip *trip, finding *found) {
+static pathshm_status try_going(mesh_trip *trip, finding *found) {
     const navmesh *mesh = trip->mesh;
     mesh_spot start = trip->start, end = found->end;
     uint8_t end_ground = end.face == NO_FACE ? 0 : face_ground(trip, end.face);
@@ -69,6 +68,19 @@ static pathshm_status go(mesh_trip *trip, finding *found) {
         return status;
     trip->work->ray.count = 0;
     return go_straight(trip, found);
+}
+
+/* To found->end, whatever it costs. A polygon that an edit closes between the search and the funnel
+ * has no cost left to read, so that trip is made again where no edit can reach. */
+static pathshm_status go(mesh_trip *trip, finding *found) {
+    trip->work->met_closed_face = false;
+    pathshm_status status = try_going(trip, found);
+    if (!trip->work->met_closed_face || trip->query.overlay)
+        return status;
+    TRY(query_use_mirror(&trip->query));
+    status = try_going(trip, found);
+    trip->query.source = PATHSHM_SOURCE_SEARCH;
+    return status;
 }
 
 static face_welcome if_on_island(const void *context, uint32_t polygon) {

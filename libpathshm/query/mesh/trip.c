@@ -1,6 +1,7 @@
 #include "query/mesh/trip.h"
 
 #include "base/status.h"
+#include "cache/view.h"
 #include "query/workspace.h"
 
 #include <math.h>
@@ -62,7 +63,7 @@ pathshm_status trip_start_at(mesh_trip *trip, mesh_spot start) {
     trip->start = start;
     if (start.face == NO_FACE)
         return PATHSHM_START_BLOCKED;
-    if (options->avoid_count ||
+    if (options->avoid_count || (options->view && options->view->avoided.count) ||
         options->flags & (PATHSHM_LEAVE_BLOCKED_START | PATHSHM_LEAVE_BLOCKED_AREA))
         return query_lay(&trip->query, (node_set){&trip->start.face, 1});
     return PATHSHM_OK;

@@ -54,6 +54,7 @@ typedef struct mesh_workspace {
     u32_array nodes;
     uint32_t *marks; /* by face; it is marked if this equals `mark` */
     uint32_t mark, face_count;
+    bool met_closed_face; /* among the gates, since an edit has just closed it */
     terminal terminals[2][MAX_FACE_POINTS];
 } mesh_workspace;
 
