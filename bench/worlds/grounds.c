@@ -61,7 +61,7 @@ void grounds_command(const settings *chosen, json_t *report) {
     report_ground(&work, chosen, "one cost", world_build(&land, NULL, 0, plain), report);
     report_ground(&work, chosen, "hexagons", world_build(&land, NULL, 0, &hexagons), report);
     report_ground(&work, chosen, "one-way links", world_build(&land, links, LINKS, plain), report);
-    add_patches(&land, "2235", &work.random);
+    add_patches(&land, "2235", MANY_PATCHES, &work.random);
     report_ground(&work, chosen, "patches of cost", world_build(&land, NULL, 0, plain), report);
     for (size_t cell = 0; cell < grid_size(&work.place->map); cell++)
         land.costs[cell] = land.costs[cell] ? (uint8_t)random_between(&work.random, 1, 9) : 0;

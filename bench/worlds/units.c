@@ -7,7 +7,8 @@
 
 enum {
     GATES = 16,
-    GATE_CELLS = 8
+    WIDEST_GATE = 16,
+    TRIES_PER_GATE = 200
 };
 
 /* Three sizes by two terrains. The first is the map's own. Value 5 is water. */
@@ -45,9 +46,14 @@ static double time_blocks(const world *built, const ground *land, const pathshm_
     return total / (2 * (double)count);
 }
 
-static void report_profiles(workload *work, const settings *chosen, json_t *report) {
+typedef struct patches {
+    const char *name, *values;
+    int cells_per_patch;
+} patches;
+
+static void report_profiles(workload *work, const settings *chosen, patches kind, json_t *report) {
     ground land = ground_of(&work->place->map);
-    add_patches(&land, "2235", &work->random);
+    add_patches(&land, kind.values, kind.cells_per_patch, &work->random);
     pathshm_profile profiles[COUNT_OF(PROFILES)];
     for (size_t i = 0; i < COUNT_OF(PROFILES); i++)
         pathshm_profile_parse(PROFILES[i], &profiles[i], NULL);
@@ -68,6 +74,7 @@ static void report_profiles(workload *work, const settings *chosen, json_t *repo
         double path_us =
             time_world_paths(&together, &unit, trips, chosen->rows, chosen->passes).mean;
         json_t *row = report_row(report, "profiles");
+        report_text(row, "ground", kind.name);
         report_text(row, "profile", PROFILES[i]);
         report_figure(row, "path_us", path_us);
         report_figure(row, "over_alone",
@@ -80,30 +87,51 @@ static void report_profiles(workload *work, const settings *chosen, json_t *repo
         free(seen.costs);
     }
     double edit_us = time_blocks(&together, &land, cells, chosen->cells, 1);
-    report_count(report, "profiles_bytes", (uint64_t)bytes);
-    report_figure(report, "profiles_bytes_over_apart", bytes / bytes_apart);
-    report_figure(report, "profiles_edit_us", edit_us);
-    report_figure(report, "profiles_edit_over_apart", edit_us / edit_apart_us);
+    json_t *row = report_row(report, "together");
+    report_text(row, "ground", kind.name);
+    report_count(row, "bytes", (uint64_t)bytes);
+    report_figure(row, "bytes_over_apart", bytes / bytes_apart);
+    report_figure(row, "edit_us", edit_us);
+    report_figure(row, "edit_over_apart", edit_us / edit_apart_us);
     world_destroy(&together);
     free(cells);
     free(land.costs);
 }
 
-/* Each gate is a short wall across the middle of one of the workload's ways. */
-static void add_view(workload *work, const world *built, const char *name) {
+/* The straight run of open cells through `cell`. */
+static box run_through(const grid *map, pathshm_node cell, bool across) {
+    box run = {grid_x(map, cell), grid_y(map, cell), 1, 1};
+    int dx = across, dy = !across;
+    for (; grid_open(map, run.x - dx, run.y - dy); run.width += dx, run.height += dy) {
+        run.x -= dx;
+        run.y -= dy;
+    }
+    for (; grid_open(map, run.x + dx * run.width, run.y + dy * run.height); run.height += dy)
+        run.width += dx;
+    return run;
+}
+
+/* From wall to wall across one of the workload's ways, or one cell of it where no way is narrow. */
+static pathshm_edit draw_gate(workload *work) {
     const grid *map = &work->place->map;
-    pathshm_edit gates[GATES];
-    for (size_t i = 0; i < GATES; i++) {
+    for (int tries = 1;; tries++) {
         const trip *journey = &work->trips[random_below(&work->random, (uint32_t)work->count)];
         answer way = finder_find(&work->place->paths, journey);
-        pathshm_node middle = way.length ? way.path[way.length / 2] : journey->from;
-        box gate = {grid_x(map, middle), grid_y(map, middle), 1, 1};
-        *(i % 2 ? &gate.x : &gate.y) -= GATE_CELLS / 2;
-        *(i % 2 ? &gate.width : &gate.height) = GATE_CELLS;
-        gate = grid_clip(map, gate);
-        gates[i] = (pathshm_edit){PATHSHM_BLOCK, 0, grid_node(map, gate.x, gate.y),
+        pathshm_node cell = way.length ? way.path[random_below(&work->random, (uint32_t)way.length)]
+                                       : journey->from;
+        box gate = run_through(map, cell, tries % 2);
+        if (gate.width * gate.height <= WIDEST_GATE)
+            return (pathshm_edit){PATHSHM_BLOCK, 0, grid_node(map, gate.x, gate.y),
                                   (uint32_t)gate.width, (uint32_t)gate.height};
+        if (tries == TRIES_PER_GATE)
+            return (pathshm_edit){PATHSHM_BLOCK, 0, cell, 0, 0};
     }
+}
+
+static void add_view(workload *work, const world *built, const char *name) {
+    pathshm_edit gates[GATES];
+    for (size_t i = 0; i < GATES; i++)
+        gates[i] = draw_gate(work);
     pathshm_batch batch = PATHSHM_BATCH_INIT;
     batch.edits = gates;
     batch.edit_count = GATES;
@@ -150,7 +178,8 @@ static void report_views(workload *work, const settings *chosen, uint32_t views,
 
 void units_command(const settings *chosen, json_t *report) {
     workload work = workload_open(chosen, report);
-    report_profiles(&work, chosen, report);
+    report_profiles(&work, chosen, (patches){"a few lakes", "5", FEW_PATCHES}, report);
+    report_profiles(&work, chosen, (patches){"patches of cost", "2235", MANY_PATCHES}, report);
     for (size_t i = 0; i < chosen->views.count; i++)
         report_views(&work, chosen, chosen->views.values[i], report);
     workload_close(&work);

@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    CELLS_PER_PATCH = 1200,
     TRIPS_PER_FLOOD = 50
 };
 
@@ -24,9 +23,9 @@ ground ground_copy(const ground *land) {
     return (ground){land->width, land->height, memcpy(allocate(cells, 1), land->costs, cells)};
 }
 
-void add_patches(ground *land, const char *values, twister *random) {
+void add_patches(ground *land, const char *values, int cells_per_patch, twister *random) {
     int width = (int)land->width, height = (int)land->height;
-    for (int patch = 0; patch < width * height / CELLS_PER_PATCH; patch++) {
+    for (int patch = 0; patch < width * height / cells_per_patch; patch++) {
         int left = random_between(random, 0, width - 1),
             top = random_between(random, 0, height - 1);
         int radius = random_between(random, 4, 18);

@@ -14,8 +14,13 @@ typedef struct ground {
 ground ground_of(const grid *map);
 ground ground_copy(const ground *land);
 
-/* Gives about a third of the open cells one of `values`, in round patches. */
-void add_patches(ground *land, const char *values, twister *random);
+enum {
+    MANY_PATCHES = 1200, /* about a third of the ground */
+    FEW_PATCHES = 9000   /* about a twentieth */
+};
+
+/* Gives open cells one of `values`, in round patches. */
+void add_patches(ground *land, const char *values, int cells_per_patch, twister *random);
 
 typedef struct world {
     char name[100];

@@ -60,8 +60,9 @@ START_TEST(other_worlds_are_timed_and_checked) {
                               "units --nodes 2000 --views 3 --rows 20 --cells 2 --passes 1",
                               "editors --nodes 2000 --editors 3 --seconds 0.05"};
     const char *tables[] = {"grounds", "profiles", "editors"};
+    const size_t rows[] = {6, 12, 3};
     json_t *report = report_of(commands[_i]);
-    ck_assert_uint_eq(json_array_size(json_object_get(report, tables[_i])), _i < 2 ? 6 : 3);
+    ck_assert_uint_eq(json_array_size(json_object_get(report, tables[_i])), rows[_i]);
     ck_assert_double_eq(figure(report, "wrong"), 0);
     json_decref(report);
 }
