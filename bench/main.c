@@ -36,6 +36,8 @@ static const command commands[] = {
     {"grounds", "[MAP SCEN]", "costs, hexagons, one-way links and open ground", grounds_command,
      MAP_OR_NONE, "orpcns", 1000},
     {"units", "[MAP SCEN]", "profiles and named views", units_command, MAP_OR_NONE, "vrpcns", 1000},
+    {"cliffs", "[MAP SCEN]", "lagging repair, views, other units, crowds and budgets",
+     cliffs_command, MAP_OR_NONE, "orns", 200},
     {"editors", "[MAP SCEN]", "processes that edit without a pause", editors_command, MAP_OR_NONE,
      "Etns", 100},
 };
@@ -57,7 +59,7 @@ static const option_help options[] = {
     {'t', "seconds", "S", "the length of each run (2)"},
     {'a', "attached", "N", "workers in the run that measures memory; 0 leaves it out (64)"},
     {'z', "sizes", "N,...", "nodes in each map (10000,40000,100000,400000,1000000,4000000)"},
-    {'o', "side", "N", "cells along the side of the open ground (1024)"},
+    {'o', "side", "N", "cells along the side of the open ground, or the sparse grid (1024)"},
     {'v', "views", "N,...", "the numbers of named views to try (64,1000)"},
     {'E', "editors", "N", "editing processes (4)"},
     {'r', "rows", "N", "the most trips to time (1000; for scale, 200)"},

@@ -1,7 +1,7 @@
 # pathshm-bench. Boost Graph's A* is built in where a C++ compiler finds it; BOOST=no leaves it out.
 
 BENCH := $(BUILD)/bin/pathshm-bench
-BENCH_FOLDERS := common baselines paths workers dynamic worlds
+BENCH_FOLDERS := common cliffs baselines paths workers dynamic worlds
 BENCH_OBJECTS := $(call objects,$(call sources,bench $(BENCH_FOLDERS:%=bench/%)))
 
 ifndef BOOST

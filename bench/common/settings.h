@@ -29,6 +29,7 @@ void scale_command(const settings *chosen, json_t *report);
 void bstar_command(const settings *chosen, json_t *report);
 void grounds_command(const settings *chosen, json_t *report);
 void units_command(const settings *chosen, json_t *report);
+void cliffs_command(const settings *chosen, json_t *report);
 void editors_command(const settings *chosen, json_t *report);
 
 #endif

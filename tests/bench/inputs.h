@@ -28,6 +28,7 @@ static const char *const quick_commands[] = {
     "dynamic track --baselines",
     "scale --sizes 100,1000 --rows 20 --cells 30 --passes 1",
     "bstar --nodes 1000 --rows 20 --passes 1",
+    "cliffs --nodes 600 --rows 6 --side 64",
 };
 
 #define QUICK_COMMANDS ((int)(sizeof quick_commands / sizeof *quick_commands))
