@@ -49,6 +49,11 @@ START_TEST(reads_projects) {
     check_example(given);
 }
 
+START_TEST(a_layer_that_is_passed_over_is_named) {
+    const char *text = LEVEL("A", 0, 0, CSV("Walls", "1,1,0,0") "," CSV("Collisions", "0,1,0,0"));
+    check_noted_example((noted_example){{quoted(text), "ldtk .#/..", {0}}, "not walls: \"Walls\""});
+}
+
 START_TEST(levels_may_have_files_and_worlds_of_their_own) {
     text_file("a.ldtkl", quoted(LEVEL("A", 0, 0, CSV("Walls", "0,1,0,0"))));
     const char *text =
@@ -62,5 +67,6 @@ START_TEST(levels_may_have_files_and_worlds_of_their_own) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, reads_projects, 0, COUNT_OF(examples));
+    tcase_add_test(tests, a_layer_that_is_passed_over_is_named);
     tcase_add_test(tests, levels_may_have_files_and_worlds_of_their_own);
 }

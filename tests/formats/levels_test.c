@@ -7,6 +7,7 @@
 
 #define SET(attributes, body) "<tileset firstgid='1' " attributes ">" body "</tileset>"
 #define SHAPED(id, shape) "<tile id='" #id "'><objectgroup><object " shape "</objectgroup></tile>"
+#define TILE(id, name, value) "<tile id='" #id "'>" PROPERTY(name, value) "</tile>"
 #define SOLID SET("", SHAPED(1, "width='16' height='16'/>"))
 #define BIG(body) SET("tilewidth='32' tileheight='32'", body)
 #define THINGS(list) "<objectgroup name='Collision'>" list "</objectgroup>"
@@ -24,7 +25,7 @@ static const noted_example examples[] = {
     {{TMX(LAYER("NoCollision", "1,0,0,0,0,0") LAYER("non-colliding", "0,1,0,0,0,0")
               LAYER("swallows", "0,0,1,0,0,0") LAYER("Colliders", "0,0,0,1,0,0")),
       "tmx .../#..",
-      {0}},
+      {.wall_tiles = ""}},
      NULL},
     {{TMX(LAYER("Wallpaper", "1,0,0,0,0,0") LAYER("wall shadows", "0,1,0,0,0,0")),
       "! give --wall-layers",
@@ -56,6 +57,58 @@ static const noted_example examples[] = {
       "tmx ##./...",
       {.flags = PATHSHM_READ_TILE_SHAPES}},
      NULL},
+    {{TMX(SET("", SHAPED(1, "width='16' height='16'/>") TILE(0, "collides", "true"))
+              LAYER("a", "1,2,3,3,3,3")),
+      "! give --tile-shapes, --wall-property collides, or both",
+      {0}},
+     NULL},
+    {{TMX(SET("", SHAPED(1, "width='16' height='16'/>") TILE(0, "collides", "true"))
+              LAYER("a", "1,2,3,3,3,3")),
+      "tmx ##./...",
+      {.flags = PATHSHM_READ_TILE_SHAPES, .wall_property = "collides"}},
+     NULL},
+    {{TMX(SOLID LAYER("a", "1,2,1,1,1,1") LAYER("Solid 2", "1,0,0,0,0,0")),
+      "! or what the layer \"Solid 2\" marks",
+      {0}},
+     NULL},
+    {{TMX(SOLID LAYER("a", "1,1,1,1,1,1") LAYER("Solid", "0,2,0,0,0,0")), "tmx .#./...", {0}},
+     NULL},
+    {{TMX(SET("", TILE(0, "isWalkable", "false")) LAYER("a", "1,2,2,2,2,2")),
+      "! perhaps --wall-property isWalkable=false",
+      {0}},
+     NULL},
+    {{TMX(SET("", TILE(0, "solid", "true")) LAYER("a", "1,1,2,2,2,2")
+              LAYER("walls", "2,0,0,0,0,0")),
+      "tmx #../...",
+      {0}},
+     "left open; --wall-property solid"},
+    {{TMX(SET("", TILE(0, "solid", "true")) LAYER("a", "1,2,2,2,2,2")
+              LAYER("walls", "2,0,0,0,0,0")),
+      "tmx #../...",
+      {0}},
+     NULL},
+    {{TMX(LAYER("walls", "1,0,0,0,0,0") "<objectgroup name='Obstacles'><object/></objectgroup>"),
+      "tmx #../...",
+      {0}},
+     "the layer \"Obstacles\" seems"},
+    {{TMX(SET("", TILE(0, "solid", "false")) LAYER("a", "1,2,2,2,2,2")),
+      "tmx .../...",
+      {.wall_property = "solid"}},
+     "a class's default"},
+    {{TMX(LAYER("a", "1,1,1,1,1,0") LAYER("walls", "1,0,0,0,0,0")), "tmx #../...", {0}},
+     "--wall-tiles none"},
+    {{TMX(LAYER("a", "1,1,1,1,1,0") LAYER("walls", "1,0,0,0,0,0")),
+      "tmx #../...",
+      {.wall_tiles = ""}},
+     NULL},
+    {{TMX(SET("", TILE(0, "enter_from", "")) LAYER("a", "1,2,2,2,2,2")),
+      "tmx #../...",
+      {.enter_property = "enter_from"}},
+     NULL},
+    {{TMX(SET("", TILE(0, "enter_from", "")) LAYER("a", "1,2,2,2,2,2")),
+      "tmx .../...",
+      {.wall_layers = ""}},
+     "\"enter_from\" seems to bar"},
     /* A shape in the top right quarter: as it is, flipped across, down, and diagonally. */
     {{TMX(BIG(SHAPED(0, "x='16' width='16' height='16'/>")) LAYER("a", "0,0,0,1,0,0")),
       "tmx .#./...",
@@ -167,7 +220,7 @@ START_TEST(members_and_shapes_are_read_from_json) {
         "{'id':1,'objectgroup':{'objects':[{'width':8,'height':8}]}}]}],"
         "'layers':[{'type':'tilelayer','data':[1,2,3]}]}");
     expect(parsed(text, OPTIONS(.wall_property = "body.solid")), "tiled-json #..");
-    expect(parsed(text, NO_OPTIONS), "tiled-json .#.");
+    expect(parsed(text, OPTIONS(.flags = PATHSHM_READ_TILE_SHAPES)), "tiled-json .#.");
 }
 
 /* Tiles and cells map one to one, and a tile's centre on the screen is its cell's in the plane. */

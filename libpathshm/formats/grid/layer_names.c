@@ -57,3 +57,14 @@ wall_sign wall_sign_of(span name) {
         return SIGN_DENIED;
     return art && best == SIGN_WALL ? SIGN_ART : best;
 }
+
+bool speaks_of_obstacles(span name) {
+    bool found = false;
+    for (span word; (word = take_name_word(&name)).length;) {
+        if (is_one_of(word, DENIALS))
+            return false;
+        found |= is_one_of(word, "solid solids obstacle obstacles blocked blocking blocker "
+                                 "blockers barrier barriers impassable unwalkable");
+    }
+    return found;
+}

@@ -17,6 +17,9 @@ typedef enum wall_sign {
 
 wall_sign wall_sign_of(span name);
 
+/* "Solid", "Obstacles 2": this may mean walls too, but is not taken so unasked. */
+bool speaks_of_obstacles(span name);
+
 /* Removes the next word from a name such as "NoCollision", "wall_2" or "up-left". It is empty after
  * the last. */
 span take_name_word(span *name);

@@ -74,11 +74,14 @@ static pathshm_status choose_layers(project *ldtk) {
                 return TOO_LARGE(in, 0, "there are over %d IntGrid layers", MAX_LAYERS);
     if (!known->terms.count)
         return BAD_FILE(in, 0, "the level has no IntGrid layer, and only those are read");
-    name_list all = {""}, chosen = {""};
+    name_list all = {""}, chosen = {""}, rivals = {""};
     for (size_t i = 0; i < known->terms.count; i++) {
-        list_name(&all, known->terms.items[i].text);
-        if (is_chosen(ldtk, known->terms.items[i].text))
-            list_name(&chosen, known->terms.items[i].text);
+        name = known->terms.items[i].text;
+        list_name(&all, name);
+        if (is_chosen(ldtk, name))
+            list_name(&chosen, name);
+        else if (wall_sign_of(name) >= SIGN_WALL || speaks_of_obstacles(name))
+            list_name(&rivals, name);
     }
     const char *names = ldtk->options->wall_layers;
     for (span list = names ? span_of(names) : (span){0}; take_item(&list, &name);) {
@@ -95,6 +98,8 @@ static pathshm_status choose_layers(project *ldtk) {
                         "--wall-layers (they are %s)",
                         all.text);
     summarise(in, "walls from %s", chosen.text);
+    if (*rivals.text && !names)
+        warn_at(in, 0, "taken for art, not walls: %s; --wall-layers settles it", rivals.text);
     return PATHSHM_OK;
 }
 

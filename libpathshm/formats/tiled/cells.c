@@ -199,8 +199,10 @@ pathshm_status cells_settle(cell_grid *grid, box extent, bool need_tiles, unsign
         if (!map->doors[node] &&
             (outside || marks & MARK_WALL || (need_tiles && !(marks & MARK_TILE))))
             map->costs[node] = 0;
-        else if (!map->doors[node])
+        if (map->costs[node] && !map->doors[node]) {
             *open_marks |= marks;
+            ++*(marks & MARK_TILE ? &grid->open_with_tile : &grid->open_without);
+        }
         TRY(close_steps(grid, cell));
     }
     return PATHSHM_OK;

@@ -10,7 +10,10 @@ enum { /* marks */
     MARK_WALL = 1,
     MARK_DOOR = 2,
     MARK_TILE = 4,
-    MARK_UNREAD_SHAPE = 8 /* its tile has a collision shape, which was passed over */
+    /* What seems to make a wall of it, and was passed over. */
+    MARK_UNREAD_SHAPE = 8,
+    MARK_UNREAD_PROPERTY = 16,
+    MARK_UNREAD_LAYER = 32
 };
 
 /* The eight steps, clockwise from east. A side is named by the step that leaves across it. */
@@ -32,6 +35,7 @@ typedef struct cell_grid {
     uint8_t *marks;
     uint8_t *closed; /* for each cell, a bit for each heading */
     uint64_t work, max_work;
+    uint32_t open_with_tile, open_without; /* counted by cells_settle() */
 } cell_grid;
 
 /* cells_free() is due whatever the result. */

@@ -101,6 +101,7 @@ static void choose_by_names(const source *in, layer_list *layers) {
         best = MAX(best, all[i].sign);
     for (size_t i = 0; i < layers->all.count; i++) {
         all[i].walls = all[i].sign == best;
+        all[i].seems_solid = !all[i].walls && speaks_of_obstacles(name_of(&all[i]));
         if (!all[i].walls && !all[i].doors && all[i].sign >= SIGN_ART)
             list_name(&rivals, name_of(&all[i]));
     }

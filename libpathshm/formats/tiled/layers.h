@@ -12,6 +12,7 @@ typedef struct tiled_layer {
     point offset; /* in pixels on the screen */
     wall_sign sign;
     bool walls, doors;
+    bool seems_solid; /* by its name, though the names picked other walls or none */
     traits inherited;
 } tiled_layer;
 

@@ -18,12 +18,21 @@ typedef struct placement {
 static paint paint_for(painter *brush, const tiled_layer *layer, const traits *found) {
     const uint8_t *value = found->value;
     paint with = {0, value[COST], value[ENTER] | value[SIDES], value[EXIT]};
+    if (value[ENTER] == STRAIGHT_HEADINGS && !with.no_exit)
+        with = (paint){.marks = MARK_WALL};
     if (value[WALL] || (layer->walls && !with.no_entry && !with.no_exit))
         with.marks |= MARK_WALL;
     if (value[DOOR] || layer->doors)
         with.marks |= MARK_DOOR;
     if (found->unread_sides && !value[WALL])
         brush->unread_sides = found->unread_sides;
+    if (brush->by_default && found->unread_wall.name && !with.marks) {
+        with.marks |= MARK_UNREAD_PROPERTY;
+        brush->unread_wall = found->unread_wall;
+    } else if (layer->seems_solid && !with.marks) {
+        with.marks |= MARK_UNREAD_LAYER;
+        brush->unread_layer = get_text(layer->element, "name");
+    }
     return with;
 }
 
@@ -110,7 +119,7 @@ static pathshm_status draw_shapes(painter *brush, const tile_picture *picture, p
         with->marks |= MARK_UNREAD_SHAPE;
         return PATHSHM_OK;
     }
-    with->marks &= ~MARK_WALL;
+    with->marks &= ~(MARK_WALL | MARK_UNREAD_PROPERTY | MARK_UNREAD_LAYER);
     brush->drew_shapes = true;
     for (size_t i = 0; i < json_array_size(picture->shapes); i++) {
         outline figure = {0};
@@ -236,8 +245,12 @@ static pathshm_status paint_object(painter *brush, const tiled_layer *layer,
 pathshm_status paint_objects(painter *brush, const tiled_layer *layer) {
     const json_t *list = json_object_get(layer->element, "objects");
     if (!layer->walls && !layer->doors && !brush->library->properties->any_wanted &&
-        !brush->shapes && !chooses_numbers(brush->wall_tiles))
+        !brush->shapes && !chooses_numbers(brush->wall_tiles)) {
+        brush->unread_objects = layer->seems_solid && json_array_size(list)
+                                    ? get_text(layer->element, "name")
+                                    : brush->unread_objects;
         return PATHSHM_OK;
+    }
     for (size_t i = 0; i < json_array_size(list); i++)
         TRY(paint_object(brush, layer, json_array_get(list, i)));
     return PATHSHM_OK;

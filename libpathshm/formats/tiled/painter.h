@@ -29,11 +29,13 @@ typedef struct painter {
     tile_library *library;
     tile_choice *wall_tiles;
     bool fences, shapes;
+    bool by_default; /* no option names the walls */
     big_tile_rule big_tiles;
     tile_use last; /* layers have long runs of one tile */
     /* What was met, for the warnings. */
     bool drew_shapes, drew_fences, line_between_cells, big_took_cell, big_took_picture;
-    const char *unread_sides, *missing_tileset;
+    const char *unread_sides, *unread_layer, *unread_objects, *missing_tileset;
+    wall_hint unread_wall;
 } painter;
 
 /* `tile` is where the layer's data has it. */

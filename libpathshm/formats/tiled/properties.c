@@ -98,18 +98,35 @@ static unsigned match_side(const char *pattern, span name) {
 static bool seems_to_bar_sides(span name, const json_t *value) {
     unsigned sides;
     bool truth, has_side = false, bars = has_word(name, "collid") || has_word(name, "collision");
-    bool lists = false, only_lists = true;
+    bool lists = false, only_lists = true, enters = false;
     for (span word; (word = take_name_word(&name)).length;) {
         has_side |= word.length > 1 && side_of(word);
         bars |= is_one_of(word, "block blocks blocked solid");
         lists |= is_one_of(word, "enter entry exit leave");
+        enters |= is_one_of(word, "enter");
         only_lists &= is_one_of(
             word, "enter entry exit leave can from to by side sides dir direction directions");
     }
-    if (lists && only_lists && parse_sides(text_of(value), &sides) && sides &&
-        sides != STRAIGHT_HEADINGS)
+    if (lists && only_lists && json_is_string(value) && parse_sides(text_of(value), &sides) &&
+        (sides || enters) && sides != STRAIGHT_HEADINGS)
         return true;
     return bars && has_side && parse_truth(value, &truth) && truth;
+}
+
+/* The last word decides, as in "isSolid" and "ge_collide". */
+static wall_hint seems_a_wall(const char *name, const json_t *value) {
+    span last = span_of(""), rest = span_of(name);
+    for (span word; (word = take_name_word(&rest)).length;)
+        last = word;
+    bool truth;
+    if (!parse_truth(value, &truth))
+        return (wall_hint){0};
+    if (truth && wall_sign_of(span_of(name)) != SIGN_DENIED &&
+        (speaks_of_obstacles(last) ||
+         is_one_of(last, "wall collide collides collidable collider collision")))
+        return (wall_hint){name, ""};
+    bool bars = !truth && is_one_of(last, "walkable passable traversable walk");
+    return (wall_hint){bars ? name : NULL, "=false"};
 }
 
 typedef struct property {
@@ -148,12 +165,14 @@ static pathshm_status read_value(property_reader *reader, const property *given,
         if (as_number(given->value, &cost) || !parse_sides(list, &sides))
             return BAD_FILE(given->in, given->line,
                             "a property \"%s\" is not a list of up, down, left and right", option);
-        *value = list.length ? STRAIGHT_HEADINGS & ~sides : 0;
+        /* No way in makes a wall, but nobody means a trap by an empty field. */
+        *value = list.length || which == ENTER ? STRAIGHT_HEADINGS & ~sides : 0;
     } else {
         TRY(read_truth(given, which, option, &truth));
         *value = which != SIDES ? truth : truth ? *value | side : *value & ~side;
     }
     found->stated[which] = true;
+    reader->seen_true[which] |= truth;
     reader->seen[which] |= truth || !strchr(option, '=');
     return PATHSHM_OK;
 }
@@ -178,6 +197,9 @@ static pathshm_status read_property(property_reader *reader, property given, con
         return NO_MEMORY(given.in);
     if (!reader->sides_settled && seems_to_bar_sides(span_of(path), given.value) && !members)
         found->unread_sides = given.name;
+    wall_hint hint = members ? (wall_hint){0} : seems_a_wall(given.name, given.value);
+    if (hint.name)
+        found->unread_wall = reader->likely_wall = hint;
     for (trait which = 0; which < TRAITS; which++) {
         const char *option = reader->wanted[which];
         unsigned side =
@@ -247,6 +269,8 @@ void override_traits(traits *general, const traits *specific) {
     }
     if (specific->unread_sides)
         general->unread_sides = specific->unread_sides;
+    if (specific->unread_wall.name)
+        general->unread_wall = specific->unread_wall;
 }
 
 static trait first_unseen(const property_reader *reader) {
@@ -261,6 +285,12 @@ bool all_properties_seen(const property_reader *reader) {
 }
 
 pathshm_status check_properties_seen(const property_reader *reader, const source *in) {
+    for (trait mark = WALL; mark <= DOOR; mark++)
+        if (reader->seen[mark] && !reader->seen_true[mark])
+            warn_at(in, 0,
+                    "%s %.100s is never true; if it is by a class's default, export the map with "
+                    "\"Resolve object types and properties\"",
+                    flags[mark], reader->wanted[mark]);
     trait which = first_unseen(reader);
     if (which == TRAITS)
         return PATHSHM_OK;

@@ -1,7 +1,7 @@
 /* Maps from the Tiled editor. A first pass over the tiles checks them and finds the map's extent,
  * so that nothing is allocated on a header's word; a second paints the cells. */
 #include "formats/tiled/data.h"
-#include "formats/tiled/painter.h"
+#include "formats/tiled/doubts.h"
 #include "formats/tiled/readers.h"
 #include "formats/tiled/xml.h"
 
@@ -140,14 +140,6 @@ static pathshm_status create_grid(tiled_map *tiled, box extent, uint64_t stored,
     return cells_create(&tiled->cells, in, &tiled->shape, *map);
 }
 
-static pathshm_status ask_for_walls(const tiled_map *tiled) {
-    return BAD_FILE(
-        tiled->in, 0,
-        "no layer has \"collision\" or \"wall\" in its name, and no tile a collision "
-        "shape; give --wall-layers, --wall-property or --wall-tiles (the layers are %s)",
-        tiled->layers.paths.text);
-}
-
 static bool has_tile_shapes(tile_library *library) {
     for (size_t i = 0; i < library->sets.count; i++)
         if (try_tileset(library, &library->sets.items[i]) && library->sets.items[i].has_shapes)
@@ -171,11 +163,13 @@ static pathshm_status choose_walls(tiled_map *tiled, bool *shapes_only) {
     TRY(collect_layers(&tiled->layers, tiled->in, tiled->root, options, &tiled->properties,
                        unnamed));
     TRY(collect_tilesets(&tiled->library, tiled->root));
+    tiled->brush.by_default = unnamed;
     bool unmarked = unnamed && !tiled->layers.any_walls;
     tiled->brush.shapes =
         options->flags & PATHSHM_READ_TILE_SHAPES || (unmarked && has_tile_shapes(&tiled->library));
     *shapes_only = unmarked && !tiled->wall_tiles.none && !sides;
-    return *shapes_only && !tiled->brush.shapes ? ask_for_walls(tiled) : PATHSHM_OK;
+    return *shapes_only && !tiled->brush.shapes ? ask_for_walls(&tiled->brush, &tiled->layers)
+                                                : PATHSHM_OK;
 }
 
 static pathshm_status choose_big_tiles(const tiled_map *tiled, big_tile_rule *rule) {
@@ -199,44 +193,6 @@ static void summarise_choices(const tiled_map *tiled) {
     summarise_layout(in, &tiled->shape);
 }
 
-static void warn_of_doubts(const tiled_map *tiled, unsigned open_marks) {
-    const source *in = tiled->in;
-    const painter *brush = &tiled->brush;
-    if (open_marks & MARK_UNREAD_SHAPE)
-        warn_at(in, 0,
-                "tiles with collision shapes were left open; --tile-shapes makes them walls");
-    if (brush->unread_sides)
-        warn_at(
-            in, 0,
-            "the property \"%.60s\" seems to bar some sides of a tile, and was not read; name it "
-            "with --side-property, --enter-property or --exit-property",
-            brush->unread_sides);
-    if (brush->line_between_cells)
-        warn_at(in, 0,
-                "a line between cells made walls of those beside it; with --fences it closes "
-                "only the steps across it");
-    if (brush->fences && !brush->drew_fences)
-        warn_at(in, 0, "--fences found no line among the walls");
-    if (brush->big_took_picture)
-        warn_at(in, 0,
-                "tiles larger than a cell took every cell under their pictures; --big-tiles "
-                "cell keeps them to their own");
-    if (brush->big_took_cell)
-        warn_at(in, 0,
-                "tiles larger than a cell took only their own; --big-tiles picture gives them "
-                "every cell under their pictures");
-    if (brush->missing_tileset && brush->big_tiles != BIG_TAKE_CELL)
-        warn_at(
-            in, 0,
-            "the tileset \"%.100s\" can't be read, so each of its tiles took one cell, whatever "
-            "its size and offset; supply it, or give --big-tiles cell",
-            brush->missing_tileset);
-    if (chooses_numbers(&tiled->wall_tiles) && !tiled->wall_tiles.matched)
-        warn_at(in, 0,
-                "--wall-tiles matches no tile; a tile's number is its id in its tileset "
-                "plus that tileset's firstgid");
-}
-
 static pathshm_status interpret(tiled_map *tiled, pathshm_map **map) {
     tile_pass pass = {
         .tiled = tiled, .visit = measure_tile, .blocks = EMPTY_BOX, .tiles = EMPTY_BOX};
@@ -256,11 +212,15 @@ static pathshm_status interpret(tiled_map *tiled, pathshm_map **map) {
         TRY(has_tiles(&layers[i]) ? visit_layer(&pass, &layers[i])
                                   : paint_objects(&tiled->brush, &layers[i]));
     if (shapes_only && !tiled->brush.drew_shapes)
-        return ask_for_walls(tiled);
+        return ask_for_walls(&tiled->brush, &tiled->layers);
     unsigned open_marks;
     TRY(cells_settle(&tiled->cells, extent, tiled->wall_tiles.none, &open_marks));
+    TRY(check_other_walls(&tiled->brush, open_marks,
+                          shapes_only && !(tiled->options->flags & PATHSHM_READ_TILE_SHAPES)));
     summarise_choices(tiled);
-    warn_of_doubts(tiled, open_marks);
+    warn_of_doubts(&tiled->brush, open_marks);
+    if (!tiled->options->wall_tiles)
+        warn_of_void(&tiled->brush);
     /* A tileset that this level does not use can still show that a property's name is right. */
     for (size_t i = 0; i < tiled->library.sets.count && !all_properties_seen(&tiled->properties);
          i++)
