@@ -48,6 +48,7 @@ static const option_spec read_options[] = {
     {"fences", NULL, "Tiled: a line closes the steps across it"},
     {"levels", "NAMES", "LDtk: the levels to join, or * for all"},
     {"weight-column", "NAME", "an edge list's heading for the weights"},
+    {"directed", NULL, "an edge list's rows go one way, unless they say"},
     {"areas", "RULES", "a mesh's cost for each area, as 1=10,3=wall"},
     {"coords", "FILE", "a graph's coordinates, as DIMACS .co or CSV"},
     {"links", "FILE", "a CSV edge list of links to add to a grid"},
@@ -147,6 +148,7 @@ static pathshm_read_options how_to_read(const call *line) {
     pathshm_read_options options = PATHSHM_READ_OPTIONS_INIT;
     options.flags = (option_given(line, "costs") ? PATHSHM_READ_COSTS : 0) |
                     (option_given(line, "bare") ? PATHSHM_READ_BARE : 0) |
+                    (option_given(line, "directed") ? PATHSHM_READ_DIRECTED : 0) |
                     (option_given(line, "fences") ? PATHSHM_READ_FENCES : 0) |
                     (option_given(line, "tile-shapes") ? PATHSHM_READ_TILE_SHAPES : 0);
     options.format = option_text(line, "format");

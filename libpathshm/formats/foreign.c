@@ -17,6 +17,9 @@ static const struct {
     {"\xd0\xcf\x11\xe0", "this is an Office document; save the sheet as CSV"},
     {"\xff\xd8\xff", "this is a JPEG picture; save the original as PNG"},
     {"glTF\2", "this is a glTF model; bake a navigation mesh from it, or export that as OBJ"},
+    {"SQLite format 3", "this is an SQLite database or a GeoPackage; export its edges as CSV"},
+    {"\x93NUMPY", "this is a NumPy array; write it as CSV with numpy.savetxt()"},
+    {"8BPS", "this is a Photoshop picture; save it as PNG"},
     {"GIF8", "this is a GIF picture; save it as PNG"},
     {"version https://git-lfs", "this is a Git LFS pointer, not the map; run \"git lfs pull\""},
 };
@@ -66,6 +69,15 @@ static const struct {
      "OBJ"},
     {"<graphml", "<",
      "this is GraphML; export its edges as CSV with the columns from, to and weight"},
+    {"<gexf", "<", "this is GEXF; export its edges as CSV with the columns from, to and weight"},
+    {"<NUMBER OF NODES>", "<END OF METADATA>",
+     "this is a TNTP network; keep its table of links, as CSV, and give --directed"},
+    {"*Vertices ", "\n*", "this is a Pajek network; keep its list of edges or arcs, as CSV"},
+    {"graph [", "node [",
+     "this is GML; export its edges as CSV with the columns from, to and weight"},
+    {"digraph ", "->", "this is a Graphviz graph; write its edges as CSV, and give --directed"},
+    {"version 1", ".map\t", "this is a Moving AI scenario; give the .map file that it names"},
+    {"\"automappingRulesFile\"", "\"folders\"", "this is a Tiled project; give one of its maps"},
     {"<osm ", "<",
      "this is OpenStreetMap data; export its roads as CSV with the columns from, to and weight"},
     {"\"FeatureCollection\"", "{",
@@ -74,7 +86,23 @@ static const struct {
      "this is a map from RPG Maker; export its passable cells as CSV or PNG"},
 };
 
+static bool is_json_grid(const char *text) {
+    for (int depth = 0; depth < 2; depth++) {
+        text += strspn(text, " \t\n");
+        if (*text++ != '[')
+            return false;
+    }
+    return is_digit(text[strspn(text, " \t\n-")]);
+}
+
 pathshm_status refuse_foreign_text(const source *in) {
+    if (is_json_grid(in->data))
+        return BAD_FILE(in, 0, "this is a JSON array; write its rows as CSV, without the brackets");
+    if (strncmp(in->data, "voxel ", 6) == 0 &&
+        split_words((span){in->data, strcspn(in->data, "\n")}).count == 4)
+        return BAD_FILE(in, 0,
+                        "this is a Moving AI voxel map, and grids have two dimensions; "
+                        "write it as an edge list");
     size_t bytes = MIN(in->bytes, SAMPLE_BYTES);
     for (size_t i = 0; i < COUNT_OF(foreign_texts); i++) {
         const char *mark = foreign_texts[i].mark, *other = foreign_texts[i].other_mark;

@@ -99,6 +99,7 @@ static pathshm_status check_options(const source *in, const pathshm_read_options
         {"--tile-shapes", options->flags & PATHSHM_READ_TILE_SHAPES, TAKES_TILES},
         {"--levels", options->levels, TAKES_LEVELS},
         {"--weight-column", options->weight_column && !options->links, TAKES_COLUMNS},
+        {"--directed", options->flags & PATHSHM_READ_DIRECTED, TAKES_COLUMNS},
         {"--closed", options->closed, TAKES_LINKS | TAKES_COORDINATES},
         {"--coords", options->coordinates, TAKES_COORDINATES},
         {"--links", options->links, TAKES_LINKS},
@@ -117,7 +118,7 @@ static pathshm_status read_source(source *in, const pathshm_read_options *given,
     size_t first_size = offsetof(pathshm_read_options, links) + sizeof options.links;
     TRY(adopt_options(&options, sizeof options, first_size, given, in->error));
     if (options.flags & ~(uint32_t)(PATHSHM_READ_COSTS | PATHSHM_READ_BARE | PATHSHM_READ_FENCES |
-                                    PATHSHM_READ_TILE_SHAPES))
+                                    PATHSHM_READ_TILE_SHAPES | PATHSHM_READ_DIRECTED))
         return FAIL(in->error, PATHSHM_BAD_ARGUMENT, "the options have an unknown flag");
     const map_format *format;
     TRY(refuse_foreign(in));

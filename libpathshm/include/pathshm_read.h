@@ -19,7 +19,8 @@ enum {                      /* pathshm_read_options.flags */
      */
     PATHSHM_READ_FENCES = 4,
     /* Tiled: the collision shapes of tiles are walls, even if something else marks walls too. */
-    PATHSHM_READ_TILE_SHAPES = 8
+    PATHSHM_READ_TILE_SHAPES = 8,
+    PATHSHM_READ_DIRECTED = 16 /* an edge list's rows go one way, unless they say otherwise */
 };
 
 /* Every string may be NULL, for the default. Lists are separated by commas, and "" is an empty

@@ -1,8 +1,32 @@
 /* Turns the rows of an edge list into arcs. */
 #include "formats/graph/edge_list.h"
 
+#include "formats/grid/layer_names.h"
+
 #include <math.h>
 #include <stdlib.h>
+
+const column_role edge_roles[EDGE_ROLES] = {
+    [FROM] = {"from", "from|source src|start origin tail u node1 nodea id1 first parent|"
+                      "fnode fjnct initnode"},
+    [FROM_X] = {"from_x", "fromx xfrom|x1 sourcex srcx startx xstart ax sx"},
+    [FROM_Y] = {"from_y", "fromy yfrom|y1 sourcey srcy starty ystart ay sy"},
+    [FROM_Z] = {"from_z", "fromz zfrom|z1 sourcez srcz startz zstart az sz"},
+    [TO] = {"to", "to|target destination dest dst tgt|end goal head v node2 nodeb id2 second "
+                  "child neighbor neighbour|tnode tjnct termnode"},
+    [TO_X] = {"to_x", "tox xto|x2 targetx destx dstx endx xend goalx bx tx gx"},
+    [TO_Y] = {"to_y", "toy yto|y2 targety desty dsty endy yend goaly by ty gy"},
+    [TO_Z] = {"to_z", "toz zto|z2 targetz destz dstz endz zend goalz bz tz gz"},
+    [ONE_WAY] = {"oneway", "oneway|directed isdirected unidirectional directional 1way|*oneway"},
+    [TWO_WAY] = {"twoway", "twoway|undirected both symmetric reversible 2way|"
+                           "*twoway bidi bothway bothdir"},
+    [DIRECTION] = {"direction", "direction|dir|dirtravel traveldirection traveldir "
+                                "trafficdirection trafficdir trafdir|type"},
+    [WEIGHT_BACK] = {"reverse_cost", "reversecost reverseweight costback weightback backcost|"
+                                     "rcost revcost costreverse weightreverse tfcost tfminutes"},
+    [WEIGHT] = {"weight", "weight|cost ftcost ftminutes|length len distance dist time duration w|"
+                          "*weight cost length dist time duration"},
+};
 
 enum {
     FORWARD = 1,
@@ -71,6 +95,8 @@ static pathshm_status read_ways(const edge_list *list, const table_row *row, uns
     edge_role role = direction_role(list);
     span text = edge_field(list, row, role);
     *ways = list->gis_codes ? gis_ways(text) : ways_of(text, role);
+    if (list->directed && !text.length)
+        *ways = FORWARD;
     if (*ways)
         return PATHSHM_OK;
     return BAD_FILE(list->rows.in, row->line,
@@ -89,6 +115,9 @@ static pathshm_status add_arc(edge_list *list, const table_row *row, edge_role r
         (text.length ? parse_number(text, &list->style, &arc.weight) && arc.weight < 0
                      : role == WEIGHT_BACK))
         return PATHSHM_OK;
+    if (list->columns[role] != NO_COLUMN && !text.length && list->header)
+        return BAD_FILE(in, row->line, "the weight is missing in the column \"%.*s\"",
+                        SHOWN(edge_field(list, list->header, role)));
     if (list->columns[role] != NO_COLUMN)
         TRY(read_weight(in, row->line, text, &list->style, &arc.weight));
     return ARRAY_PUSH(list->arcs, arc) ? PATHSHM_OK : NO_MEMORY(in);
@@ -122,7 +151,25 @@ static pathshm_status check_two_way(const edge_list *list) {
         return PATHSHM_OK;
     return BAD_FILE(list->rows.in, 0,
                     "most edges are listed in both directions, but not all alike, so the rows may "
-                    "be one-way; add a column \"oneway\" of yes or no");
+                    "be one-way; give --directed, or add a column \"oneway\" of yes or no");
+}
+
+/* As SNAP, KONECT and Matrix Market head their files. */
+static void warn_if_called_directed(const edge_list *list) {
+    for (const table_row *row = list->rows.rows.items; row < list->first; row++) {
+        bool matrix = has_word(table_field(&list->rows, row, 0), "MatrixMarket");
+        for (size_t column = 0; column < row->count; column++) {
+            span words = table_field(&list->rows, row, column);
+            for (span word; (word = take_name_word(&words)).length;) {
+                if (!is_one_of(word, matrix ? "general" : "directed asym"))
+                    continue;
+                warn_at(list->rows.in, row->line,
+                        "this calls the graph directed, but every edge was read as going both "
+                        "ways; give --directed, or add a column \"oneway\"");
+                return;
+            }
+        }
+    }
 }
 
 pathshm_status edge_list_read(edge_list *list, end_reader *read_end, void *context) {
@@ -146,5 +193,8 @@ pathshm_status edge_list_read(edge_list *list, end_reader *read_end, void *conte
         for (edge_role role = ONE_WAY; role <= DIRECTION; role++)
             says_ways |= edge_field(list, list->header ? list->header : row, role).length != 0;
     }
-    return says_ways ? PATHSHM_OK : check_two_way(list);
+    if (says_ways)
+        return PATHSHM_OK;
+    warn_if_called_directed(list);
+    return check_two_way(list);
 }

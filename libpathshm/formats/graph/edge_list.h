@@ -22,14 +22,17 @@ typedef enum edge_role {
     EDGE_ROLES
 } edge_role;
 
+extern const column_role edge_roles[EDGE_ROLES];
+
 typedef struct edge_list {
     table rows;
     const table_row *header; /* or NULL */
     const table_row *first;
     size_t width;
     size_t columns[EDGE_ROLES];
-    bool
-        gis_codes; /* directions are F, T, B and N, which otherwise might mean false, true and no */
+    /* Directions are F, T, B and N, which otherwise might mean false, true and no. */
+    bool gis_codes;
+    bool directed; /* a row that does not say goes one way */
     number_style style;
     ARRAY(pathshm_arc) arcs; /* a weight is NaN if the table has none */
     size_t edges;

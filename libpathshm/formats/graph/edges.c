@@ -1,5 +1,6 @@
 /* An edge list as a graph. */
 #include "formats/graph/edge_columns.h"
+#include "formats/graph/lookalikes.h"
 #include "formats/graph/places.h"
 #include "formats/graph/readers.h"
 
@@ -57,12 +58,17 @@ static pathshm_status read_graph(edge_list *list, node_set *nodes,
                         "a graph needs columns \"from\" and \"to\"; if these are a grid's links, "
                         "build the grid with --links");
     nodes->whole_ids = has_whole_ids(list);
+    list->directed = options->flags & PATHSHM_READ_DIRECTED;
+    if (list->directed && list->columns[WEIGHT_BACK] != NO_COLUMN)
+        return BAD_OPTION(in,
+                          "the column \"%.*s\" gives the ways back, so --directed does not apply",
+                          SHOWN(edge_field(list, list->header, WEIGHT_BACK)));
     TRY(edge_list_read(list, read_named_end, nodes));
     warn_of_padding(list);
     if (!list->edges)
         return BAD_FILE(in, 0, "there is a header, but no edges");
     if (!options->format)
-        TRY(node_set_check_case(nodes, in));
+        TRY(check_lookalikes(&nodes->names, in));
     if (options->coordinates && *options->coordinates) {
         TRY(source_open(&nodes->places_file, options->coordinates, in->error));
         TRY(node_set_read_places(nodes));

@@ -117,41 +117,6 @@ pathshm_status node_set_check_places(const node_set *nodes, const source *in) {
     return PATHSHM_OK;
 }
 
-static int compare_folded(const void *a, const void *b) {
-    span left = ((const term *)a)->text, right = ((const term *)b)->text;
-    for (size_t i = 0; i < MIN(left.length, right.length); i++)
-        if (lower(left.text[i]) != lower(right.text[i]))
-            return lower(left.text[i]) - lower(right.text[i]);
-    return (int)left.length - (int)right.length;
-}
-
-static bool is_wordlike(span name) {
-    for (size_t i = 0; i < name.length; i++)
-        if (is_digit(name.text[i]))
-            return false;
-    return name.length >= 3;
-}
-
-pathshm_status node_set_check_case(const node_set *nodes, const source *in) {
-    term *words = calloc(nodes->names.terms.count + 1, sizeof *words);
-    if (!words)
-        return NO_MEMORY(in);
-    size_t count = 0;
-    for (size_t i = 0; i < nodes->names.terms.count; i++)
-        if (is_wordlike(nodes->names.terms.items[i].text))
-            words[count++] = nodes->names.terms.items[i];
-    qsort(words, count, sizeof *words, compare_folded);
-    pathshm_status status = PATHSHM_OK;
-    for (size_t i = 1; i < count && status == PATHSHM_OK; i++)
-        if (same_word(words[i - 1].text, words[i].text))
-            status = BAD_FILE(in, MAX(words[i - 1].first_line, words[i].first_line),
-                              "\"%.*s\" and \"%.*s\" may be one node or two; spell them alike, or "
-                              "give --format edges to keep them apart",
-                              SHOWN(words[i - 1].text), SHOWN(words[i].text));
-    free(words);
-    return status;
-}
-
 /* Ids without gaps need no names, and programs can then work out a node from its id. */
 static bool has_dense_ids(const node_set *nodes, uint64_t *first) {
     uint64_t id, last = 0;

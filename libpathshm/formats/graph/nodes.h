@@ -40,9 +40,6 @@ pathshm_status node_set_place(node_set *nodes, const source *in, size_t line, pa
 /* If any node has a place, all must. */
 pathshm_status node_set_check_places(const node_set *nodes, const source *in);
 
-/* "Gate" beside "gate" may be one node or two. Short ids, and ids with digits, are taken as two. */
-pathshm_status node_set_check_case(const node_set *nodes, const source *in);
-
 /* Makes a graph of the nodes, their places and `arcs`, which it renumbers. */
 pathshm_status node_set_to_map(const node_set *nodes, const source *in, pathshm_arc *arcs,
                                size_t count, pathshm_map **map);

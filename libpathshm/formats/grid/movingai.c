@@ -57,11 +57,12 @@ static pathshm_status read_header(const source *in, header *size, line_reader *r
                             "a hexagonal map does not say which rows are shifted; "
                             "change its type to octile, and give --hex");
         else if (is_type_line(&words) && is_one_of(words.items[1], "octile-corner raw"))
-            return BAD_FILE(
-                in, lines.number,
-                "a Moving AI map of type %.*s has heights, which are not read; keep the "
-                "rows of terrain, and change its type to octile",
-                SHOWN(words.items[1]));
+            return BAD_FILE(in, lines.number,
+                            "a Moving AI map of type %.*s has heights, which are not read; if the "
+                            "ground is flat, "
+                            "make a map of type octile from its rows of terrain (in octile-corner, "
+                            "the second block without its last row and column)",
+                            SHOWN(words.items[1]));
         else if (is_type_line(&words))
             has_type = true;
         else if (is_map_line(&words))
