@@ -48,11 +48,14 @@ ALWAYS_INLINE uint32_t metric_cost(metric ground, uint32_t from, uint32_t to) {
 }
 
 /* Between two boundary nodes of an open box, which takes two steps at least. `aside` is as
- * steps_in_and_out() gives it for either. */
+ * steps_in_and_out() gives it for either. On hexagons, in and out adds one step. */
 ALWAYS_INLINE uint32_t cost_through_box(metric ground, uint32_t from, uint32_t to, uint32_t aside) {
     uint32_t wide = (uint32_t)abs((uint16_t)from - (uint16_t)to);
     uint32_t tall = (uint32_t)abs((int32_t)(from >> 16) - (int32_t)(to >> 16));
-    uint32_t cost = cost_of_spans(ground, wide ? wide : (uint16_t)aside, tall ? tall : aside >> 16);
+    uint32_t aside_wide = wide ? 0 : (uint16_t)aside, aside_tall = tall ? 0 : aside >> 16;
+    uint32_t cost = !ground.skewed ? cost_of_spans(ground, wide + aside_wide, tall + aside_tall)
+                                   : metric_cost(ground, from, to) +
+                                         (aside_wide || aside_tall ? (uint16_t)ground.weights : 0);
     return MAX(cost, 2u * (uint16_t)ground.weights);
 }
 
@@ -75,7 +78,7 @@ enum {
 };
 
 static inline size_t coding_bytes(coding code) {
-    return code == CODING_FORMULA ? 0 : code < CODING_WIDE ? sizeof(uint16_t) : sizeof(uint32_t);
+    return 0x44442220u >> 4 * code & 7; /* a digit for each */
 }
 
 typedef uint16_t __attribute__((may_alias)) short_code;

@@ -26,7 +26,7 @@ static void lay_gates_both_ways(const filling *job) {
     const region_tree *tree = job->steps.tree;
     for (size_t c = 0; c < job->steps.region->children; c++) {
         const cost_matrix *child = &job->steps.children[c];
-        const uint64_t *gates = region_masks(tree, child->region);
+        const uint64_t *gates = child_masks(tree, job->steps.region, c);
         size_t position = 0;
         FOR_EACH_BIT(own, gates, bit_words(job->own)) {
             job->kernel->read_block(child, FORWARD, position, position, job->line);
@@ -101,13 +101,14 @@ static void add_block_steps(const filling *job, size_t i, size_t length, uint32_
     uint32_t bit = mask_bit(job->steps.region, (uint32_t)(job->own + i));
     for (size_t c = 0; c < job->steps.region->children; c++) {
         const tree_region *child = job->steps.children[c].region;
-        size_t position = position_at_bit(tree, child, bit);
+        size_t position = position_by_mask(child_masks(tree, job->steps.region, c), bit);
         if (position == NO_SLOT)
             continue;
         job->kernel->read_block(&job->steps.children[c], FORWARD, position,
                                 job->directed ? child->boundary : position, job->child_line);
-        job->kernel->lower_expanded(row, region_masks(tree, child) + bit_words(job->own), length,
-                                    job->child_line + child->gates);
+        job->kernel->lower_expanded(row,
+                                    child_masks(tree, job->steps.region, c) + bit_words(job->own),
+                                    length, job->child_line + child->gates);
     }
 }
 

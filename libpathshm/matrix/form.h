@@ -3,10 +3,10 @@
  * A region's matrix holds the shortest cost between any two of its slots through its subtree only,
  * or UNREACHED if that is too large or there is no way. Packing never changes a cost. In order:
  *
+ *     block     between boundary nodes, below the diagonal
  *     valleys   a bit for each own node and tile of columns        } unless the region is a leaf
  *     gaps      the cost between each two neighbouring own slots   } or open; see valleys.h
  *     rows      for each own node its costs to the boundary, and then for each those to the own
- *     block     between boundary nodes, below the diagonal
  *
  * A directed matrix has valleys and rows for each direction, and a square block. The rows and the
  * block each take the first coding that fits all their entries, and padding is zero, so the form
@@ -71,8 +71,8 @@ typedef struct cost_matrix {
     const char *start;
     uint32_t form;
     uint32_t own_stride, boundary_stride; /* in entries */
-    uint32_t gaps_at;
-    size_t rows_at[2], block_at, bytes; /* the rows are by direction */
+    size_t valleys_at, gaps_at;           /* the same if it has none */
+    size_t rows_at[2], bytes;             /* the rows are by direction */
     metric unit;
 } cost_matrix;
 
@@ -81,42 +81,58 @@ static inline bool matrix_is_directed(const cost_matrix *costs) {
 }
 
 static inline bool has_valleys(const cost_matrix *costs) {
-    return costs->gaps_at != 0;
+    return costs->gaps_at != costs->valleys_at;
 }
 
-/* With no bytes behind it yet. */
+/* As far as the block, with no bytes behind it yet. */
+ALWAYS_INLINE cost_matrix block_layout(const region_tree *tree, const tree_region *region,
+                                       uint32_t form) {
+    size_t boundary = region->boundary, entries = triangle(boundary);
+    if (__builtin_expect(form & FORM_DIRECTED, 0)) {
+        form ^= is_directed(tree->map) ? 0 : FORM_DIRECTED;
+        entries = is_directed(tree->map) ? boundary * boundary : entries;
+    }
+    return (cost_matrix){.region = region,
+                         .places = region_places(tree, region),
+                         .form = form,
+                         .bytes = round_up(entries * coding_bytes(block_coding(form)), 4),
+                         .unit = metric_of(tree->map)};
+}
+
 ALWAYS_INLINE cost_matrix matrix_layout(const region_tree *tree, const tree_region *region,
                                         uint32_t form) {
-    form &= is_directed(tree->map) ? UINT32_MAX : ~(uint32_t)FORM_DIRECTED;
-    size_t own = region->own, boundary = region->boundary;
-    bool directed = form & FORM_DIRECTED, guided = region->children && own && !form_is_open(form);
-    cost_matrix laid = {.region = region,
-                        .places = region_places(tree, region),
-                        .form = form,
-                        .own_stride = row_stride(region->own),
-                        .boundary_stride = row_stride(region->boundary),
-                        .unit = metric_of(tree->map)};
-    size_t valleys = (tiles_in(own) + tiles_in(boundary)) * bit_words(own) * sizeof(uint64_t);
+    cost_matrix laid = block_layout(tree, region, form);
+    size_t own = region->own, at = laid.valleys_at = laid.gaps_at = laid.bytes;
+    bool directed = matrix_is_directed(&laid);
+    laid.own_stride = row_stride(region->own);
+    laid.boundary_stride = row_stride(region->boundary);
+    if (region->children && own && !form_is_open(form)) {
+        size_t valley_words = (tiles_in(own) + tiles_in(region->boundary)) * bit_words(own);
+        laid.valleys_at = round_up(at, 64);
+        laid.gaps_at = laid.valleys_at + (valley_words * sizeof(uint64_t) << directed);
+        at = round_up(laid.gaps_at + (own + 1) * sizeof(uint32_t), 64);
+    }
     size_t rows = own * (laid.own_stride + laid.boundary_stride) * coding_bytes(rows_coding(form));
-    size_t block = directed ? boundary * boundary : triangle(boundary);
-    laid.gaps_at = guided ? (uint32_t)(valleys << directed) : 0;
-    laid.rows_at[FORWARD] = guided ? round_up(laid.gaps_at + (own + 1) * sizeof(uint32_t), 64) : 0;
-    laid.rows_at[BACKWARD] = laid.rows_at[FORWARD] + (directed ? rows : 0);
-    laid.block_at = round_up(laid.rows_at[BACKWARD] + rows, 4);
-    laid.bytes = round_up(laid.block_at + block * coding_bytes(block_coding(form)), 4);
+    laid.rows_at[FORWARD] = at;
+    laid.rows_at[BACKWARD] = at + (directed ? rows : 0);
+    laid.bytes = round_up(laid.rows_at[BACKWARD] + rows, 4);
     return laid;
-}
-
-ALWAYS_INLINE cost_matrix matrix_behind(const region_tree *tree, const tree_region *region,
-                                        matrix_ref ref) {
-    cost_matrix found = matrix_layout(tree, region, ref_form(ref));
-    found.start = (const char *)store_bytes(&tree->store, ref, found.bytes);
-    return found;
 }
 
 /* The one in the store at this moment. */
 ALWAYS_INLINE cost_matrix matrix_of(const region_tree *tree, uint32_t id) {
-    return matrix_behind(tree, &tree->regions[id], store_ref(&tree->store, id));
+    matrix_ref ref = store_ref(&tree->store, id);
+    cost_matrix found = matrix_layout(tree, &tree->regions[id], ref_form(ref));
+    found.start = (const char *)store_bytes(&tree->store, ref, found.bytes);
+    return found;
+}
+
+/* The same for reading its block alone, which is quicker. */
+ALWAYS_INLINE cost_matrix block_of(const region_tree *tree, uint32_t id) {
+    matrix_ref ref = store_ref(&tree->store, id);
+    cost_matrix found = block_layout(tree, &tree->regions[id], ref_form(ref));
+    found.start = (const char *)store_bytes(&tree->store, ref, found.bytes);
+    return found;
 }
 
 static inline cost_matrix matrix_in(const region_tree *tree, uint32_t id, packed_matrix packed) {
@@ -176,8 +192,8 @@ ALWAYS_INLINE uint32_t block_cost(const cost_matrix *costs, size_t from, size_t 
     if (code == CODING_FORMULA)
         return cost_through_box(ground, places[from], places[to],
                                 steps_in_and_out(costs->region, places[from]));
-    return decode_entry(code, costs->start + costs->block_at, block_index(costs, from, to), ground,
-                        places + from, places + to);
+    return decode_entry(code, costs->start, block_index(costs, from, to), ground, places + from,
+                        places + to);
 }
 
 #endif

@@ -121,9 +121,18 @@ static void write_valleys(const kernel_ops *kernel, const cost_matrix *costs,
             }
 }
 
-/* In the order of their addresses, since each run spills zeros. */
-static void write_entries(const kernel_ops *kernel, const cost_matrix *costs,
-                          const flat_matrix *flat) {
+static void write_block(const kernel_ops *kernel, const cost_matrix *costs,
+                        const flat_matrix *flat) {
+    coding code = block_coding(costs->form);
+    for (size_t i = 0; i < costs->region->boundary; i++) {
+        entry_run run = block_run(costs, flat->block, i);
+        size_t at = block_row_index(costs, i) * coding_bytes(code);
+        kernel->encode(&run, code, costs->unit, (char *)costs->start + at);
+    }
+}
+
+static void write_rows(const kernel_ops *kernel, const cost_matrix *costs,
+                       const flat_matrix *flat) {
     const size_t own = costs->region->own, boundary = costs->region->boundary;
     const slot_span parts[] = {{own, boundary}, {0, own}};
     char *start = (char *)costs->start;
@@ -135,12 +144,6 @@ static void write_entries(const kernel_ops *kernel, const cost_matrix *costs,
                 size_t at = row_index(costs, i, parts[part].first) * coding_bytes(code);
                 kernel->encode(&run, code, costs->unit, start + costs->rows_at[way] + at);
             }
-    code = block_coding(costs->form);
-    for (size_t i = 0; i < boundary; i++) {
-        entry_run run = block_run(costs, flat->block, i);
-        size_t at = block_row_index(costs, i) * coding_bytes(code);
-        kernel->encode(&run, code, costs->unit, start + costs->block_at + at);
-    }
 }
 
 packed_matrix pack_matrix(const region_tree *tree, uint32_t id, const flat_matrix *flat) {
@@ -149,8 +152,10 @@ packed_matrix pack_matrix(const region_tree *tree, uint32_t id, const flat_matri
     costs = matrix_in(tree, id, packed);
     packed.bytes = costs.bytes;
     memset(flat->packed, 0, costs.bytes);
+    /* In the order of their addresses, since each run of entries spills zeros. */
+    write_block(tree->kernel, &costs, flat);
     if (has_valleys(&costs))
         write_valleys(tree->kernel, &costs, flat);
-    write_entries(tree->kernel, &costs, flat);
+    write_rows(tree->kernel, &costs, flat);
     return packed;
 }

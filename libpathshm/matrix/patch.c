@@ -88,7 +88,7 @@ static bool block_fits_any(const patching *job, unsigned codings) {
     size_t size = coding_bytes(block_coding(draft->form));
     for (size_t i = draft->region->boundary; i-- && codings;) {
         entry_run run = {job->line, places, places[i], block_row_length(draft, i)};
-        drafted(job, draft->block_at + block_index(draft, i, 0) * size, run.count * size);
+        drafted(job, block_index(draft, i, 0) * size, run.count * size);
         job->tree->kernel->read_block(draft, FORWARD, i, run.count, job->line);
         codings = job->tree->kernel->fit(&run, codings, draft->unit, 0);
     }
@@ -128,8 +128,8 @@ static bool patch_block(const patching *job, const change_list *changes) {
                           possible_codings(job->tree->map, 0)};
     for (const step_change *change = changes->items;
          changes->count && change != changes->items + changes->count; change++)
-        if (!write_entry(job, &notes, draft->block_at,
-                         block_index(draft, change->from - own, change->to - own), change))
+        if (!write_entry(job, &notes, 0, block_index(draft, change->from - own, change->to - own),
+                         change))
             return false;
     return !block_fits_any(job, codings_to_try(&notes));
 }
@@ -155,7 +155,8 @@ static void patch_tile(const patching *job, direction way, size_t tile) {
         for (unread = MAX(unread, own - 1); unread <= own + 1; unread++)
             read_drafted_row(job, way, unread, columns, held[unread % 3]);
         const uint32_t *const rows[] = {held[(own + 2) % 3], held[own % 3], held[(own + 1) % 3]};
-        uint64_t *word = drafted(job, (first + own / 64) * sizeof *word, sizeof *word);
+        uint64_t *word =
+            drafted(job, job->draft.valleys_at + (first + own / 64) * sizeof *word, sizeof *word);
         uint64_t bit = UINT64_C(1) << own % 64;
         *word = has_valley(job->tree->kernel, &job->draft, own, columns, rows) ? *word | bit
                                                                                : *word & ~bit;
@@ -207,13 +208,14 @@ bool patch_matrix(const region_tree *tree, const cost_matrix *stored, const mend
     do {
         ARENA_TAKE(scratch, job.bytes, stored->bytes + HEAP_SLACK);
         ARENA_TAKE(scratch, job.copied, bit_words(lines));
-        ARENA_TAKE(scratch, job.suspect, stored->gaps_at / sizeof *job.suspect);
+        ARENA_TAKE(scratch, job.suspect,
+                   (stored->gaps_at - stored->valleys_at) / sizeof *job.suspect);
         ARENA_TAKE(scratch, job.line, region_width(region) + TILE);
     } while (arena_grew(scratch));
     if (scratch->failed)
         return false;
     memset(job.copied, 0, bit_words(lines) * sizeof *job.copied);
-    memset(job.suspect, 0, stored->gaps_at);
+    memset(job.suspect, 0, (stored->gaps_at - stored->valleys_at));
     job.draft.start = job.bytes;
     job.ground =
         rows_changed ? formula_ground(tree->map, stored, row_entry(stored, FORWARD, 0, 1)) : 0;

@@ -25,14 +25,14 @@ enum {
 
 /* A parent comes before its children, which are adjacent. The root is region 0. */
 typedef struct tree_region {
-    uint32_t shape_at; /* in 64-bit words: of its places, which its ranks and masks precede */
+    uint32_t shape_at; /* in 64-bit words: of its places, which its children's masks precede */
     uint32_t parent, first_child;
     uint32_t box_low, box_high; /* the places of a box's first and last cells */
     uint16_t own, boundary;
-    uint16_t gates;      /* how many boundary nodes are own nodes of the parent; they come first */
-    uint16_t mask_words; /* of both masks */
+    uint16_t gates;       /* how many boundary nodes are own nodes of the parent; they come first */
+    uint16_t mask_stride; /* from one child's masks to the next's, in 64-bit words */
     uint8_t children, depth;
-    /* Whether the subtree is a whole rectangle of square cells without links, and each of its sides
+    /* Whether the subtree is a whole rectangle of points without links, and each of its sides
      * is all boundary or all wall. */
     uint8_t is_box;
     uint8_t unused;
@@ -66,10 +66,31 @@ static inline const uint32_t *region_places(const region_tree *tree, const tree_
     return (const uint32_t *)tree->shapes + 2 * (size_t)region->shape_at;
 }
 
-/* Which of the parent's own nodes are on the region's boundary. From the next whole word, the same
- * for the parent's boundary. */
-static inline const uint64_t *region_masks(const region_tree *tree, const tree_region *region) {
-    return (const uint64_t *)tree->shapes + region->shape_at - region->mask_words;
+/* Of the two masks of each child of `region`. */
+static inline size_t mask_words(const tree_region *region) {
+    return bit_words(region->own) + bit_words(region->boundary);
+}
+
+/* Which own nodes of `region` are on the boundary of its child'th child. From the next whole word,
+ * the same for its boundary. */
+static inline const uint64_t *child_masks(const region_tree *tree, const tree_region *region,
+                                          size_t child) {
+    return (const uint64_t *)tree->shapes + region->shape_at - (child + 1) * region->mask_stride;
+}
+
+/* How many members of those masks precede a word. These counts lie before them, last first. */
+static inline const uint16_t *mask_rank(const uint64_t *masks, size_t word) {
+    return (const uint16_t *)masks - 1 - word;
+}
+
+static inline uint32_t region_id(const region_tree *tree, const tree_region *region) {
+    return (uint32_t)(region - tree->regions);
+}
+
+/* The same by the child, which is not the root. */
+static inline const uint64_t *region_masks(const region_tree *tree, const tree_region *child) {
+    const tree_region *parent = &tree->regions[child->parent];
+    return child_masks(tree, parent, region_id(tree, child) - parent->first_child);
 }
 
 /* The bit for a slot in the masks of a child of `parent`. */
@@ -81,31 +102,29 @@ static inline uint32_t slot_at_bit(uint32_t parent_own, uint64_t bit) {
     return (uint32_t)(bit < parent_own ? bit : bit - round_up(parent_own, 64) + parent_own);
 }
 
-/* For each word of the masks, how many members precede it. */
-static inline const uint16_t *region_ranks(const region_tree *tree, const tree_region *region) {
-    return (const uint16_t *)region_masks(tree, region) - region->mask_words;
-}
-
-/* The boundary position for a bit of the child's masks, or NO_SLOT. */
-ALWAYS_INLINE uint32_t position_at_bit(const region_tree *tree, const tree_region *child,
-                                       uint32_t bit) {
-    uint64_t up_to_it = region_masks(tree, child)[bit / 64] << (63 - bit % 64);
-    uint32_t position = region_ranks(tree, child)[bit / 64] + count_members(up_to_it) - 1;
+/* The position on a child's boundary for a bit of its masks, or NO_SLOT. */
+ALWAYS_INLINE uint32_t position_by_mask(const uint64_t *masks, uint32_t bit) {
+    uint64_t up_to_it = masks[bit / 64] << (63 - bit % 64);
+    uint32_t position = *mask_rank(masks, bit / 64) + count_members(up_to_it) - 1;
     return up_to_it >> 63 ? position : NO_SLOT;
 }
 
 /* Where a slot of the parent is on the boundary of `child`, or NO_SLOT. */
-static inline uint32_t boundary_position(const region_tree *tree, const tree_region *child,
+ALWAYS_INLINE uint32_t boundary_position(const region_tree *tree, const tree_region *child,
                                          uint32_t parent_slot) {
-    return position_at_bit(tree, child, mask_bit(&tree->regions[child->parent], parent_slot));
+    return position_by_mask(region_masks(tree, child),
+                            mask_bit(&tree->regions[child->parent], parent_slot));
 }
 
 /* Writes each boundary node's slot in the parent. They ascend. */
 static inline void list_slots_in_parent(const region_tree *tree, const tree_region *child,
                                         uint16_t *slots) {
-    uint32_t own = child->boundary ? tree->regions[child->parent].own : 0;
-    FOR_EACH_BIT(bit, region_masks(tree, child), child->mask_words) {
-        *slots++ = (uint16_t)slot_at_bit(own, bit);
+    if (!child->boundary)
+        return;
+    const tree_region *parent = &tree->regions[child->parent];
+    const uint64_t *masks = region_masks(tree, child);
+    FOR_EACH_BIT(bit, masks, mask_words(parent)) {
+        *slots++ = (uint16_t)slot_at_bit(parent->own, bit);
     }
 }
 

@@ -10,19 +10,20 @@ void steps_begin(region_steps *steps, const region_tree *tree, const map_terrain
     steps->id = id;
     steps->region = region;
     for (uint32_t c = 0; c < region->children; c++)
-        steps->children[c] = matrix_of(tree, region->first_child + c);
+        steps->children[c] = block_of(tree, region->first_child + c);
 }
 
 void add_child_steps(const region_steps *steps, uint32_t at, direction way, uint32_t *costs,
                      uint32_t *scratch) {
     const region_tree *tree = steps->tree;
     for (uint32_t c = 0, bit = mask_bit(steps->region, at); c < steps->region->children; c++) {
-        const tree_region *child = steps->children[c].region;
-        if (!bit_test(region_masks(tree, child), bit))
+        if (!bit_test(child_masks(tree, steps->region, c), bit))
             continue;
-        tree->kernel->read_block(&steps->children[c], way, position_at_bit(tree, child, bit),
-                                 child->gates, scratch);
-        tree->kernel->lower_expanded(costs, region_masks(tree, child), steps->region->own, scratch);
+        tree->kernel->read_block(&steps->children[c], way,
+                                 position_by_mask(child_masks(tree, steps->region, c), bit),
+                                 steps->children[c].region->gates, scratch);
+        tree->kernel->lower_expanded(costs, child_masks(tree, steps->region, c), steps->region->own,
+                                     scratch);
     }
 }
 
@@ -31,12 +32,12 @@ uint32_t child_step(const region_steps *steps, uint32_t from, uint32_t to) {
     uint32_t least = UNREACHED, tail = mask_bit(steps->region, from),
              head = mask_bit(steps->region, to);
     for (uint32_t c = 0; c < steps->region->children; c++) {
-        const tree_region *child = steps->children[c].region;
-        if (!bit_test(region_masks(tree, child), tail) ||
-            !bit_test(region_masks(tree, child), head))
+        if (!bit_test(child_masks(tree, steps->region, c), tail) ||
+            !bit_test(child_masks(tree, steps->region, c), head))
             continue;
-        uint32_t cost = block_cost(&steps->children[c], position_at_bit(tree, child, tail),
-                                   position_at_bit(tree, child, head));
+        uint32_t cost = block_cost(&steps->children[c],
+                                   position_by_mask(child_masks(tree, steps->region, c), tail),
+                                   position_by_mask(child_masks(tree, steps->region, c), head));
         least = MIN(least, cost);
     }
     return least;

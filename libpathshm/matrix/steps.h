@@ -11,7 +11,7 @@ typedef struct region_steps {
     const map_terrain *terrain;
     uint32_t id;
     const tree_region *region;
-    cost_matrix children[MAX_CHILDREN];
+    cost_matrix children[MAX_CHILDREN]; /* as block_of() gives them */
 } region_steps;
 
 void steps_begin(region_steps *steps, const region_tree *tree, const map_terrain *terrain,

@@ -18,10 +18,6 @@ static inline packed_matrix stored_matrix(const region_tree *tree, uint32_t id, 
     return (packed_matrix){ref_form(ref), bytes, store_bytes(&tree->store, ref, bytes)};
 }
 
-static inline uint32_t region_id(const region_tree *tree, const tree_region *region) {
-    return (uint32_t)(region - tree->regions);
-}
-
 static inline uint32_t region_form(const region_tree *tree, uint32_t id) {
     return ref_form(store_ref(&tree->store, id));
 }
@@ -39,7 +35,7 @@ static inline uint32_t region_open_ground(const region_tree *tree, uint32_t id) 
 /* The cost from (FORWARD) or to (BACKWARD) boundary position `i`, to or from `j`, which differs. */
 static inline uint32_t block_entry(const region_tree *tree, const tree_region *region, size_t i,
                                    size_t j, direction way) {
-    cost_matrix costs = matrix_of(tree, region_id(tree, region));
+    cost_matrix costs = block_of(tree, region_id(tree, region));
     return block_cost(&costs, way == FORWARD ? i : j, way == FORWARD ? j : i);
 }
 
@@ -47,7 +43,7 @@ static inline uint32_t block_entry(const region_tree *tree, const tree_region *r
  */
 static inline const uint32_t *block_line(const region_tree *tree, const tree_region *region,
                                          size_t i, direction way, size_t count, uint32_t *line) {
-    cost_matrix costs = matrix_of(tree, region_id(tree, region));
+    cost_matrix costs = block_of(tree, region_id(tree, region));
     tree->kernel->read_block(&costs, way, i, count, line);
     return line;
 }
@@ -56,18 +52,8 @@ static inline const uint32_t *block_line(const region_tree *tree, const tree_reg
  * positions, and ascend. `out` is padded, and `scratch` has room for the boundary and a VECTOR. */
 static inline void block_relax(const region_tree *tree, const tree_region *region, direction way,
                                const seed *seeds, size_t count, uint32_t *out, uint32_t *scratch) {
-    cost_matrix costs = matrix_of(tree, region_id(tree, region));
+    cost_matrix costs = block_of(tree, region_id(tree, region));
     tree->kernel->relax_block(&costs, way, seeds, count, out, scratch);
-}
-
-/* For the search, until it calls boundary_position(). */
-static inline const uint16_t *positions_in_child(const region_tree *tree, const tree_region *region,
-                                                 uint32_t child) {
-    static _Thread_local uint16_t positions[MAX_WIDTH];
-    for (uint32_t slot = 0; slot < region_width(region); slot++)
-        positions[slot] =
-            (uint16_t)boundary_position(tree, &tree->regions[region->first_child + child], slot);
-    return positions;
 }
 
 #endif

@@ -48,8 +48,9 @@ ALWAYS_INLINE size_t tile_of(const tree_region *region, size_t slot) {
 
 /* The set of rows that have a valley in a tile. The next tile's follows. */
 ALWAYS_INLINE const uint64_t *matrix_valleys(const cost_matrix *costs, direction way, size_t tile) {
-    size_t way_at = way == BACKWARD && matrix_is_directed(costs) ? costs->gaps_at / 2 : 0;
-    return (const uint64_t *)(const void *)(costs->start + way_at) +
+    size_t way_at =
+        way == BACKWARD && matrix_is_directed(costs) ? (costs->gaps_at - costs->valleys_at) / 2 : 0;
+    return (const uint64_t *)(const void *)(costs->start + costs->valleys_at + way_at) +
            tile * bit_words(costs->region->own);
 }
 

@@ -43,7 +43,7 @@ bool find_boxes(const region_tree *tree, tree_region *regions) {
     const graph *map = tree->map;
     /* A corner of the boundary has only its diagonal, which must then be a shortest way. */
     bool diagonal_pays = map->facts.moves == 4 || map->rules.weights[1] <= GRID_UNIT;
-    if (!is_planar(map) || map->rules.hex || !diagonal_pays)
+    if (!is_planar(map) || !diagonal_pays)
         return true;
     extent *extents = calloc(tree->facts.regions, sizeof *extents);
     if (!extents)

@@ -173,14 +173,16 @@ static void write_shape(const shaping *job, const region_tree *tree, uint32_t id
             ((uint16_t *)tree->home_slot)[graph_index(tree->map, node)] = (uint16_t)slot;
         }
     }
+    if (!id)
+        return;
+    const tree_region *parent = &tree->regions[region->parent];
     uint64_t *masks = (uint64_t *)region_masks(tree, region);
-    uint16_t *ranks = (uint16_t *)region_ranks(tree, region);
     pool_range boundary = job->boundaries[job->top_pieces.items[id]];
     for (size_t i = 0; i < boundary.count; i++)
-        bit_set(masks, mask_bit(&tree->regions[region->parent],
-                                job->boundary_pool.items[boundary.first + i]));
-    for (size_t word = 1; word < region->mask_words; word++)
-        ranks[word] = (uint16_t)(ranks[word - 1] + count_members(masks[word - 1]));
+        bit_set(masks, mask_bit(parent, job->boundary_pool.items[boundary.first + i]));
+    for (size_t word = 1; word < mask_words(parent); word++)
+        *(uint16_t *)mask_rank(masks, word) =
+            (uint16_t)(*mask_rank(masks, word - 1) + count_members(masks[word - 1]));
 }
 
 /* Lays the shapes out, in 64-bit words. Vectors read a little past the last. */
@@ -189,10 +191,9 @@ static void place_shapes(shaping *job, tree_facts *facts) {
     uint64_t words = 0;
     for (uint32_t id = 0; id < facts->regions; id++) {
         tree_region *region = &job->regions.items[id];
-        const tree_region *parent = id ? &job->regions.items[region->parent] : NULL;
-        region->mask_words =
-            parent ? (uint16_t)(bit_words(parent->own) + bit_words(parent->boundary)) : 0;
-        words += (region->mask_words + 3u) / 4 + region->mask_words;
+        size_t rank_words = region->children ? (mask_words(region) + 3) / 4 : 0;
+        region->mask_stride = (uint16_t)(mask_words(region) + rank_words);
+        words += (size_t)region->children * region->mask_stride + rank_words;
         region->shape_at = (uint32_t)words;
         words += (region_width(region) + 1) / 2;
         chain_widths[id] =

@@ -83,15 +83,18 @@ static inline void read_to_own(const cost_matrix *costs, direction way, size_t s
 ALWAYS_INLINE void read_block_as(const coding code, const cost_matrix *costs, direction way,
                                  size_t position, size_t count, uint32_t *out) {
     const uint32_t *places = costs->places + costs->region->own, from = places[position];
-    const char *codes = costs->start + costs->block_at;
+    const char *codes = costs->start;
     const metric ground = coding_metric(costs, code);
     const size_t boundary = costs->region->boundary;
     if (code == CODING_FORMULA) {
         uint32_t aside = steps_in_and_out(costs->region, from);
         for (size_t j = 0; j < count; j += VECTOR) {
-            vector spans = or_else(magnitudes(offsets(splat(from), load(places + j))), aside);
-            store(out + j,
-                  greater(costs_of_spans(ground, spans), splat(2u * (uint16_t)ground.weights)));
+            vector to = load(places + j), spans = magnitudes(offsets(splat(from), to));
+            vector through = or_else(spans, aside), step = splat((uint16_t)ground.weights);
+            through = !ground.skewed ? costs_of_spans(ground, through)
+                                     : plus(metric_costs(ground, splat(from), to),
+                                            choose(is_equal(spans, through), splat(0), step));
+            store(out + j, greater(through, plus(step, step)));
         }
     } else if (matrix_is_directed(costs) ? way == FORWARD : count <= position) {
         size_t at = matrix_is_directed(costs) ? position * boundary : triangle(position);

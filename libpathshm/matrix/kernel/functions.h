@@ -200,10 +200,9 @@ static void relax_block(const cost_matrix *costs, direction way, const seed *see
         scratch[via->row - first] = via->cost;
     const uint32_t *places = costs->places + costs->region->own;
     for (size_t j = directed ? 0 : first + 1; j < boundary; j++) {
-        uint32_t least =
-            WITH_CODING(code, least_coded_sum, costs->start + costs->block_at,
-                        block_index(costs, j, first), costs->unit, places[j], places + first,
-                        (directed ? end : MIN(j, end)) - first, scratch);
+        uint32_t least = WITH_CODING(
+            code, least_coded_sum, costs->start, block_index(costs, j, first), costs->unit,
+            places[j], places + first, (directed ? end : MIN(j, end)) - first, scratch);
         out[j] = MIN(out[j], least);
     }
 }

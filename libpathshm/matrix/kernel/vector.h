@@ -45,7 +45,8 @@ ALWAYS_INLINE uint32_t first_lanes(size_t count) {
 
 /* The lanes of a longer set from `first`, which is a multiple of VECTOR. */
 ALWAYS_INLINE uint32_t lanes_at(const uint64_t *set, size_t first) {
-    return (uint32_t)(set[first / 64] >> first % 64) & EVERY_LANE;
+    return (
+        (const short_code *)set)[first / VECTOR ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 3 : 0)];
 }
 
 ALWAYS_INLINE vector splat(uint32_t value) {

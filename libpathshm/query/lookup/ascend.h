@@ -6,18 +6,8 @@
 #include "matrix/valleys.h"
 #include "query/lookup/variants.h"
 
-/* The most that is fetched ahead of a matrix's valleys and of its gaps. */
-enum {
-    FETCHED_BYTES = 4 * CACHE_LINE
-};
-
 ALWAYS_INLINE vector bounds_toward(const aim *end, const uint32_t *places) {
     return lesser(metric_costs(end->ground, splat(end->place), load(places)), splat(end->most));
-}
-
-ALWAYS_INLINE void fetch(const void *from, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += CACHE_LINE)
-        __builtin_prefetch((const char *)from + at);
 }
 
 /* Looks the level's matrix up, gives it room above the level below, and starts fetching what it
@@ -36,13 +26,18 @@ ALWAYS_INLINE void open_level(climbing *job, ladder *rungs, uint32_t depth, uint
     at->to_boundary = at->to_own + round_up(region->own, TILE);
     at->kept = first ? rungs->set_room : below->steep + bit_words(below->costs.region->own);
     at->steep = at->kept + bit_words(region->own);
-    fetch(region_masks(job->tree, region), CACHE_LINE);
     if (first)
         return;
+    at->masks = child_masks(job->tree, region, below->id - region->first_child);
+    __builtin_prefetch(at->masks);
     if (form_is_open(at->costs.form))
         job->trust = MATRIX_INVALID;
-    fetch(matrix_valleys(&at->costs, rungs->way, 0), 2 * CACHE_LINE);
-    fetch(matrix_gaps(&at->costs), FETCHED_BYTES);
+    const char *valleys = (const char *)matrix_valleys(&at->costs, rungs->way, 0),
+               *gaps = (const char *)matrix_gaps(&at->costs);
+    __builtin_prefetch(valleys);
+    __builtin_prefetch(gaps);
+    __builtin_prefetch(gaps + CACHE_LINE);
+    __builtin_prefetch(gaps + 2 * CACHE_LINE);
 }
 
 ALWAYS_INLINE uint64_t note_validity(climbing *job, uint32_t id) {
@@ -102,8 +97,9 @@ ALWAYS_INLINE const uint64_t *level_valleys(const level *at, direction way, size
     return at->carried ? matrix_valleys(&at->costs, way, tile) : at->kept;
 }
 
-ALWAYS_INLINE void relax_as(const coding code, const level *at, direction way,
+ALWAYS_INLINE void relax_as(const coding code, const level *stored, direction way,
                             const uint64_t *mask) {
+    const level held = *stored, *at = &held; /* which no store can change */
     const size_t own = at->costs.region->own, boundary = at->costs.region->boundary;
     const uint64_t *valleys = matrix_valleys(&at->costs, way, 0);
     const uint32_t *carried = at->carried;
@@ -117,18 +113,17 @@ ALWAYS_INLINE void relax_as(const coding code, const level *at, direction way,
 }
 
 /* Works out the costs to the boundary. A first level has them already. */
-static void relax_level(const climbing *job, const level *at, direction way) {
+static void relax_level(const level *at, direction way) {
     if (!at->carried)
         return;
-    const uint64_t *mask =
-        region_masks(job->tree, at[1].costs.region) + bit_words(at->costs.region->own);
+    const uint64_t *mask = at->masks + bit_words(at->costs.region->own);
     WITH_CODING(rows_coding(at->costs.form), relax_as, at, way, mask);
 }
 
 /* Spreads the costs below over the own nodes, and finds which are kept and which steep. If `aimed`,
  * it drops those that can't lead to a path under the bound. */
 ALWAYS_INLINE void seed_as(const bool aimed, const climbing *job, level *at, direction way) {
-    const uint64_t *mask = region_masks(job->tree, at[1].costs.region);
+    const uint64_t *mask = at->masks;
     const uint32_t *carried = at[1].to_boundary, *gaps = matrix_gaps(&at->costs);
     const uint32_t share = rise_share(at->costs.unit), *places = at->costs.places;
     const size_t own = at->costs.region->own;
@@ -247,7 +242,7 @@ static void ascend(climbing *job, ladder *rungs, uint32_t depth) {
     while (rungs->top > depth && job->trust == MATRIX_EXACT) {
         level *at = &rungs->levels[rungs->whole = --rungs->top];
         seed_level(job, at, rungs->way);
-        relax_level(job, at, rungs->way);
+        relax_level(at, rungs->way);
     }
     rungs->is_reusable &= job->trust == MATRIX_EXACT;
 }
@@ -259,7 +254,7 @@ static uint32_t rise(climbing *job, ladder *rungs, uint32_t depth, uint64_t writ
         first_level(job, rungs);
     } else if (job->trust != MATRIX_INVALID) {
         seed_level(job, at, rungs->way);
-        relax_level(job, at, rungs->way);
+        relax_level(at, rungs->way);
     }
     return job->trust == MATRIX_INVALID ? UNREACHED : cost_of_leaving(at, NULL);
 }

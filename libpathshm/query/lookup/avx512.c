@@ -3,7 +3,7 @@
 
 #ifdef X86_KERNELS
 #define PART_LANES 16
-#include "query/lookup/split.h"
+#include "query/lookup/assemble.h"
 #include "query/lookup/sweep.h"
 #include "query/lookup/trace.h"
 

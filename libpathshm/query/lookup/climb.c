@@ -2,7 +2,6 @@
 
 #include "map/bounds.h"
 #include "query/lookup/variants.h"
-#include "query/workspace.h"
 
 /* Between ends this close, most rows can be ruled out by guessing that the detour is modest. */
 enum {
@@ -23,7 +22,7 @@ void climber_free(climber *work) {
 static inline climbing begin_climbing(const query_context *query) {
     return (climbing){.query = query,
                       .tree = &query->layer->tree,
-                      .ladders = query->work->climber.ladders,
+                      .ladders = query->climber->ladders,
                       .bound = UNREACHED};
 }
 
@@ -126,7 +125,7 @@ climb_result climb_between(query_context *query, terminals starts, terminals goa
 
 bool climb_trace_between(const meeting *met, unpacker *pieces, size_t chosen[2]) {
     const query_context *query = met->query;
-    const ladder *start = &query->work->climber.ladders[FORWARD], *goal = start + BACKWARD;
+    const ladder *start = &query->climber->ladders[FORWARD], *goal = start + BACKWARD;
     const lookup_variant *variant = variant_for(&query->layer->tree);
     pieces->count = chosen[FORWARD] = chosen[BACKWARD] = 0;
     if (met->slot == NO_SLOT)
@@ -157,12 +156,12 @@ const uint32_t *climb_end(query_context *query, pathshm_node node, direction way
 }
 
 bool climb_end_unchanged(const query_context *query, direction way) {
-    return levels_unchanged(query, &query->work->climber.ladders[way]);
+    return levels_unchanged(query, &query->climber->ladders[way]);
 }
 
 bool climb_end_trace(const query_context *query, direction way, uint32_t position,
                      unpacker *pieces) {
-    const ladder *rungs = &query->work->climber.ladders[way];
+    const ladder *rungs = &query->climber->ladders[way];
     const level *top = &rungs->levels[rungs->top];
     size_t chosen;
     return variant_for(&query->layer->tree)

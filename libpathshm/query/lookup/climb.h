@@ -6,9 +6,9 @@
 #ifndef PATHSHM_QUERY_LOOKUP_CLIMB_H
 #define PATHSHM_QUERY_LOOKUP_CLIMB_H
 
+#include "query/context.h"
 #include "query/lookup/ladder.h"
 #include "query/lookup/unpack.h"
-#include "query/query.h"
 
 typedef struct climber {
     ladder ladders[2]; /* by direction: from the start, and from the goal */

@@ -16,6 +16,7 @@ typedef struct level {
     uint64_t writes;                /* of the region's seqlock, before `costs` was looked up */
     uint32_t *to_own, *to_boundary; /* the latter once the level is relaxed */
     uint64_t *kept, *steep;         /* sets of own nodes; see valleys.h */
+    const uint64_t *masks;          /* of the region below */
     const uint32_t *carried;        /* the costs below to the nodes on both boundaries */
 } level;
 

@@ -1,4 +1,4 @@
-#include "query/lookup/split.h"
+#include "query/lookup/assemble.h"
 #include "query/lookup/sweep.h"
 #include "query/lookup/trace.h"
 

@@ -119,8 +119,10 @@ static bool enter_region(spread_search *spread, uint32_t id) {
         return false;
     for (uint32_t slot = 0; slot < region->own; slot++)
         spread->costs.items[known->costs + slot] = UNKNOWN;
-    uint32_t slot = region->own, parent_own = id ? tree->regions[region->parent].own : 0;
-    FOR_EACH_BIT(bit, region_masks(tree, region), region->mask_words) {
+    const tree_region *parent = &tree->regions[id ? region->parent : 0];
+    const uint64_t *masks = id ? region_masks(tree, region) : NULL;
+    uint32_t slot = region->own, parent_own = parent->own;
+    FOR_EACH_BIT(bit, masks, id ? mask_words(parent) : 0) {
         uint32_t cost = parent_reached
                             ? slot_cost(spread, region->parent, slot_at_bit(parent_own, bit))
                             : UNREACHED;

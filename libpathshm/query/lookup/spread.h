@@ -9,8 +9,8 @@
 #ifndef PATHSHM_QUERY_LOOKUP_SPREAD_H
 #define PATHSHM_QUERY_LOOKUP_SPREAD_H
 
+#include "query/context.h"
 #include "query/lookup/ladder.h"
-#include "query/query.h"
 
 typedef struct reading {
     uint32_t id;

@@ -70,10 +70,10 @@ static bool nothing_above(const climbing *job, uint32_t depth) {
     bool found = job->bound < UNREACHED;
     if (found && is_out_of_reach(job, &start->costs))
         return true;
-    relax_level(job, start, FORWARD);
+    relax_level(start, FORWARD);
     if (found && cost_of_leaving(start, &job->other_end[FORWARD]) >= job->bound)
         return true;
-    relax_level(job, goal, BACKWARD);
+    relax_level(goal, BACKWARD);
     return (found && cost_of_leaving(goal, &job->other_end[BACKWARD]) >= job->bound) ||
            cost_of_leaving(start, NULL) + cost_of_leaving(goal, NULL) >= job->bound;
 }
@@ -96,7 +96,7 @@ ALWAYS_INLINE bool ascend_both(climbing *job, uint32_t depth) {
                 return false;
             level *at = &rungs->levels[rungs->whole = --rungs->top];
             seed_level(job, at, rungs->way);
-            relax_level(job, at, rungs->way);
+            relax_level(at, rungs->way);
         }
     return true;
 }

@@ -55,7 +55,6 @@ static bool trace(const query_context *query, const ladder *rungs, uint32_t dept
     const size_t bottom = pieces->count;
     *chosen = 0;
     for (const level *at = &rungs->levels[depth];; at++) {
-        const tree_region *region = at->costs.region;
         const uint32_t *places = at->costs.places;
         if (is_in_line(query, rungs, at, places[slot], cost)) {
             if (!unpacker_add(pieces,
@@ -63,9 +62,8 @@ static bool trace(const query_context *query, const ladder *rungs, uint32_t dept
                 return false;
             break;
         }
-        uint32_t position = at->carried
-                                ? position_at_bit(tree, at[1].costs.region, mask_bit(region, slot))
-                                : NO_SLOT;
+        uint32_t position =
+            at->carried ? position_by_mask(at->masks, mask_bit(at->costs.region, slot)) : NO_SLOT;
         if (!at->carried && rungs->only.node == PATHSHM_NO_NODE &&
             (*chosen = end_at(tree, rungs, slot, cost)) < rungs->ends.count)
             break;
@@ -84,7 +82,7 @@ static bool trace(const query_context *query, const ladder *rungs, uint32_t dept
                 *chosen = rungs->only.node == PATHSHM_NO_NODE ? end_at(tree, rungs, own, cost) : 0;
                 break;
             }
-            position = position_at_bit(tree, at[1].costs.region, own);
+            position = position_by_mask(at->masks, own);
         }
         slot = at[1].costs.region->own + position;
     }

@@ -7,15 +7,20 @@ bool unpacker_allocate(unpacker *work, const region_tree *tree) {
     size_t line = MIN(tree->facts.chain_width, padded(MAX_OWN)) + TILE;
     *work = (unpacker){.capacity = tree->facts.chain_width + 4 * (size_t)(MAX_DEPTH + 1)};
     work->stack = malloc(work->capacity * sizeof *work->stack);
+    work->link_capacity = work->capacity + tree->map->facts.node_count;
+    work->links = malloc(work->link_capacity * sizeof *work->links);
+    work->waiting = malloc(work->link_capacity * sizeof *work->waiting);
     work->order = malloc(line * sizeof *work->order);
     work->lines[0] = aligned_alloc(CACHE_LINE, COUNT_OF(work->lines) * line * sizeof(uint32_t));
     for (size_t i = 1; i < COUNT_OF(work->lines) && work->lines[0]; i++)
         work->lines[i] = work->lines[i - 1] + line;
-    return work->stack && work->order && work->lines[0];
+    return work->stack && work->links && work->waiting && work->order && work->lines[0];
 }
 
 void unpacker_free(unpacker *work) {
     free(work->stack);
+    free(work->links);
+    free(work->waiting);
     free(work->order);
     free(work->lines[0]);
     *work = (unpacker){0};

@@ -18,9 +18,18 @@ typedef struct piece {
     uint32_t to_place;
 } piece;
 
+typedef struct linked_piece {
+    piece entry;
+    uint32_t from_place, next;
+} linked_piece;
+
 typedef struct unpacker {
     piece *stack; /* the next piece of the path is on top */
     size_t count, capacity;
+    /* The path as it is split. There is room for every node, but only pages in use are touched. */
+    linked_piece *links;
+    size_t link_count, link_capacity;
+    uint32_t *waiting;  /* links to split */
     uint32_t *lines[3]; /* each has room for any region's own nodes */
     uint64_t *order;    /* likewise */
 } unpacker;

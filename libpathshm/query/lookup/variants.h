@@ -1,10 +1,20 @@
 /* The hot parts of a lookup, compiled once for each kernel's instruction set, so that no vector
- * crosses a call. ascend.h, sweep.h, trace.h and split.h are their one source. */
+ * crosses a call. Their one source is the headers that portable.c includes. */
 #ifndef PATHSHM_QUERY_LOOKUP_VARIANTS_H
 #define PATHSHM_QUERY_LOOKUP_VARIANTS_H
 
 #include "query/lookup/climb.h"
 #include "query/trust.h"
+
+enum {
+    MOST_FETCHED = 8 * CACHE_LINE /* of one span; the processor then sees the pattern */
+};
+
+ALWAYS_INLINE void fetch_span(const void *from, size_t bytes) {
+    uintptr_t end = (uintptr_t)from + MIN(bytes, MOST_FETCHED);
+    for (uintptr_t at = (uintptr_t)from & -(uintptr_t)CACHE_LINE; at < end; at += CACHE_LINE)
+        __builtin_prefetch((const char *)from + (ptrdiff_t)(at - (uintptr_t)from));
+}
 
 /* Bounds the cost between a place and one end of a query from below. */
 typedef struct aim {

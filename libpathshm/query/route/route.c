@@ -20,18 +20,56 @@ void route_free(route *path) {
     *path = (route){0};
 }
 
-static inline bool leg_is_even(const map_terrain *terrain, point from, grid_line line,
-                               uint8_t ground) {
-    if (ground == 1 && !terrain->private)
-        return !line.steps || lane_is_plain(terrain, from, line.heading, line.steps);
-    return line_is_even(terrain, from, line.heading, line.steps, ground);
+/* The lanes' bit for the first of `steps` steps, taken from whichever end has them run forward. */
+static inline size_t first_lane_bit(const graph *map, point from, grid_line leg) {
+    from = point_moved(from, leg.heading, leg.heading >= LANE_PLANES ? leg.steps : 0);
+    return lane_bit(map, from, leg.heading % LANE_PLANES);
+}
+
+/* Most legs lie within two words, which are tested without a branch. */
+static inline uint64_t lane_gaps(const _Atomic uint64_t *lanes, size_t bit, uint32_t steps) {
+    size_t first = bit / 64, last = (bit + steps - (steps != 0)) / 64;
+    uint64_t head = ~atomic_load_explicit(&lanes[first], memory_order_relaxed) & UINT64_MAX
+                                                                                     << bit % 64;
+    uint64_t before_end = UINT64_MAX >> -(bit + steps) % 64;
+    uint64_t tail = ~atomic_load_explicit(&lanes[last], memory_order_relaxed) & before_end;
+    uint64_t gaps = (first == last ? head & before_end : head | tail) & -(uint64_t)(steps != 0);
+    for (size_t word = first + 1; word < last && !gaps; word++)
+        gaps = ~atomic_load_explicit(&lanes[word], memory_order_relaxed);
+    return gaps;
+}
+
+/* line_is_even(), quicker on square cells without fences. */
+static bool leg_is_even(const map_terrain *terrain, point from, grid_line leg, uint8_t ground) {
+    const graph *map = terrain->map;
+    if (map->rules.hex || terrain->fences)
+        return line_is_even(terrain, from, leg.heading, leg.steps, ground);
+    const _Atomic uint8_t *cell = terrain->ground + grid_node(map, from);
+    const ptrdiff_t across = HEADING_X[leg.heading],
+                    down = HEADING_Y[leg.heading] * (ptrdiff_t)map->facts.width;
+    const unsigned open_sides = map->rules.open_sides;
+    bool even = atomic_load_explicit(cell, memory_order_relaxed) == ground;
+    /* A straight step has no corners but its own two cells, so their rule serves it too. */
+    for (uint32_t left = leg.steps; left && even; left--, cell += across + down) {
+        unsigned sides = (atomic_load_explicit(cell + across, memory_order_relaxed) != 0) +
+                         (atomic_load_explicit(cell + down, memory_order_relaxed) != 0);
+        even = (atomic_load_explicit(cell + across + down, memory_order_relaxed) == ground) &
+               (sides >= open_sides);
+    }
+    return even;
 }
 
 static inline bool bend_is_even(const map_terrain *terrain, point from, grid_line first,
                                 grid_line second, uint8_t ground) {
+    const graph *map = terrain->map;
     point bend = point_moved(from, first.heading, first.steps);
-    return grid_holds(terrain->map, bend) && leg_is_even(terrain, from, first, ground) &&
-           leg_is_even(terrain, bend, second, ground);
+    if (!grid_holds(map, bend))
+        return false;
+    if (ground != 1)
+        return leg_is_even(terrain, from, first, ground) &&
+               leg_is_even(terrain, bend, second, ground);
+    return !(lane_gaps(terrain->lanes, first_lane_bit(map, from, first), first.steps) |
+             lane_gaps(terrain->lanes, first_lane_bit(map, bend, second), second.steps));
 }
 
 /* Joins the leg to the last run if they are alike, and says whether it made a new one. */
@@ -160,39 +198,36 @@ size_t route_length(const route *path) {
     return length;
 }
 
-/* A step between hexagons adds no fixed amount to a node's number. */
-static void write_hexagons(const route *path, const graph *map, pathshm_node *nodes) {
-    *nodes++ = grid_node(map, path->runs[0].end);
-    for (const run *next = path->runs + 1; next < path->runs + path->count; next++) {
-        for (uint32_t step = 1; step < next->steps; step++)
-            *nodes++ = grid_node(map, point_moved(next[-1].end, next->heading, step));
-        *nodes++ = grid_node(map, next->end);
+typedef uint32_t four_nodes __attribute__((vector_size(16)));
+
+/* The first four nodes of a run from `node`, and what four more steps add to each. A step between
+ * hexagons adds one of two amounts in turn. */
+static inline four_nodes begin_run(const graph *map, const run *next, pathshm_node node,
+                                   uint32_t *by_four) {
+    uint32_t by_one = grid_stride(map, next->heading % HEADINGS), by_two = 2 * by_one;
+    if (map->rules.hex && next->heading != JUMP) {
+        by_one = grid_node(map, point_moved(next[-1].end, next->heading, 1)) - node;
+        by_two = grid_node(map, point_moved(next[-1].end, next->heading, 2)) - node;
     }
+    *by_four = 2 * by_two;
+    return node + (four_nodes){by_one, by_two, by_one + by_two, 2 * by_two};
 }
 
 void route_write(const route *path, const graph *map, pathshm_node *nodes) {
-    if (map->rules.hex) {
-        write_hexagons(path, map, nodes);
-        return;
-    }
-    typedef uint32_t four_nodes __attribute__((vector_size(16)));
     const pathshm_node *limit = nodes + route_length(path);
     pathshm_node node = *nodes++ = grid_node(map, path->runs[0].end);
-    for (const run *next = path->runs + 1; next < path->runs + path->count; next++) {
-        pathshm_node end = grid_node(map, next->end);
-        uint32_t stride = next->heading == JUMP ? end - node : grid_stride(map, next->heading);
+    for (const run *next = path->runs + 1, *end = path->runs + path->count; next < end; next++) {
         pathshm_node *stop = nodes + next->steps;
-        /* Eight at a time may spill into the following runs, which are written afterwards. */
-        four_nodes low = node + stride * (four_nodes){1, 2, 3, 4};
-        for (; nodes < stop && limit - nodes >= 8; nodes += 8, low += 8 * stride) {
-            four_nodes high = low + 4 * stride;
-            memcpy(nodes, &low, sizeof low);
-            memcpy(nodes + 4, &high, sizeof high);
-        }
-        for (node = low[0]; nodes < stop; node += stride)
-            *nodes++ = node;
+        uint32_t by_four;
+        four_nodes four = begin_run(map, next, node, &by_four);
+        /* Sixteen at a time may spill into the following runs, which are written afterwards. */
+        for (; nodes < stop && limit - nodes >= 16; nodes += 16)
+            for (size_t at = 0; at < 16; at += 4, four += by_four)
+                memcpy(nodes + at, &four, sizeof four);
+        for (; nodes < stop; four = (four_nodes){four[1], four[2], four[3], four[0] + by_four})
+            *nodes++ = four[0];
         nodes = stop;
-        node = end;
+        nodes[-1] = node = grid_node(map, next->end);
     }
 }
 
