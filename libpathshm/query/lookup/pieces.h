@@ -65,6 +65,8 @@ ALWAYS_INLINE unsigned step_at_cost(const unpacking *job, uint32_t from, uint32_
 static unsigned any_arc_at_cost(const unpacking *job, uint32_t from, uint32_t to, uint32_t cost) {
     const graph *map = job->tree->map;
     pathshm_node head = place_node(map, to);
+    if (map->mesh)
+        return mesh_arc_cost(job->terrain, place_node(map, from), head) == cost ? JUMP : NO_HEADING;
     arc_walk walk;
     for (arcs_begin(&walk, job->terrain, place_node(map, from), FORWARD); arcs_next(&walk);)
         if (walk.node == head && walk.cost == cost)
