@@ -1,6 +1,7 @@
 /* Many pairs in one call. Each goes through the public call for one, so the answers can't differ.
  */
 #include "base/status.h"
+#include "query/lookup/ahead.h"
 #include "query/query.h"
 
 #include <pathshm_pairs.h>
@@ -11,12 +12,27 @@ typedef struct pair_batch {
     size_t count;
     pathshm_status *statuses;
     pathshm_status failure;
+    uint32_t profile;
 } pair_batch;
+
+static pair_batch begin_batch(pathshm *cache, bool complete, const pathshm_pair *pairs,
+                              size_t count, const pathshm_options *options,
+                              pathshm_status *statuses) {
+    query_context query;
+    pathshm_status status = query_open(&query, cache, complete, options);
+    uint32_t profile = status == PATHSHM_OK ? query.layer->profile_index : 0;
+    return (pair_batch){cache, pairs, count, statuses, status, profile};
+}
 
 /* Whether pair `at` is to be asked. */
 static bool begin_pair(const pair_batch *batch, size_t at) {
-    (void)at;
-    return batch->failure == PATHSHM_OK;
+    if (batch->failure != PATHSHM_OK)
+        return false;
+    /* Any pair may move the handle to a new map, with fewer profiles. */
+    const segment *shared = batch->cache->shared;
+    fetch_ahead(&shared->layers[batch->profile < shared->layer_count ? batch->profile : 0],
+                batch->pairs + at, batch->count - at);
+    return true;
 }
 
 /* Returns whether a path was found. */
@@ -31,7 +47,7 @@ pathshm_status pathshm_pair_distances(pathshm *cache, const pathshm_pair *pairs,
                                       const pathshm_options *options, double *costs,
                                       pathshm_status *statuses) {
     bool complete = !count || (pairs && costs);
-    pair_batch batch = {cache, pairs, count, statuses, handle_enter(cache, complete)};
+    pair_batch batch = begin_batch(cache, complete, pairs, count, options, statuses);
     for (size_t i = 0; i < count && complete; i++) {
         pathshm_status status = batch.failure;
         if (begin_pair(&batch, i))
@@ -46,7 +62,7 @@ pathshm_status pathshm_pair_next_steps(pathshm *cache, const pathshm_pair *pairs
                                        const pathshm_options *options, pathshm_node *steps,
                                        pathshm_status *statuses) {
     bool complete = !count || (pairs && steps);
-    pair_batch batch = {cache, pairs, count, statuses, handle_enter(cache, complete)};
+    pair_batch batch = begin_batch(cache, complete, pairs, count, options, statuses);
     for (size_t i = 0; i < count && complete; i++) {
         pathshm_status status = batch.failure;
         if (begin_pair(&batch, i))
@@ -62,7 +78,7 @@ pathshm_status pathshm_pair_paths(pathshm *cache, const pathshm_pair *pairs, siz
                                   size_t capacity, pathshm_result *results,
                                   pathshm_status *statuses) {
     bool complete = (!count || (pairs && results && statuses)) && (nodes || !capacity);
-    pair_batch batch = {cache, pairs, count, statuses, handle_enter(cache, complete)};
+    pair_batch batch = begin_batch(cache, complete, pairs, count, options, statuses);
     for (size_t i = 0, used = 0; i < count && complete; i++) {
         pathshm_status status = batch.failure;
         if (begin_pair(&batch, i))
