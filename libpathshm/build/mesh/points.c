@@ -10,6 +10,11 @@ enum {
     UNITS_PER_SPACING = 256 /* at most; rounding then costs a path far less than the spacing does */
 };
 
+/* A matrix grows as the square of the points on its cut, so open ground gets no more than this. */
+#define POINTS_PER_POLYGON 2.25
+#define POINTS_PER_PORTAL 1.1 /* or this, where polygons have many neighbours */
+#define SPACING_GROWTH 1.1
+
 /* By polygon, so that neighbours are near in memory. */
 static int compare_portals(const void *a, const void *b) {
     const mesh_portal *left = a, *right = b;
@@ -86,12 +91,34 @@ static double choose_unit(const mesh_parts *parts, double spacing) {
     return exp2(floor(log2(fmin(most, 0x1p40))));
 }
 
+static unsigned points_on(const mesh_parts *parts, const mesh_portal *portal, double spacing) {
+    /* The margin keeps portals of one length from getting two points by rounding. */
+    double wanted = ceil(portal_length(parts, portal) / spacing - 1e-3);
+    return (unsigned)fmax(fmin(wanted, MOST_POINTS), 1);
+}
+
+/* The mean length of the first `edges` portals, or more if that would make too many points. */
+static double choose_spacing(const mesh_parts *parts, size_t edges) {
+    double total = 0;
+    for (size_t i = 0; i < edges; i++)
+        total += portal_length(parts, &parts->portals.items[i]);
+    double spacing = total > 0 ? total / (double)edges : 1;
+    double most =
+        fmax(POINTS_PER_POLYGON * parts->header.polygons, POINTS_PER_PORTAL * (double)edges);
+    for (;;) {
+        double points = 0;
+        for (size_t i = 0; i < edges; i++)
+            points += points_on(parts, &parts->portals.items[i], spacing);
+        if (points <= most)
+            return spacing;
+        spacing *= SPACING_GROWTH;
+    }
+}
+
 static bool spread_points(mesh_parts *parts, uint32_t number, double spacing) {
     mesh_portal *portal = &parts->portals.items[number];
     vec right = part_vertex(parts, portal->ends[0]), left = part_vertex(parts, portal->ends[1]);
-    /* The margin keeps portals of one length from getting two points by rounding. */
-    double wanted = ceil(portal_length(parts, portal) / spacing - 1e-3);
-    unsigned count = (unsigned)fmax(fmin(wanted, MOST_POINTS), 1);
+    unsigned count = points_on(parts, portal, spacing);
     portal->first_point = (uint32_t)parts->points.count;
     for (unsigned i = 0; i < count; i++) {
         vec at = vec_scale(vec_sub(vec_between(right, left, (i + 0.5) / count), parts->header.low),
@@ -128,15 +155,14 @@ static pathshm_status check_counts(const mesh_parts *parts) {
 
 pathshm_status parts_add_points(mesh_parts *parts) {
     size_t count = parts->portals.count, edges = 0;
-    double total = 0;
-    for (; edges < count && parts->portals.items[edges].faces[1] < parts->header.polygons; edges++)
-        total += portal_length(parts, &parts->portals.items[edges]);
+    while (edges < count && parts->portals.items[edges].faces[1] < parts->header.polygons)
+        edges++;
     if (edges)
         qsort(parts->portals.items, edges, sizeof(mesh_portal), compare_portals);
     if (!list_sides(parts))
         return FAIL_MEMORY(parts->error);
     find_islands(parts);
-    double spacing = total > 0 ? total / (double)edges : 1;
+    double spacing = choose_spacing(parts, edges);
     parts->header.unit = choose_unit(parts, spacing);
     for (uint32_t portal = 0; portal < count; portal++)
         if (!spread_points(parts, portal, spacing))
