@@ -266,6 +266,7 @@ const command build_command = {
         "FILE is a map, or a file from pathshm save. \"-\" reads a map from standard input.\n"
         "Formats: text csv movingai png tmx tiled-json ldtk edges dimacs\n"
         "         detour mmap godot obj\n"
-        "A profile's RULE is size=N, VALUE=COST, VALUE=wall, *=COST or *=wall.",
+        "A profile's RULE is size=N, VALUE=COST, VALUE=wall, *=COST or *=wall.\n"
+        "On a mesh the rules may go by area instead: area1=10,area3=wall,area*=2.",
     .options = {build_options, read_options},
     .run = run_build};

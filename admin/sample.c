@@ -98,21 +98,23 @@ static void print_cost_rule(FILE *out, unsigned cost) {
 /* As --profile takes them. The rule for * is whichever leaves the fewest to list. */
 static void print_rules(FILE *out, const pathshm_profile *profile) {
     unsigned uses[256] = {0}, kept = 0, usual = 0;
-    for (unsigned value = 1; value < 256; value++) {
-        kept += profile->costs[value] == value;
+    bool by_area = profile->flags & PATHSHM_PROFILE_BY_AREA;
+    const char *prefix = by_area ? "area" : "";
+    for (unsigned value = !by_area; value < 256; value++) {
+        kept += profile->costs[value] == (by_area ? 1 : value);
         if (++uses[profile->costs[value]] > uses[usual])
             usual = profile->costs[value];
     }
     bool starred = uses[usual] > kept;
     fprintf(out, "size=%u", profile->unit_size);
-    for (unsigned value = 1; value < 256; value++) {
-        if (profile->costs[value] != (starred ? usual : value)) {
-            fprintf(out, ",%u", value);
+    for (unsigned value = !by_area; value < 256; value++) {
+        if (profile->costs[value] != (starred ? usual : by_area ? 1 : value)) {
+            fprintf(out, ",%s%u", prefix, value);
             print_cost_rule(out, profile->costs[value]);
         }
     }
     if (starred) {
-        fputs(",*", out);
+        fprintf(out, ",%s*", prefix);
         print_cost_rule(out, usual);
     }
 }

@@ -125,6 +125,7 @@ static bool copy_profiles(blueprint *plan) {
         memcpy(profiles[i].name, given[i].name, strlen(given[i].name));
         memcpy(profiles[i].costs, given[i].costs, sizeof profiles[i].costs);
         profiles[i].unit_size = given[i].unit_size;
+        profiles[i].flags = given[i].flags;
     }
     return profiles;
 }

@@ -7,10 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a rule may set: the cost of each value from 1 to 255, and these two. */
+#define AREA "area"
+
+/* What a rule may set: the cost of each value or area, and these. */
 enum {
-    OTHER_VALUES = 0,
-    UNIT_SIZE = 256,
+    OTHER_VALUES = 256,
+    UNIT_SIZE,
+    BY_AREA,
     SETTINGS
 };
 
@@ -69,16 +72,29 @@ static pathshm_status read_rule(const char *name, word rule, long settings[SETTI
     if (!equals)
         return refuse_rule(name, rule, "which is not size=N, VALUE=COST or VALUE=wall", error);
     word key = trimmed(rule.text, equals), value = trimmed(equals + 1, rule.text + rule.length);
-    long which = whole_number(key), setting = whole_number(value);
-    if (word_is(key, "size")) {
+    bool by_area = !strncasecmp(key.text, AREA, strlen(AREA));
+    key = by_area ? trimmed(key.text + strlen(AREA), equals) : key;
+    long which = word_is(key, "*") ? OTHER_VALUES : whole_number(key),
+         setting = whole_number(value);
+    bool named =
+        word_is(key, "*") || (which >= 1 && which <= 255) || (by_area && word_is(key, "0"));
+    if (!by_area && word_is(key, "size")) {
         which = UNIT_SIZE;
         if (!setting)
             return refuse_rule(name, rule, "but a size is a whole number from 1", error);
         TRY(check_size(name, setting, error));
-    } else if (!word_is(key, "*") && (which < 1 || which > 255)) {
-        return refuse_rule(name, rule, "but a rule is for size, * or a value of 1 to 255", error);
+    } else if (!named) {
+        return refuse_rule(name, rule,
+                           "but a rule is for size, * or a value of 1 to 255, or on a mesh for "
+                           "area* or area0 to area255",
+                           error);
     } else if (!word_is(value, "wall") && (setting < 1 || setting > 255)) {
         return refuse_rule(name, rule, "but a cost is 1 to 255, or wall", error);
+    } else if (settings[BY_AREA] == !by_area) {
+        return refuse_rule(name, rule, "but its rules must all be for areas, or all for values",
+                           error);
+    } else {
+        settings[BY_AREA] = by_area;
     }
     if (settings[which] != UNSET && settings[which] != setting)
         return refuse_rule(name, rule, "which contradicts an earlier one", error);
@@ -104,9 +120,11 @@ pathshm_status pathshm_profile_parse(const char *text, pathshm_profile *profile,
         if (rule.length)
             TRY(read_rule(made.name, rule, settings, error));
     }
-    for (size_t value = 1; value < sizeof made.costs; value++) {
+    bool by_area = settings[BY_AREA] == true;
+    made.flags = by_area ? PATHSHM_PROFILE_BY_AREA : 0;
+    for (size_t value = !by_area; value < sizeof made.costs; value++) {
         long cost = settings[settings[value] == UNSET ? OTHER_VALUES : value];
-        made.costs[value] = (uint8_t)(cost == UNSET ? (long)value : cost);
+        made.costs[value] = (uint8_t)(cost != UNSET ? cost : by_area ? 1 : (long)value);
     }
     made.unit_size = (uint32_t)MAX(settings[UNIT_SIZE], 1);
     *profile = made;
@@ -118,7 +136,11 @@ static pathshm_status check_profile(const pathshm_map *map, unsigned hex,
     const char *name = profile->name;
     TRY(check_name(name, memchr(name, 0, sizeof profile->name) != NULL, error));
     TRY(check_size(name, profile->unit_size, error));
-    if (profile->flags || profile->costs[0])
+    if (profile->flags == PATHSHM_PROFILE_BY_AREA && !map->mesh)
+        return FAIL(error, PATHSHM_BAD_ARGUMENT,
+                    "the profile \"%s\" has rules for areas, which only a navigation mesh has",
+                    name);
+    if (profile->flags != PATHSHM_PROFILE_BY_AREA && (profile->flags || profile->costs[0]))
         return FAIL(error, PATHSHM_BAD_ARGUMENT, "the profile \"%s\" has %s", name,
                     profile->flags ? "an unknown flag" : "a cost for walls; costs[0] must be 0");
     if (profile->unit_size > 1 && (!map->width || hex))

@@ -170,13 +170,18 @@ PATHSHM_API pathshm_status pathshm_get_frame(pathshm *cache, pathshm_frame *fram
  * digits, '_', '-' and '.', and does not start with '.' or '-'. */
 #define PATHSHM_LABEL_MAX 64
 
+enum { /* pathshm_profile.flags */
+    /* For a mesh: `costs` goes by area, from 0, and multiplies a node's value, up to 255. */
+    PATHSHM_PROFILE_BY_AREA = 1
+};
+
 /* A kind of unit. A node's value is its cost in the shared map, as built or edited. A unit stands
  * at the top left cell of its square, which must be wholly open to it, and pays for the dearest
  * cell there. Blocks and covers hold for every profile. */
 typedef struct pathshm_profile {
     char name[PATHSHM_LABEL_MAX];
     uint32_t unit_size; /* the side of its square, in cells; 1 on a graph or a mesh */
-    uint32_t flags;     /* none yet; 0 */
+    uint32_t flags;
     uint8_t costs[256]; /* its cost for each value; 0 is a wall. costs[0] is 0 */
     uint64_t reserved[4];
 } pathshm_profile;

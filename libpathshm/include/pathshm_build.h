@@ -85,7 +85,8 @@ enum { /* pathshm_build_options.flags */
 };
 
 /* Reads "NAME" or "NAME:RULE,...", where a rule is size=N, VALUE=COST, VALUE=wall, *=COST or
- * *=wall. A value that no rule names keeps its cost. */
+ * *=wall. A value that no rule names keeps its cost. On a mesh all the rules may instead be for
+ * areas, as in "area1=10,area3=wall,area*=2"; one that none names costs 1. */
 PATHSHM_API pathshm_status pathshm_profile_parse(const char *text, pathshm_profile *profile,
                                                  pathshm_error *error);
 

@@ -8,6 +8,7 @@
 #define PATHSHM_MAP_PROFILE_H
 
 #include "map/graph.h"
+#include "map/mesh/mesh.h"
 
 /* The nodes of a box, row by row. On a graph it is one node. */
 typedef struct node_box {
@@ -46,6 +47,16 @@ static inline node_box last_column(node_box positions) {
     return (node_box){positions.first + positions.wide - 1, 1, positions.tall};
 }
 
+/* What one node of that value costs the unit; 0 if it is closed to it. */
+static inline uint8_t profile_cost(const graph *map, const pathshm_profile *profile,
+                                   pathshm_node node, uint8_t value) {
+    if (!(profile->flags & PATHSHM_PROFILE_BY_AREA))
+        return profile->costs[value];
+    if (node >= mesh_face_count(map->mesh))
+        return value;
+    return (uint8_t)MIN(value * profile->costs[face_area(map->mesh, node)], UINT8_MAX);
+}
+
 /* Gives a cell's value: 0 if it is closed or a wall, else its cost in the map. */
 typedef uint8_t value_reader(const void *context, pathshm_node cell);
 
@@ -55,7 +66,7 @@ profile_ground(const graph *map, const pathshm_profile *profile, pathshm_node po
     node_box square = cells_under(map, profile, position);
     uint8_t costliest = 0;
     FOR_EACH_IN_BOX(cell, map, square) {
-        uint8_t cost = profile->costs[value_of(context, cell)];
+        uint8_t cost = profile_cost(map, profile, cell, value_of(context, cell));
         if (!cost)
             return 0;
         costliest = MAX(costliest, cost);

@@ -56,7 +56,8 @@ static void encode_node(encoding *out, const built_map *built, pathshm_node node
 }
 
 static saved_profile profile_record(const pathshm_profile *profile) {
-    saved_profile record = {.unit_size = profile->unit_size};
+    saved_profile record = {.unit_size = (uint16_t)profile->unit_size,
+                            .flags = (uint16_t)profile->flags};
     memcpy(record.name, profile->name, strnlen(profile->name, sizeof record.name - 1));
     memcpy(record.costs, profile->costs, sizeof record.costs);
     return record;

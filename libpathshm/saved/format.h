@@ -94,7 +94,7 @@ typedef struct saved_fence {
 
 typedef struct saved_profile {
     char name[64];
-    uint32_t unit_size;
+    uint16_t unit_size, flags;
     uint8_t costs[256];
 } saved_profile;
 

@@ -52,8 +52,12 @@ static void stamp_layer(const layer *seen, change next, uint64_t before, uint64_
     uint64_t after = next.value;
     if (next.kind == ITEM_STATE) {
         /* Less 1, so that closed is the costliest, as ARC_CLOSED is. */
-        before = (uint8_t)(seen->profile->costs[state_ground((uint32_t)before)] - 1);
-        after = (uint8_t)(seen->profile->costs[state_ground((uint32_t)after)] - 1);
+        before =
+            (uint8_t)(profile_cost(map, seen->profile, next.node, state_ground((uint32_t)before)) -
+                      1);
+        after =
+            (uint8_t)(profile_cost(map, seen->profile, next.node, state_ground((uint32_t)after)) -
+                      1);
     }
     if (before == after && !next.forced)
         return;

@@ -290,6 +290,56 @@ START_TEST(a_path_bends_where_the_cost_changes) {
 
 END_TEST
 
+START_TEST(a_profile_multiplies_costs_by_area) {
+    static quads row = {.areas = {0, 9, 0, 4}};
+    for (int i = 0; i < 4; i++)
+        add_quad(&row, 4 * i, 0, 4 * i + 4, 4, 0, 0);
+    pathshm *shore = cache_of(map_of_quads(&row), "wader: area0=1, area4=wall, AREA *=100");
+    ASSERT_STATUS(pathshm_save(shore, test_path("shore")), PATHSHM_OK);
+    pathshm_detach(shore);
+    shore = load_valid(test_path("shore"));
+    ASSERT_NEAR(path_between(shore, AT(2, 0, 2), AT(14, 0, 2), NULL)->result.cost, 12);
+    options.profile = "wader";
+    ASSERT_STATUS(path_between(shore, AT(2, 0, 2), AT(14, 0, 2), &options)->status,
+                  PATHSHM_GOAL_BLOCKED);
+    for (uint16_t value = 1; value <= 3; value++) {
+        edit_node(shore, PATHSHM_SET_COST, value, 1);
+        ASSERT_NEAR(path_between(shore, AT(2, 0, 2), AT(10, 0, 2), &options)->result.cost,
+                    4 + 4 * fmin(100 * value, 255));
+        ASSERT_STATUS(pathshm_repair(shore), PATHSHM_OK);
+        ASSERT_DONE(pathshm_check(shore, 0, NULL), pathshm_last_error(shore));
+    }
+    pathshm_detach(shore);
+}
+
+END_TEST
+
+START_TEST(bad_rules_for_areas_are_refused) {
+    static const char *const texts[][2] = {{"a:area1=2,5=wall", "all be for areas"},
+                                           {"a:*=2,area1=3", "all be for areas"},
+                                           {"a:area256=2", "area0 to area255"},
+                                           {"a:area=2", "area0 to area255"},
+                                           {"a:0=2", "area0 to area255"},
+                                           {"a:area0=0", "a cost is 1 to 255"}};
+    pathshm_profile profile;
+    pathshm_error error;
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        ASSERT_STATUS(pathshm_profile_parse(texts[i][0], &profile, &error), PATHSHM_BAD_ARGUMENT);
+        ASSERT_CONTAINS(error.message, texts[i][1]);
+    }
+    pathshm_map *grid;
+    pathshm_build_options build = PATHSHM_BUILD_OPTIONS_INIT;
+    build.profiles = &profile;
+    build.profile_count = 1;
+    ASSERT_STATUS(pathshm_profile_parse("a:area1=2", &profile, NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_map_grid(1, 1, (uint8_t[]){1}, &grid, NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_build(test_cache_name(), grid, &build, &error), PATHSHM_BAD_ARGUMENT);
+    ASSERT_CONTAINS(error.message, "only a navigation mesh");
+    pathshm_map_destroy(grid);
+}
+
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, build_house, leave_house);
     tcase_add_test(tests, floors_are_told_apart);
@@ -302,5 +352,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, it_reads_back_and_survives_saving);
     tcase_add_test(tests, bad_calls_are_refused);
     tcase_add_test(tests, one_polygon_is_a_mesh);
+    tcase_add_test(tests, a_profile_multiplies_costs_by_area);
+    tcase_add_test(tests, bad_rules_for_areas_are_refused);
     tcase_add_test(tests, a_path_bends_where_the_cost_changes);
 }

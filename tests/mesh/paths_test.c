@@ -204,6 +204,8 @@ START_TEST(paths_are_legal_and_nearly_shortest) {
 END_TEST
 
 START_TEST(profiles_and_named_views_change_the_ground) {
+    static const char *const rules[][2] = {
+        {"3=7, 4=20", "dry:7=wall,20=1"}, {"3=7,*=2", "dry:2=1,*=wall"}, {"", "dry:area3=wall"}};
     rng random = rng_seeded(100 + (uint64_t)_i);
     tally sum = {0};
     make_floor(&random, 0);
@@ -212,8 +214,8 @@ START_TEST(profiles_and_named_views_change_the_ground) {
         plan.ground[i] = plan.rectangles.areas[i] != 3;
     }
     pathshm_map *map = map_of_quads(&plan.rectangles);
-    ASSERT_STATUS(pathshm_map_set_areas(map, "3=7, 4=20", NULL), PATHSHM_OK);
-    pathshm *cache = cache_of(map, "dry:7=wall,20=1");
+    ASSERT_STATUS(pathshm_map_set_areas(map, rules[_i][0], NULL), PATHSHM_OK);
+    pathshm *cache = cache_of(map, rules[_i][1]);
     pathshm_options options = PATHSHM_OPTIONS_INIT;
     options.profile = "dry";
     check_trips(cache, &random, &options, true, &sum);
@@ -295,7 +297,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, paths_are_legal_and_nearly_shortest, 0, 8);
-    tcase_add_loop_test(tests, profiles_and_named_views_change_the_ground, 0, 2);
+    tcase_add_loop_test(tests, profiles_and_named_views_change_the_ground, 0, 3);
     tcase_add_test(tests, a_repeatable_path_is_the_same_before_repair_and_after);
     tcase_add_loop_test(tests, rays_stop_where_the_floor_does, 0, 3);
 }

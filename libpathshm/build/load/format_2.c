@@ -162,6 +162,7 @@ static pathshm_status take_options(const reader *job) {
     FOR_EACH_RECORD(saved_profile, given, job, SAVED_PROFILES) {
         pathshm_profile *profile = &job->out->profiles[options->profile_count++];
         profile->unit_size = given->unit_size;
+        profile->flags = given->flags;
         memcpy(profile->name, given->name, sizeof given->name);
         memcpy(profile->costs, given->costs, sizeof given->costs);
     }

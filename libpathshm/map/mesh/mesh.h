@@ -113,6 +113,10 @@ static inline const mesh_face *face_at(const navmesh *mesh, uint32_t face) {
     return (const mesh_face *)mesh_items(mesh, MESH_FACES) + face;
 }
 
+static inline uint8_t face_area(const navmesh *mesh, uint32_t face) {
+    return ((const uint8_t *)mesh_items(mesh, MESH_AREAS))[face];
+}
+
 static inline bool face_is_link(const navmesh *mesh, uint32_t face) {
     return face >= mesh->polygons;
 }

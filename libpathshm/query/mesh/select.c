@@ -156,7 +156,7 @@ pathshm_status pathshm_mesh_get_polygon(pathshm *cache, pathshm_node node,
     TRY(enter_mesh(cache, polygon != NULL));
     TRY(graph_check_node(&cache->shared->map, node, &cache->error));
     const navmesh *mesh = cache->shared->map.mesh;
-    *polygon = (pathshm_polygon){.area = ((const uint8_t *)mesh_items(mesh, MESH_AREAS))[node]};
+    *polygon = (pathshm_polygon){.area = face_area(mesh, node)};
     if (face_is_link(mesh, node)) {
         polygon->flags = PATHSHM_POLYGON_LINK | link_at(mesh, node)->flags;
         polygon->user_id = link_at(mesh, node)->user_id;
