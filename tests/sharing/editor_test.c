@@ -1,5 +1,6 @@
 /* An editor, stopped or killed before each of its writes in turn, many times on one segment. */
 #include "cache/handle.h"
+#include "support/rounds.h"
 #include "support/scene.h"
 #include "support/victim.h"
 
@@ -95,7 +96,7 @@ START_TEST(destroy_leaves_readers_no_half_batch) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_batch_is_whole_or_absent_wherever_its_editor_ends, 0, SCENE_KINDS);
-    tcase_add_loop_test(tests, the_editor_that_finishes_a_batch_may_die_too, 0, SCENE_KINDS / 2);
-    tcase_add_test(tests, destroy_leaves_readers_no_half_batch);
+    add_rounds(tests, a_batch_is_whole_or_absent_wherever_its_editor_ends, SCENE_KINDS);
+    add_rounds(tests, the_editor_that_finishes_a_batch_may_die_too, SCENE_KINDS / 2);
+    add_rounds(tests, destroy_leaves_readers_no_half_batch, 1);
 }

@@ -1,5 +1,6 @@
 /* A server that attaches, and then forks. */
 #include "support/child.h"
+#include "support/rounds.h"
 #include "support/scene.h"
 
 #include <signal.h>
@@ -99,7 +100,7 @@ START_TEST(a_standby_takes_over_from_a_dead_parent_whose_child_lives) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, editors_that_share_a_handle_by_fork_exclude_each_other);
-    tcase_add_test(tests, the_role_stays_with_the_parent);
-    tcase_add_test(tests, a_standby_takes_over_from_a_dead_parent_whose_child_lives);
+    add_rounds(tests, editors_that_share_a_handle_by_fork_exclude_each_other, 1);
+    add_rounds(tests, the_role_stays_with_the_parent, 1);
+    add_rounds(tests, a_standby_takes_over_from_a_dead_parent_whose_child_lives, 1);
 }

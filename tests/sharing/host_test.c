@@ -1,6 +1,7 @@
 /* What real servers do round the library: close their streams, fork, and give up their rights. */
 #include "base/status.h"
 #include "cache/handle.h"
+#include "support/rounds.h"
 #include "support/scene.h"
 #include "support/victim.h"
 
@@ -161,10 +162,10 @@ START_TEST(a_waiting_editor_that_stops_holds_nobody_up) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, no_file_ever_has_a_closed_streams_number);
-    tcase_add_test(tests, a_host_may_close_every_descriptor_after_attaching);
-    tcase_add_test(tests, a_child_that_was_forked_during_an_edit_does_not_keep_the_lock);
-    tcase_add_loop_test(tests, handles_work_after_their_process_gives_up_its_rights, 0, 2);
-    tcase_add_test(tests, clones_share_one_mapping_after_a_replacement_too);
-    tcase_add_test(tests, a_waiting_editor_that_stops_holds_nobody_up);
+    add_rounds(tests, no_file_ever_has_a_closed_streams_number, 1);
+    add_rounds(tests, a_host_may_close_every_descriptor_after_attaching, 1);
+    add_rounds(tests, a_child_that_was_forked_during_an_edit_does_not_keep_the_lock, 1);
+    add_rounds(tests, handles_work_after_their_process_gives_up_its_rights, 2);
+    add_rounds(tests, clones_share_one_mapping_after_a_replacement_too, 1);
+    add_rounds(tests, a_waiting_editor_that_stops_holds_nobody_up, 1);
 }

@@ -1,6 +1,7 @@
 /* Edits and repair that land between any two reads of a query, a check or a pass. */
 #include "cache/handle.h"
 #include "segment/stamps.h"
+#include "support/rounds.h"
 #include "support/scene.h"
 #include "support/victim.h"
 
@@ -192,9 +193,9 @@ START_TEST(block_unblock_and_a_lap_leave_nothing_stale) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_query_keeps_its_bounds_wherever_an_edit_lands, 0, SCENE_KINDS);
-    tcase_add_loop_test(tests, a_query_is_exact_wherever_its_matrices_are_torn, 0, 2 * SCENE_KINDS);
-    tcase_add_loop_test(tests, check_sees_no_damage_wherever_an_edit_lands, 0, SCENE_KINDS);
-    tcase_add_loop_test(tests, a_pass_loses_no_edit_wherever_it_lands, 0, 12);
-    tcase_add_loop_test(tests, block_unblock_and_a_lap_leave_nothing_stale, 0, SCENE_KINDS);
+    add_rounds(tests, a_query_keeps_its_bounds_wherever_an_edit_lands, SCENE_KINDS);
+    add_rounds(tests, a_query_is_exact_wherever_its_matrices_are_torn, 2 * SCENE_KINDS);
+    add_rounds(tests, check_sees_no_damage_wherever_an_edit_lands, SCENE_KINDS);
+    add_rounds(tests, a_pass_loses_no_edit_wherever_it_lands, 12);
+    add_rounds(tests, block_unblock_and_a_lap_leave_nothing_stale, SCENE_KINDS);
 }

@@ -1,5 +1,6 @@
 /* Edits and repair that land anywhere in a query that has views, a profile and units to avoid. */
 #include "query/stage.h"
+#include "support/rounds.h"
 #include "support/span.h"
 #include "support/victim.h"
 
@@ -93,7 +94,6 @@ START_TEST(a_views_cost_outlasts_a_shared_rise_in_mid_query) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_private_query_keeps_its_bounds_wherever_an_edit_lands, 0,
-                        STAGE_KINDS);
-    tcase_add_test(tests, a_views_cost_outlasts_a_shared_rise_in_mid_query);
+    add_rounds(tests, a_private_query_keeps_its_bounds_wherever_an_edit_lands, STAGE_KINDS);
+    add_rounds(tests, a_views_cost_outlasts_a_shared_rise_in_mid_query, 1);
 }

@@ -1,6 +1,7 @@
 /* The repairer, stopped or killed before each of its writes in turn, many times on one segment. */
 #include "cache/handle.h"
 #include "segment/stamps.h"
+#include "support/rounds.h"
 #include "support/scene.h"
 #include "support/victim.h"
 
@@ -127,9 +128,9 @@ START_TEST(tied_routes_with_the_leaf_republished_and_the_root_not) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_repairer_may_die_at_any_write_of_a_search, 0, SCENE_KINDS);
+    add_rounds(tests, a_repairer_may_die_at_any_write_of_a_search, SCENE_KINDS);
     tcase_add_loop_test(tests, a_repairer_may_die_at_any_write_of_its_first_pass, 3, SCENE_KINDS);
-    tcase_add_loop_test(tests, an_edit_may_land_at_any_write_of_a_pass, 0, 2);
-    tcase_add_loop_test(tests, two_repairers_die_in_mid_write, 0, SCENE_KINDS);
-    tcase_add_loop_test(tests, tied_routes_with_the_leaf_republished_and_the_root_not, 0, 14);
+    add_rounds(tests, an_edit_may_land_at_any_write_of_a_pass, 2);
+    add_rounds(tests, two_repairers_die_in_mid_write, SCENE_KINDS);
+    add_rounds(tests, tied_routes_with_the_leaf_republished_and_the_root_not, 14);
 }

@@ -1,6 +1,7 @@
 /* A replacing builder and `destroy`, stopped or killed before each of their writes in turn, and
  * landing at each step of other calls. The scene's cache is BEFORE, and its replacement AFTER. */
 #include "cache/handle.h"
+#include "support/rounds.h"
 #include "support/scene.h"
 #include "support/victim.h"
 
@@ -128,6 +129,6 @@ START_TEST(a_replacement_may_land_at_any_step_of_a_call) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_name_moves_whole_or_not_at_all, 0, 2);
-    tcase_add_loop_test(tests, a_replacement_may_land_at_any_step_of_a_call, 0, 3);
+    add_rounds(tests, a_name_moves_whole_or_not_at_all, 2);
+    add_rounds(tests, a_replacement_may_land_at_any_step_of_a_call, 3);
 }

@@ -1,4 +1,5 @@
 /* A building lands on a unit in the middle of its query, which was told to step off such things. */
+#include "support/rounds.h"
 #include "support/victim.h"
 #include "support/world.h"
 
@@ -106,6 +107,6 @@ START_TEST(the_start_counts_as_open_wherever_its_block_lands) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_start_counts_as_open_wherever_its_block_lands, 0,
-                        2 * sizeof QUERIES / sizeof *QUERIES);
+    add_rounds(tests, the_start_counts_as_open_wherever_its_block_lands,
+               2 * sizeof QUERIES / sizeof *QUERIES);
 }

@@ -3,6 +3,7 @@
  * If it worked from what it saw live, the next pass would take the nodes back to older states. A
  * child's matrix would then be lower than its parent's allows, though only rises were ever made,
  * and a search that is guided by both would settle nodes too early. */
+#include "support/rounds.h"
 #include "support/victim.h"
 
 #include <stdlib.h>
@@ -118,5 +119,5 @@ START_TEST(a_guided_search_is_exact_between_two_passes_that_editors_overtook) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_guided_search_is_exact_between_two_passes_that_editors_overtook, 0, 8);
+    add_rounds(tests, a_guided_search_is_exact_between_two_passes_that_editors_overtook, 8);
 }

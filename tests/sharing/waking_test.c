@@ -1,4 +1,5 @@
 /* Nobody sleeps on because the process that should have woken it died. */
+#include "support/rounds.h"
 #include "support/scene.h"
 #include "support/victim.h"
 
@@ -47,7 +48,7 @@ START_TEST(a_sync_that_was_stopped_does_not_blame_the_repairer) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, sync_wakes_a_repairer_that_a_dead_editor_left_asleep);
-    tcase_add_test(tests, a_sleeping_repairer_follows_a_replacer_that_dies);
-    tcase_add_test(tests, a_sync_that_was_stopped_does_not_blame_the_repairer);
+    add_rounds(tests, sync_wakes_a_repairer_that_a_dead_editor_left_asleep, 1);
+    add_rounds(tests, a_sleeping_repairer_follows_a_replacer_that_dies, 1);
+    add_rounds(tests, a_sync_that_was_stopped_does_not_blame_the_repairer, 1);
 }

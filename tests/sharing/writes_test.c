@@ -1,6 +1,7 @@
 /* The other tests stop a process only at crash points. This one shows that they miss no write: from
  * one point to the next, at most one word of the segment changes. */
 #include "cache/handle.h"
+#include "support/rounds.h"
 #include "support/scene.h"
 #include "support/victim.h"
 
@@ -58,5 +59,5 @@ START_TEST(each_shared_write_has_a_crash_point) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_shared_write_has_a_crash_point, 0, SCENE_KINDS);
+    add_rounds(tests, each_shared_write_has_a_crash_point, SCENE_KINDS);
 }
