@@ -9,7 +9,7 @@
 # These programs get a copy of the library that can be stopped before each shared write, and at each
 # function call. The kernels and the builder stay as they are.
 STEPPED_TESTS := $(addprefix $(BUILD)/tests/sharing/, \
-	editor repairer replacer overlap start waking writes versions host $(patsubst tests/sharing/%_test.c,%,$(wildcard tests/sharing/layers*_test.c)))
+	editor repairer replacer overlap start waking writes versions host private layers reuse)
 STEPPED_SOURCES := $(call all_sources,$(addprefix libpathshm/,map segment cache query repair check saved build/publish.c))
 STEPPED_OBJECTS := $(patsubst %.c,$(BUILD)/obj/stepped/%.o,$(STEPPED_SOURCES))
 STEPPED_FLAGS := -DPATHSHM_CRASH_POINTS -DPATHSHM_ASSERTIONS -finstrument-functions

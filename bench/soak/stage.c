@@ -16,18 +16,18 @@ static const scale tiny = {20, 16, 12, 32, 16, 512, 40000, 300},
                    large = {112, 104, 0, 256, 3, 4096, 600000, 2000};
 
 const scenario scenarios[] = {
-    {"plain", &tiny, 20, 8, 0, 0, 0},
+    {"plain", &tiny, 18, 8, 0, 0, 0},
     {"costs", &tiny, 14, 8, 0, 0, COSTS | FENCES},
-    {"one-way", &tiny, 14, 8, 0, 0, COSTS | FENCES | LINKS | ONE_WAY},
-    {"four", &tiny, 12, 4, 0, 0, FENCES},
-    {"links", &tiny, 12, 8, PATHSHM_CORNERS_CUT, 0, LINKS},
-    {"hexagons", &tiny, 12, 6, 0, PATHSHM_HEX_ODD_R, COSTS | FENCES},
-    {"graph", &tiny, 10, 0, 0, 0, COSTS | LINKS | ONE_WAY},
-    {"mesh", &tiny, 2, 4, 0, 0, MESH},
-    {"mesh-costs", &tiny, 2, 4, 0, 0, MESH | COSTS},
-    {"large", &large, 3, 8, 0, 0, 0},
-    {"large-costs", &large, 2, 8, 0, 0, COSTS | FENCES | LINKS | ONE_WAY},
-    {"large-four", &large, 1, 4, 0, 0, LINKS},
+    {"one-way", &tiny, 13, 8, 0, 0, COSTS | FENCES | LINKS | ONE_WAY},
+    {"four", &tiny, 10, 4, 0, 0, FENCES},
+    {"links", &tiny, 10, 8, PATHSHM_CORNERS_CUT, 0, LINKS},
+    {"hexagons", &tiny, 10, 6, 0, PATHSHM_HEX_ODD_R, COSTS | FENCES},
+    {"graph", &tiny, 8, 0, 0, 0, COSTS | LINKS | ONE_WAY},
+    {"mesh", &tiny, 1, 4, 0, 0, MESH},
+    {"mesh-costs", &tiny, 1, 4, 0, 0, MESH | COSTS},
+    {"large", &large, 8, 8, 0, 0, 0},
+    {"large-costs", &large, 4, 8, 0, 0, COSTS | FENCES | LINKS | ONE_WAY},
+    {"large-four", &large, 3, 4, 0, 0, LINKS},
 };
 
 const unsigned scenario_count = sizeof scenarios / sizeof *scenarios;

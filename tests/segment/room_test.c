@@ -86,7 +86,13 @@ START_TEST(a_cache_goes_on_when_shared_memory_fills_up) {
         if (round)
             pathshm_repair_resign(cache);
     }
+    pathshm_stats before = stats_of(cache);
+    pathshm_batch fence = PATHSHM_BATCH_INIT;
+    fence.arc_edits = &(pathshm_arc_edit){PATHSHM_ARC_CLOSE, 0, 0, 1, 0, 0};
+    fence.arc_edit_count = 1;
+    ASSERT_STATUS(pathshm_apply_batch(cache, &fence, NULL), PATHSHM_NO_SPACE);
     ASSERT_STATUS(pathshm_named_view_create(cache, "red"), PATHSHM_NO_SPACE);
+    ck_assert_uint_eq(stats_of(cache).version, before.version);
     ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
     ck_assert_int_eq(unlink("/dev/shm/filler"), 0);
     repair_and_check(cache);

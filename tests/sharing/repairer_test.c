@@ -57,7 +57,7 @@ START_TEST(a_repairer_may_die_at_any_write_of_a_search) {
 
 /* A repairer's first pass fills every stale matrix. */
 START_TEST(a_repairer_may_die_at_any_write_of_its_first_pass) {
-    scene *play = scene_create(_i, 0);
+    scene *play = scene_create(SCENE_KINDS / 2 + _i, 0);
     cut_each_write(play, scene_edit);
     scene_destroy(play);
 }
@@ -129,7 +129,7 @@ START_TEST(tied_routes_with_the_leaf_republished_and_the_root_not) {
 
 void add_tests(TCase *tests) {
     add_rounds(tests, a_repairer_may_die_at_any_write_of_a_search, SCENE_KINDS);
-    tcase_add_loop_test(tests, a_repairer_may_die_at_any_write_of_its_first_pass, 3, SCENE_KINDS);
+    add_rounds(tests, a_repairer_may_die_at_any_write_of_its_first_pass, SCENE_KINDS / 2);
     add_rounds(tests, an_edit_may_land_at_any_write_of_a_pass, 2);
     add_rounds(tests, two_repairers_die_in_mid_write, SCENE_KINDS);
     add_rounds(tests, tied_routes_with_the_leaf_republished_and_the_root_not, 14);

@@ -60,7 +60,9 @@ bool victim_step(pid_t victim) {
 
 void victim_finish(pid_t victim) {
     ck_assert_int_eq(kill(victim, LET_GO), 0);
-    ck_assert(!victim_step(victim));
+    /* Another thread may get the signal, and be slow to act on it. */
+    while (victim_step(victim))
+        continue;
 }
 
 /* ---- Function calls */
@@ -96,5 +98,6 @@ unsigned interrupt(job *work, unsigned call, job *intrude, void *context) {
     pathshm_status status = work(context);
     trap.counting = false;
     ASSERT_STATUS(status, PATHSHM_OK);
+    ck_assert_msg(trap.calls, "the program is not among the STEPPED_TESTS of mk/sharing.mk");
     return trap.calls;
 }

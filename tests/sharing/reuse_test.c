@@ -1,0 +1,258 @@
+/* Room that is taken, shared, given back and used again, by a repairer that stops or dies at its
+ * writes, under a reader that still holds the old place, and when there is none left. */
+#include "base/checksum.h"
+#include "cache/handle.h"
+#include "repair/repairer.h"
+#include "segment/layer.h"
+#include "support/board.h"
+#include "support/rounds.h"
+#include "support/victim.h"
+
+#include <limits.h>
+
+enum {
+    MOST_REGIONS = 64
+};
+
+/* ---- Repairers */
+
+/* What a reader would find under one seqlock. */
+typedef struct sighting {
+    uint64_t writes, digest;
+} sighting;
+
+typedef struct sightings {
+    sighting matrices[PROFILES + 1][MOST_REGIONS], views[VIEWS * (PROFILES + 1)];
+} sightings;
+
+static uint64_t matrix_digest(const layer *seen, uint32_t id) {
+    matrix_ref ref = store_ref(&seen->tree.store, id);
+    packed_matrix matrix = stored_matrix(&seen->tree, id, ref);
+    return checksum(ref, matrix.words, matrix.bytes);
+}
+
+static void compare_sighting(sighting *last, sighting now) {
+    if (now.writes % 2 == 0 && last->digest && last->writes == now.writes &&
+        last->digest != now.digest)
+        ck_abort_msg("what a reader may hold was written, and its count did not move");
+    *last = now;
+}
+
+/* This is all that lets room be shared and reused under a reader, however long that is held up. */
+static void assert_counts_tell(const segment *shared, sightings *last) {
+    uint32_t regions = shared->tree.facts.regions;
+    ck_assert_uint_le(regions, MOST_REGIONS);
+    for (const layer *seen = shared->layers; seen < shared->layers + shared->layer_count; seen++)
+        for (uint32_t id = 0; id < regions; id++)
+            compare_sighting(&last->matrices[seen->profile_index][id],
+                             (sighting){seen->stamps[id].writes, matrix_digest(seen, id)});
+    for (uint32_t at = 0; at < view_slots(shared) * shared->layer_count; at++) {
+        uint32_t slot = at / shared->layer_count;
+        view_id view = {slot, view_in(shared, slot)->born};
+        layer seen;
+        if (!view.born || !take_view_layer(shared, view, at % shared->layer_count,
+                                           applied_version(shared), &seen))
+            continue;
+        uint64_t digest = checksum(0, (const void *)seen.ground, shared->map.facts.node_limit);
+        for (uint32_t id = 0; id < regions; id++)
+            digest += matrix_digest(&seen, id);
+        compare_sighting(&last->views[seen.identity / MAX_LAYERS - 1],
+                         (sighting){seen.writes, digest});
+    }
+}
+
+static pathshm_status take_role_then_edit(void *play) {
+    TRY(board_repair(play));
+    return board_edit(play);
+}
+
+/* The last two are a new repairer's first pass, over views that are in use. */
+START_TEST(a_repairer_may_stop_at_any_write) {
+    board *play = board_create(_i % (BOARD_KINDS));
+    bool edits = _i < BOARD_KINDS;
+    sightings last = {0};
+    pathshm_repair_resign(play->repairer);
+    pid_t victim = victim_start(edits ? take_role_then_edit : NULL, board_repair, play, 0);
+    play->now = edits ? board_next(play) : play->now;
+    do {
+        assert_counts_tell(play->reader->shared, &last);
+        board_probe(play, 1u << play->now, 1);
+    } while (victim_step(victim));
+    board_probe(play, 1u << play->now, 4 * LENSES);
+    board_assert_settles(play);
+    board_destroy(play);
+}
+
+/* Most of its writes are of one entry after another, so it dies at a sample. Sometimes the map has
+ * moved on when its successor comes. */
+START_TEST(a_repairer_may_die_in_a_pass) {
+    board *play = board_create(_i);
+    unsigned before = play->now, deaths = 0;
+    pathshm_repair_resign(play->repairer);
+    for (unsigned write = 0;; write += 1 + rng_below(&play->random, 40 + write / 8), deaths++) {
+        pid_t victim = victim_start(take_role_then_edit, board_repair, play, write);
+        if (!victim)
+            break;
+        end_child(victim);
+        ASSERT_STATUS(board_go_to(play, rng_below(&play->random, 2) ? board_next(play) : before),
+                      PATHSHM_OK);
+        board_probe(play, 1u << play->now, LENSES / 2);
+        board_assert_settles(play);
+        ASSERT_STATUS(board_go_to(play, before), PATHSHM_OK);
+        pathshm_repair_resign(play->repairer);
+    }
+    ck_assert_uint_gt(deaths, 10);
+    board_destroy(play);
+}
+
+START_TEST(a_pass_loses_no_edit_wherever_it_lands) {
+    board *play = board_create(_i);
+    unsigned calls = 1;
+    for (unsigned round = 0; round < 90; round++) {
+        ASSERT_STATUS(board_edit(play), PATHSHM_OK);
+        unsigned made = interrupt(board_repair, rng_below(&play->random, calls), board_edit, play);
+        calls = MAX(calls, made);
+        board_probe(play, 1u << play->now, LENSES / 2);
+        if (rng_below(&play->random, 4))
+            board_assert_settles(play);
+    }
+    board_destroy(play);
+}
+
+/* ---- Queries */
+
+/* The room that the first pass leaves is taken by the second. */
+static pathshm_status edit_and_repair_twice(void *play) {
+    TRY(board_edit_and_repair(play));
+    return board_edit_and_repair(play);
+}
+
+static pathshm_status replace_repairer(void *context) {
+    board *play = context;
+    pathshm_repair_resign(play->repairer);
+    return board_repair(play);
+}
+
+START_TEST(room_may_be_reused_inside_a_query) {
+    job *const intrusions[] = {board_repair, board_edit_and_repair, edit_and_repair_twice,
+                               replace_repairer};
+    board *play = board_create(_i);
+    for (unsigned round = 0; round < 300; round++) {
+        job *intrude = intrusions[rng_below(&play->random, COUNT_OF(intrusions))];
+        if (intrude == board_repair)
+            ASSERT_STATUS(board_edit(play), PATHSHM_OK);
+        board_draw(play, rng_below(&play->random, LENSES));
+        unsigned calls = interrupt(board_query, UINT_MAX, NULL, play);
+        board_interrupt_query(play, rng_below(&play->random, calls), intrude);
+    }
+    board_destroy(play);
+}
+
+/* ---- Room */
+
+static uint64_t room_in_use(const board *play) {
+    const heap_room *room = &play->repairer->repairer->state.room;
+    uint64_t bytes = room->top;
+    for (size_t i = 0; i < room->gaps.count; i++)
+        bytes -= room->gaps.items[i].end - room->gaps.items[i].begin;
+    return bytes;
+}
+
+static coding coding_of(const layer *seen, uint32_t id) {
+    return rows_coding(ref_form(store_ref(&seen->tree.store, id)));
+}
+
+/* In the first state the twin, which is the second layer, finds the map as the first does. */
+START_TEST(going_round_leaks_no_room_and_shares_as_before) {
+    board *play = board_create(_i);
+    const layer *plain = play->reader->shared->layers;
+    uint64_t bytes = room_in_use(play), top = play->repairer->repairer->state.room.top;
+    bool got_rows = false, got_wide = false;
+    for (unsigned step = 0; step < 12 * STATES; step++) {
+        coding before[MOST_REGIONS] = {0};
+        for (uint32_t id = 0; id < plain->tree.facts.regions; id++)
+            before[id] = coding_of(plain, id);
+        ASSERT_STATUS(board_edit(play), PATHSHM_OK);
+        board_assert_settles(play);
+        for (uint32_t id = 0; id < plain->tree.facts.regions; id++) {
+            got_rows |= before[id] == CODING_FORMULA && coding_of(plain, id) != CODING_FORMULA;
+            got_wide |= coding_bytes(before[id]) == 2 && coding_of(plain, id) == CODING_WIDE;
+        }
+    }
+    for (uint32_t id = 0; id < plain->tree.facts.regions; id++)
+        ck_assert_uint_eq(store_ref(&plain[1].tree.store, id), store_ref(&plain->tree.store, id));
+    ck_assert(got_rows && got_wide);
+    ck_assert_uint_eq(room_in_use(play), bytes);
+    ck_assert_uint_le(play->repairer->repairer->state.room.top, 4 * top);
+    board_destroy(play);
+}
+
+/* The repairer is told that the heap ends where its last matrix does, as if nothing were left. */
+START_TEST(repair_catches_up_once_there_is_room_again) {
+    board *play = board_create(_i);
+    for (unsigned view = 0; view < 2; view++)
+        ASSERT_STATUS(pathshm_named_view_destroy(play->editor, view ? "red" : "blue"), PATHSHM_OK);
+    ASSERT_STATUS(board_repair(play), PATHSHM_OK);
+    heap_room *room = &play->repairer->repairer->state.room;
+    uint64_t *heap_bytes = &play->repairer->shared->plan.bytes[SECTION_HEAP], mapped = *heap_bytes;
+    *heap_bytes = room->top + HEAP_SLACK;
+    room->gaps.count = 0;
+    for (unsigned step = 0; step < 2; step++) {
+        ASSERT_STATUS(board_edit_and_repair(play), PATHSHM_OK);
+        ck_assert_uint_gt(stats_of(play->reader).regions_without_room, 0);
+        ASSERT_STATUS(pathshm_check(play->reader, 0, NULL), PATHSHM_OK);
+        board_probe(play, 1u << play->now, 8 * LENSES);
+    }
+    *heap_bytes = mapped;
+    board_assert_settles(play);
+    board_destroy(play);
+}
+
+/* The victim's mapping is a copy, so its successor has all the room again. */
+static pathshm_status run_out_of_room_then_edit(void *context) {
+    board *play = context;
+    TRY(board_repair(play));
+    heap_room *room = &play->repairer->repairer->state.room;
+    play->repairer->shared->plan.bytes[SECTION_HEAP] = room->top + HEAP_SLACK;
+    room->gaps.count = 0;
+    return board_edit(play);
+}
+
+/* The views' matrices make way for the map's. */
+START_TEST(a_repairer_may_die_while_room_runs_out) {
+    board *play = board_create(_i);
+    const segment *shared = play->reader->shared;
+    sightings last = {0};
+    bool ran_out = false;
+    unsigned writes = 0;
+    pathshm_repair_resign(play->repairer);
+    pid_t victim = victim_start(run_out_of_room_then_edit, board_repair, play, 0);
+    play->now = board_next(play);
+    for (; victim_step(victim); writes++) {
+        ran_out |= shared->control->regions_without_room != 0;
+        assert_counts_tell(shared, &last);
+        board_probe(play, 1u << play->now, 1);
+    }
+    ck_assert(ran_out);
+    for (unsigned write = 0; write < writes; write += 1 + rng_below(&play->random, writes / 8)) {
+        board_assert_settles(play);
+        ASSERT_STATUS(board_go_to(play, 0), PATHSHM_OK);
+        pathshm_repair_resign(play->repairer);
+        victim = victim_start(run_out_of_room_then_edit, board_repair, play, write);
+        if (victim)
+            end_child(victim);
+        play->now = board_next(play);
+        board_probe(play, 1u << play->now, LENSES / 2);
+    }
+    board_destroy(play);
+}
+
+void add_tests(TCase *tests) {
+    add_rounds(tests, a_repairer_may_stop_at_any_write, BOARD_KINDS + 2);
+    add_rounds(tests, a_repairer_may_die_in_a_pass, BOARD_KINDS);
+    add_rounds(tests, a_pass_loses_no_edit_wherever_it_lands, 2);
+    add_rounds(tests, room_may_be_reused_inside_a_query, 2);
+    add_rounds(tests, going_round_leaks_no_room_and_shares_as_before, 2);
+    add_rounds(tests, repair_catches_up_once_there_is_room_again, 2);
+    add_rounds(tests, a_repairer_may_die_while_room_runs_out, 2);
+}
