@@ -148,6 +148,57 @@ START_TEST(an_editor_may_die_at_any_write) {
     board_destroy(play);
 }
 
+typedef struct rewiring {
+    pathshm *cache;
+    const pathshm_arc_edit *edits;
+} rewiring;
+
+static pathshm_status rewire(void *context) {
+    const rewiring *orders = context;
+    pathshm_batch batch = PATHSHM_BATCH_INIT;
+    batch.arc_edits = orders->edits;
+    batch.arc_edit_count = 2;
+    return pathshm_apply_batch(orders->cache, &batch, NULL);
+}
+
+/* No edit of a node stamps the same regions here. The batches shut a gap and make a link light, and
+ * undo that. */
+START_TEST(an_editor_of_arcs_alone_may_die_at_any_write) {
+    static const pathshm_arc_edit batches[2][2] = {
+        {{PATHSHM_ARC_OPEN, 0, 3, 4, 0, 0}, {PATHSHM_ARC_RESTORE, 0, 16, 23, 0, 0}},
+        {{PATHSHM_ARC_CLOSE, 0, 3, 4, 0, 0}, {PATHSHM_ARC_WEIGH, 0, 16, 23, 0, 1}}};
+    rng random = rng_seeded(0);
+    world models[2] = {world_drawn("......../.2.#..2./...#....", 8, NULL, NULL)};
+    world_add_arc(models, 16, 23, 30);
+    world_add_arc(models, 23, 16, 30);
+    models[1] = world_copy(models);
+    world_apply_arcs(&models[1], batches[1], 2);
+    span maps[3] = {span_of(&models[0]), span_of(&models[1]), span_of(&models[0])};
+    span_add(&maps[2], &models[1]);
+    pathshm *cache = world_cache(models, 4);
+    rewiring there = {cache, batches[_i]}, back = {cache, batches[!_i]};
+    pid_t victim;
+    unsigned write = 0;
+    do {
+        ASSERT_STATUS(rewire(&back), PATHSHM_OK);
+        repair_and_check(cache);
+        uint64_t hash = stats_of(cache).state_hash;
+        if ((victim = victim_start(NULL, rewire, &there, write++)))
+            end_child(victim);
+        ASSERT_NO_FAULT(span_probe(&maps[2], cache, &random, 32));
+        ASSERT_STATUS(pathshm_apply(cache, NULL, 0, NULL), PATHSHM_OK);
+        bool whole = stats_of(cache).state_hash != hash;
+        ck_assert(whole || victim);
+        ASSERT_NO_FAULT(span_probe(&maps[whole ? _i : !_i], cache, &random, 32));
+        repair_and_check(cache);
+    } while (victim);
+    pathshm_detach(cache);
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        span_free(&maps[i]);
+    world_free(&models[0]);
+    world_free(&models[1]);
+}
+
 /* ---- Replacement */
 
 static void assert_state_is_kept(board *play) {
@@ -232,6 +283,7 @@ void add_tests(TCase *tests) {
     add_rounds(tests, the_feed_gives_whole_batches_wherever_edits_land, 1);
     add_rounds(tests, an_editor_may_stop_at_any_write, STATES);
     add_rounds(tests, an_editor_may_die_at_any_write, STATES);
+    add_rounds(tests, an_editor_of_arcs_alone_may_die_at_any_write, 2);
     add_rounds(tests, kept_edits_outlast_a_replacer_that_stops_or_dies, 2);
     add_rounds(tests, a_dead_editors_batch_is_kept_whole_or_not_at_all, 1);
     add_rounds(tests, an_edit_may_land_at_any_call_of_a_query, 2);

@@ -71,6 +71,9 @@ START_TEST(a_repairer_may_stop_at_any_write) {
     board *play = board_create(_i % (BOARD_KINDS));
     bool edits = _i < BOARD_KINDS;
     sightings last = {0};
+    /* Otherwise the successor would put each matrix just where it is. */
+    for (unsigned step = 0; !edits && step < STATES + 1; step++)
+        ASSERT_STATUS(board_edit_and_repair(play), PATHSHM_OK);
     pathshm_repair_resign(play->repairer);
     pid_t victim = victim_start(edits ? take_role_then_edit : NULL, board_repair, play, 0);
     play->now = edits ? board_next(play) : play->now;
