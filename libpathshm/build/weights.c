@@ -6,7 +6,8 @@
 
 enum {
     SAMPLES = 1024,
-    OUTLIER_FACTOR = 100, /* times the weight that nine arcs in ten stay under */
+    OUTLIER_FACTOR = 100,      /* times the weight that nine arcs in ten stay under */
+    LAST_RESORT_FACTOR = 1000, /* times the median weight */
     SPARE_DECIMALS = 2
 };
 
@@ -24,37 +25,56 @@ static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double outlier_weight(const double *weights, uint32_t count) {
+typedef struct forest {
+    const graph *map;
+    const double *weights;
+    double last_resort; /* a heavier arc is taken only where nothing else leads on */
+    double outlier;     /* and none counts for more than this */
+    uint32_t *queue, tail;
+    float *depth; /* negative until a node is reached */
+} forest;
+
+static void sample_weights(forest *walk) {
     double sample[SAMPLES];
+    uint32_t count = walk->map->facts.arc_count;
     size_t taken = 0, wanted = MIN(count, SAMPLES);
     for (uint64_t i = 0; i < wanted; i++) {
-        sample[taken] = weights[i * count / wanted];
+        sample[taken] = walk->weights[i * count / wanted];
         taken += sample[taken] > 0;
     }
     qsort(sample, taken, sizeof *sample, compare_doubles);
-    return taken ? OUTLIER_FACTOR * sample[(taken - 1) * 9 / 10] : INFINITY;
+    walk->last_resort = taken ? LAST_RESORT_FACTOR * sample[(taken - 1) / 2] : INFINITY;
+    walk->outlier = taken ? OUTLIER_FACTOR * sample[(taken - 1) * 9 / 10] : INFINITY;
 }
 
-/* The depth of a breadth-first forest, whichever way its arcs point. Outliers count for little,
+static void branch(forest *walk, pathshm_node at, double heaviest) {
+    for (direction way = FORWARD; way <= BACKWARD; way++) {
+        for (arc_span span = graph_arcs(walk->map, at, way); span.next != span.end; span.next++) {
+            double weight = walk->weights[span.next->id];
+            if (walk->depth[span.next->node] < 0 && weight <= heaviest)
+                walk->depth[walk->queue[walk->tail++] = span.next->node] =
+                    walk->depth[at] + (float)fmin(weight, walk->outlier);
+        }
+    }
+}
+
+/* The depth of a breadth-first forest, whichever way its arcs point. Huge weights count for little,
  * since paths avoid them or can't be helped. */
-static float forest_depth(const graph *map, const double *weights, uint32_t *queue, float *depth) {
-    uint32_t nodes = map->facts.node_limit;
+static float forest_depth(forest walk) {
+    uint32_t nodes = walk.map->facts.node_limit;
     float deepest = 0;
-    double outlier = outlier_weight(weights, map->facts.arc_count);
+    sample_weights(&walk);
     for (uint32_t node = 0; node < nodes; node++)
-        depth[node] = -1;
-    for (uint32_t root = 0, head = 0, tail = 0; root < nodes; root++) {
-        if (depth[root] >= 0)
+        walk.depth[node] = -1;
+    for (uint32_t root = 0, head = 0, finished = 0; root < nodes; root++) {
+        if (walk.depth[root] >= 0)
             continue;
-        depth[queue[tail++] = root] = 0;
-        for (; head < tail; head++) {
-            pathshm_node at = queue[head];
-            deepest = fmaxf(deepest, depth[at]);
-            for (direction way = FORWARD; way <= BACKWARD; way++)
-                for (arc_span span = graph_arcs(map, at, way); span.next != span.end; span.next++)
-                    if (depth[span.next->node] < 0)
-                        depth[queue[tail++] = span.next->node] =
-                            depth[at] + (float)fmin(weights[span.next->id], outlier);
+        walk.depth[walk.queue[walk.tail++] = root] = 0;
+        for (; finished < walk.tail; finished++) {
+            while (head < walk.tail)
+                branch(&walk, walk.queue[head++], walk.last_resort);
+            branch(&walk, walk.queue[finished], INFINITY);
+            deepest = fmaxf(deepest, walk.depth[walk.queue[finished]]);
         }
     }
     return deepest;
@@ -64,7 +84,8 @@ static float forest_depth(const graph *map, const double *weights, uint32_t *que
 static double long_path_weight(const graph *map, const double *weights) {
     uint32_t *queue = calloc(map->facts.node_limit, sizeof *queue);
     float *depth = calloc(map->facts.node_limit, sizeof *depth);
-    double weight = queue && depth ? 2 * (double)forest_depth(map, weights, queue, depth) : -1;
+    forest walk = {.map = map, .weights = weights, .queue = queue, .depth = depth};
+    double weight = queue && depth ? 2 * (double)forest_depth(walk) : -1;
     free(queue);
     free(depth);
     return weight;

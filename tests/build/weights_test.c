@@ -49,6 +49,22 @@ START_TEST(one_odd_weight_keeps_long_paths_in_the_matrices) {
     world_free(&model);
 }
 
+/* Some maps shut many of their arcs by a huge weight. */
+START_TEST(many_huge_weights_that_paths_avoid_cost_no_decimals) {
+    world model = world_graph(SPUR + 1);
+    for (pathshm_node node = 0; node < ROAD; node++) {
+        join(&model, node, node + 1, 100.01);
+        if (node % 3 == 0)
+            join(&model, node, node + 3, 999999);
+    }
+    pathshm *cache = world_cache(&model, 0);
+    pathshm_result road = ask(cache, 0, ROAD);
+    ck_assert_double_eq_tol(road.cost, ROAD * 100.01, 1e-6);
+    ck_assert_str_eq(pathshm_source_name(road.source), "matrix");
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 START_TEST(whole_weights_leave_decimals_for_edits) {
     world model = world_graph(2);
     join(&model, 0, 1, 3);
@@ -62,5 +78,6 @@ START_TEST(whole_weights_leave_decimals_for_edits) {
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_huge_weight_leaves_the_small_ones_exact, 0, 2);
     tcase_add_loop_test(tests, one_odd_weight_keeps_long_paths_in_the_matrices, 0, 5);
+    tcase_add_test(tests, many_huge_weights_that_paths_avoid_cost_no_decimals);
     tcase_add_test(tests, whole_weights_leave_decimals_for_edits);
 }
