@@ -40,8 +40,8 @@ typedef struct command {
 extern const command build_command, query_command, nearest_command, distances_command,
     flood_command, random_command, would_cut_command, sight_command, check_path_command,
     block_command, unblock_command, cost_command, cover_command, uncover_command, arc_command,
-    view_command, watch_command, node_command, blocks_command, render_command, stat_command,
-    sync_command, check_command, save_command, list_command, destroy_command;
+    edit_command, view_command, watch_command, node_command, blocks_command, render_command,
+    stat_command, sync_command, check_command, save_command, list_command, destroy_command;
 
 extern const option_spec json_option[];
 

@@ -1,37 +1,10 @@
 /* pathshm block, unblock, cost, cover, uncover and arc; and sync, which waits for their repair. */
+#include "batch.h"
 #include "mesh.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define SYNC_SECONDS 60
-
-/* Turns the operands into edits of the session's present map, and notes any problem there. */
-typedef void batch_filler(session *tool, pathshm_batch *batch, void *edits);
-
-/* Nodes mean other places on another map, so the batch names the one that they were read for. If
- * that has gone, nothing is applied, and the operands are read again. */
-static int apply_operands(const call *line, batch_filler *fill, void *edits) {
-    session tool;
-    session_open(&tool, line, PATHSHM_WRITE);
-    if (option_given(line, "patience"))
-        pathshm_set_patience(tool.cache, option_amount(line, "patience", 0));
-    uint64_t version = 0;
-    do {
-        pathshm_batch batch = PATHSHM_BATCH_INIT;
-        batch.generation = tool.info.generation;
-        batch.named_view = option_text(line, "view");
-        batch.version = option_whole(line, "if-version", 0, INT64_MAX, PATHSHM_LATEST);
-        fill(&tool, &batch, edits);
-        if (!session_failed(&tool))
-            session_accept(&tool, pathshm_apply_batch(tool.cache, &batch, &version));
-    } while (session_failed(&tool) && session_moved(&tool));
-    session_require(&tool, PATHSHM_OK);
-    printf(tool.json ? "{\"version\":%" PRIu64 "}\n" : "version %" PRIu64 "\n", version);
-    session_close(&tool);
-    return EXIT_DONE;
-}
 
 static void fill_with_areas(session *tool, pathshm_batch *batch, void *edits) {
     area_list *areas = edits;
@@ -49,14 +22,6 @@ static int run_edit(const call *line, uint16_t action) {
     free(areas.items);
     return status;
 }
-
-static const option_spec batch_options[] = {
-    {"patience", "SECONDS", "how long to wait for another editor (2)"},
-    {"if-version", "VERSION", "fail if another batch has come since this one"},
-    {0}};
-
-static const option_spec view_option[] = {
-    {"view", "VIEW", "edit this named view, not the shared map"}, {0}};
 
 #define EDIT_COMMAND(verb, action, value_operand, what)                     \
     static int run_##verb(const call *line) {                               \
@@ -88,14 +53,9 @@ static void fill_with_arc(session *tool, pathshm_batch *batch, void *edits) {
 }
 
 static int run_arc(const call *line) {
-    const char *state = line->operands[3];
-    pathshm_arc_edit arc = {.action = !strcmp(state, "closed")  ? PATHSHM_ARC_CLOSE
-                                      : !strcmp(state, "built") ? PATHSHM_ARC_RESTORE
-                                      : !strcmp(state, "open")  ? PATHSHM_ARC_OPEN
-                                                                : PATHSHM_ARC_WEIGH,
-                            .flags = option_given(line, "one-way") ? PATHSHM_ONE_WAY : 0};
-    if (arc.action == PATHSHM_ARC_WEIGH && !parse_amount(state, &arc.weight))
-        fail("an arc is closed, built, open or a weight of 0 or more, not \"%s\"", state);
+    pathshm_arc_edit arc = {.flags = option_given(line, "one-way") ? PATHSHM_ONE_WAY : 0};
+    if (!parse_arc_state(line->operands[3], &arc))
+        fail(BAD_ARC_STATE, line->operands[3]);
     return apply_operands(line, fill_with_arc, &arc);
 }
 

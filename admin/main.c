@@ -7,14 +7,35 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {
-    &build_command,  &list_command,    &save_command,       &destroy_command,
-    &query_command,  &nearest_command, &distances_command,  &flood_command,
-    &random_command, &sight_command,   &check_path_command, &would_cut_command,
-    &locate_command, &block_command,   &unblock_command,    &cost_command,
-    &cover_command,  &uncover_command, &arc_command,        &view_command,
-    &sync_command,   &node_command,    &blocks_command,     &watch_command,
-    &render_command, &stat_command,    &check_command,      NULL};
+static const command *const commands[] = {&build_command,
+                                          &list_command,
+                                          &save_command,
+                                          &destroy_command,
+                                          &query_command,
+                                          &nearest_command,
+                                          &distances_command,
+                                          &flood_command,
+                                          &random_command,
+                                          &sight_command,
+                                          &check_path_command,
+                                          &would_cut_command,
+                                          &locate_command,
+                                          &block_command,
+                                          &unblock_command,
+                                          &cost_command,
+                                          &cover_command,
+                                          &uncover_command,
+                                          &arc_command,
+                                          &edit_command,
+                                          &view_command,
+                                          &sync_command,
+                                          &node_command,
+                                          &blocks_command,
+                                          &watch_command,
+                                          &render_command,
+                                          &stat_command,
+                                          &check_command,
+                                          NULL};
 
 static void print_help(void) {
     printf("Usage: pathshm COMMAND [NAME] ...\n\n"

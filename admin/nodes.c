@@ -64,7 +64,7 @@ word_reader read_words(const session *tool, char *line) {
     return (word_reader){.rest = line, .tabbed = has_names(tool) && strchr(line, '\t')};
 }
 
-static void add_line(session *tool, area_list *areas, char *line) {
+static void add_line(session *tool, char *line, void *areas) {
     pathshm_node node;
     if (has_names(tool) && pathshm_node_parse(tool->cache, line, &node) == PATHSHM_OK) {
         add_area(tool, areas, line); /* A name alone on its line needs no quotes. */
@@ -98,11 +98,11 @@ char *copy_of_input(session *tool) {
     return memcpy(allocate(bytes, 1), tool->input, bytes);
 }
 
-static void add_input(session *tool, area_list *areas) {
+void visit_input_lines(session *tool, line_visitor *visit, void *context) {
     size_t number = 0;
     char *copy = copy_of_input(tool), *rest = copy;
     for (; rest && !session_failed(tool); number++)
-        add_line(tool, areas, trim_line(strsep(&rest, "\n")));
+        visit(tool, trim_line(strsep(&rest, "\n")), context);
     free(copy);
     if (session_failed(tool)) {
         char cause[sizeof tool->problem];
@@ -116,7 +116,7 @@ void add_operands(session *tool, area_list *areas, size_t first) {
     for (size_t i = first; i < tool->line->operand_count && !session_failed(tool); i++) {
         const char *operand = tool->line->operands[i];
         if (strcmp(operand, "-") == 0)
-            add_input(tool, areas);
+            visit_input_lines(tool, add_line, areas);
         else
             add_area(tool, areas, operand);
     }

@@ -31,6 +31,10 @@ void add_area(session *tool, area_list *areas, const char *text);
 /* All of standard input, however often it is asked for. The caller frees it. */
 char *copy_of_input(session *tool);
 
+/* Goes through standard input up to the first problem, and puts the line's number before that. */
+typedef void line_visitor(session *tool, char *line, void *context);
+void visit_input_lines(session *tool, line_visitor *visit, void *context);
+
 /* Adds the operands from `first` on. An operand "-" stands for the areas on standard input. */
 void add_operands(session *tool, area_list *areas, size_t first);
 

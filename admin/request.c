@@ -60,6 +60,8 @@ static pathshm_options read_options(const call *line) {
     options.mode = option_choice(line, "mode");
     options.shape = option_choice(line, "shape");
     options.range = option_amount(line, "range", 0);
+    if (option_given(line, "need-sight") && !option_given(line, "range"))
+        fail("--need-sight needs --range");
     options.max_cost = option_amount(line, "max-cost", PATHSHM_NO_LIMIT);
     options.budget = option_whole(line, "budget", 0, INT64_MAX, 0);
     size_t trips = option_whole(line, "learn", 1, 1 << 24, 0);

@@ -85,7 +85,8 @@ static void put_fence(void *surface, spot from, spot to, bool both_ways) {
 static void put_route(sheet *page, route way, char mark) {
     for (size_t i = 1; i < way.length; i++) {
         pathshm_node from = way.nodes[i - 1], to = way.nodes[i];
-        if (scene_has_link(page->shown, from, to))
+        /* Between hexagons lie characters that are no cell. */
+        if (page->shown->asked->tool.info.hex || scene_has_link(page->shown, from, to))
             from = to;
         point a = scene_spot(page->shown, from).place, b = scene_spot(page->shown, to).place;
         put_line(page, a, b, mark);

@@ -124,7 +124,8 @@ static pathshm_status place_passage(keeper *keep, passage *way, bool *placed) {
         way->ends[end] = keep->heirs.nodes.items[0];
     }
     if (way->one_way && !is_directed(&keep->into->shared->map))
-        return drop_passage(keep, way, "it", "is one way, and the new map allows no such edits");
+        return drop_passage(keep, way, "it",
+                            "is one way, and the new map was built without --one-way");
     *placed = true;
     return PATHSHM_OK;
 }

@@ -45,6 +45,10 @@ START_TEST(a_named_view_is_seen_only_by_its_name) {
     assert_prints("pathshm view destroy $CACHE red && pathshm view list $CACHE", 0, "blue\n");
     assert_refused("pathshm block $CACHE 1,0 --view red", "red");
     assert_refused("pathshm view create $CACHE", "usage");
+    assert_refused("pathshm view create $CACHE green blue", "\"blue\" already");
+    assert_refused("pathshm view create $CACHE green 'a b'", "can't name a view");
+    assert_refused("pathshm view destroy $CACHE blue green", "no view named \"green\"");
+    assert_prints("pathshm view list $CACHE", 0, "blue\n");
 }
 
 START_TEST(arcs_close_and_come_back) {
@@ -129,6 +133,7 @@ START_TEST(a_unit_can_ask_about_its_surroundings) {
     assert_prints("pathshm would-cut $CACHE 0,0 1,0 --block 2,0", 0, "clear\n");
     COST("0,0 6,0 --range 2", "4");
     NO_WAY("0,0 6,0 --range 2 --need-sight");
+    assert_refused("pathshm query $CACHE 0,0 4,0 --need-sight", "needs --range");
     COST("0,0 4,0 --view-block 0,0:1,0 --leave-blocked-area --repeatable", "4");
     assert_prints("pathshm sight $CACHE 0,0 3,0 --view-block 2,0:3,0 --see-blocked-goal", 0,
                   "clear\n");
@@ -148,7 +153,39 @@ START_TEST(arcs_and_steps_may_start_closed) {
     COST("1,0 0,0", "3");
 }
 
+/* A river with a ford, which the red team's boom closes. */
+#define RIVER "--costs --hex odd-q --one-way --profile foot:5=wall --profile boat:5=1,3=1,*=wall"
+
+static void assert_river_as_edited(void) {
+    COST("0,1 4,1 --profile foot", "7");
+    COST("4,1 0,1 --profile foot", "6");
+    NO_WAY("0,1 4,1 --profile foot --view red");
+    COST("2,0 2,2 --profile boat", "2");
+    NO_WAY("2,0 2,2 --profile boat --view red");
+    COST("2,0 2,2 --profile boat --view red --view-unblock 2,1", "2");
+}
+
+START_TEST(every_kind_of_edit_outlasts_saving_and_a_new_map) {
+    cache_from_text("11511\n11311\n11511\n", RIVER);
+    assert_mentions("pathshm view create $CACHE red && pathshm block $CACHE 2,1 --view red && "
+                    "pathshm edit $CACHE 'arc 0,1 1,1 closed --one-way' 'block 1,0' 'cover 4,2'",
+                    "version");
+    assert_river_as_edited();
+    assert_prints("pathshm render $CACHE --profile foot --from 4,1 --to 0,1 | tr -cd '*'", 0,
+                  "***");
+    assert_prints("pathshm stat $CACHE | grep state >before; pathshm save $CACHE saved && "
+                  "pathshm build $CACHE saved --replace >/dev/null && pathshm check $CACHE "
+                  ">/dev/null && pathshm stat $CACHE | grep state | cmp - before",
+                  0, "");
+    assert_river_as_edited();
+    assert_mentions("printf '115111\\n113111\\n115101\\n' >new; "
+                    "pathshm build $CACHE new --replace --keep-edits " RIVER,
+                    "1 edit dropped:\n  4,2 (1 cover) is a wall on the new map\n");
+    assert_river_as_edited();
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, every_kind_of_edit_outlasts_saving_and_a_new_map);
     tcase_add_test(tests, arcs_and_steps_may_start_closed);
     tcase_add_test(tests, a_unit_can_ask_about_its_surroundings);
     tcase_add_test(tests, rules_shape_the_moves);

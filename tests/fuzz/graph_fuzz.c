@@ -6,6 +6,7 @@ static const pathshm_read_options choices[] = {
     {.format = "dimacs"},
     {.format = "edges"},
     {.coordinates = "coordinates"},
+    {.flags = PATHSHM_READ_DIRECTED, .weight_column = "km", .closed = "closed"},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {

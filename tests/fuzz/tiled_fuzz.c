@@ -7,7 +7,10 @@ static const pathshm_read_options choices[] = {
     {.wall_layers = "ground", .door_layers = "walls"},
     {.wall_property = "solid", .door_property = "class=door", .cost_property = "cost"},
     {.flags = PATHSHM_READ_FENCES | PATHSHM_READ_TILE_SHAPES, .big_tiles = "picture"},
-    {.wall_tiles = "2..3,none", .enter_property = "enter", .side_property = "solid_*"},
+    {.wall_tiles = "2..3,none",
+     .enter_property = "enter",
+     .exit_property = "exit",
+     .side_property = "solid_*"},
     {.levels = "*", .walls = "1,rock", .doors = "2"},
 };
 
