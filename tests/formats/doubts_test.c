@@ -94,6 +94,10 @@ static const noted_example examples[] = {
     {{"#  #\n\n\n#  #\n\n## #\n", "text #..#/..../..../#..#/..../##.#", {0}}, "line 2"},
     {{"#  #\n\n#  #\n\n#  #\n", "! line 2: the empty lines may be spacing", {0}}, NULL},
     {{"####\n\n#  #\n\n####\n", "text ####/#..#/####", {0}}, NULL},
+    {{"####\n#  #\n\n####\n", "text ####/#..#/####", {0}},
+     "line 3: an empty line inside the frame"},
+    {{"\n####\n#\n\n# ##\n", "text ..../####/#.../..../#.##", {.flags = PATHSHM_READ_BARE}}, NULL},
+    {{"#..#\n#\n", "! line 2", {.flags = PATHSHM_READ_BARE}}, NULL},
     {{"# # \n\n## #\n", "text #.#./##.#", {0}}, NULL},
     {{"#..#\n\n#..#\n", "text #..#/#..#", {0}}, NULL},
 

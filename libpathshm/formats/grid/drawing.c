@@ -211,15 +211,25 @@ static pathshm_status judge_empty_lines(drawing *picture, const source *in) {
         longest = MAX(longest, run);
         run = 0;
     }
+    if (first_empty && !kept_blanks && framed && shortest != longest)
+        warn_at(in, first_empty,
+                "an empty line inside the frame was read as spacing; if it is a row of blank "
+                "cells, give --bare");
     if (!first_empty || kept_blanks || framed)
         return PATHSHM_OK;
     if (shortest == longest && drawn > 2)
         return BAD_FILE(in, first_empty,
                         "the empty lines may be spacing, or rows of blank cells; remove them, or "
-                        "fill them with spaces");
+                        "give --bare to keep them");
     picture->stripped_rows = true;
     warn_at(in, first_empty,
             "an empty line was read as a row of blank cells; remove it if it is none");
+    return PATHSHM_OK;
+}
+
+static pathshm_status check_filling(const source *in, size_t width, size_t rows) {
+    if (width * rows / 16 > in->bytes + 65536)
+        return BAD_FILE(in, 0, "the rows differ too much in length to be a grid");
     return PATHSHM_OK;
 }
 
@@ -230,8 +240,7 @@ static pathshm_status fill_sheet(drawing *picture, const char *walls, sheet *gri
     for (size_t i = picture->first; i < picture->rows.count; i++)
         measure_row(picture, trim_end(unindented(picture, i)));
     bool blanks = blanks_are_cells(picture, walls);
-    if (blanks && picture->width * picture->rows.count / 16 > grid->in->bytes + 65536)
-        return BAD_FILE(grid->in, 0, "the rows differ too much in length to be a grid");
+    TRY(check_filling(grid->in, blanks ? picture->width : 0, picture->rows.count));
     if (blanks && picture->rows.count)
         TRY(judge_empty_lines(picture, grid->in));
     for (size_t i = picture->first; i < picture->rows.count; i++) {
@@ -242,10 +251,18 @@ static pathshm_status fill_sheet(drawing *picture, const char *walls, sheet *gri
     return PATHSHM_OK;
 }
 
+/* Where the floor is blank, short and empty rows are filled up. */
 static pathshm_status fill_bare_sheet(sheet *grid) {
+    drawing picture = {0};
+    size_t rows = 0;
+    for (line_reader lines = lines_of(grid->in); next_line(&lines); rows++)
+        measure_row(&picture, lines.line);
+    size_t width = strchr(grid->in->data, ' ') && !picture.marked_floor ? picture.width : 0;
+    TRY(check_filling(grid->in, width, rows));
     for (line_reader lines = lines_of(grid->in); next_line(&lines);) {
-        for (span rest = lines.line; rest.length;)
-            TRY(sheet_add(grid, trim(take_character(&rest)), lines.number));
+        span rest = lines.line;
+        for (size_t column = 0; rest.length || column < width; column++)
+            TRY(sheet_add(grid, rest.length ? trim(take_character(&rest)) : rest, lines.number));
         TRY(sheet_end_row(grid, lines.number));
     }
     return PATHSHM_OK;
