@@ -2,7 +2,7 @@
 #ifndef PATHSHM_ADMIN_REQUEST_H
 #define PATHSHM_ADMIN_REQUEST_H
 
-#include "nodes.h"
+#include "areas.h"
 
 extern const option_spec trip_options[], shape_option[], limit_options[], obstacle_options[],
     layer_options[];
