@@ -22,8 +22,10 @@ static void build(game *play, uint64_t view_bytes_cap) {
     const char *sized[] = {"cart:size=2", "tank:size=3,2=1,5=wall", "twin", "boat:1=7,3=1,*=wall"};
     const char *small[] = {"cart:1=2", "tank:2=1,5=wall", "twin", "boat:1=7,3=1,*=wall"};
     for (size_t i = 0; i < PROFILES; i++)
-        ASSERT_STATUS(pathshm_profile_parse((play->model.width && !play->model.hex ? sized : small)[i],
-                                            &play->profiles[i], NULL), PATHSHM_OK);
+        ASSERT_STATUS(
+            pathshm_profile_parse((play->model.width && !play->model.hex ? sized : small)[i],
+                                  &play->profiles[i], NULL),
+            PATHSHM_OK);
     pathshm_build_options options = world_options(&play->model);
     options.region_size = 8;
     options.profiles = play->profiles;
@@ -62,7 +64,8 @@ static unsigned verify_layer(game *play, const team *side, const pathshm_profile
         ASSERT_STATUS(pathshm_get_node_as(play->cache, &options, from, &state), PATHSHM_OK);
         ck_assert(state.open == world_is_open(&seen, from));
         ck_assert(!state.open || state.cost == seen.spots[from].cost);
-        searches += world_verify(&seen, play->cache, from, world_random_node(&seen, &play->random), &options)
+        searches += world_verify(&seen, play->cache, from, world_random_node(&seen, &play->random),
+                                 &options)
                         .source == PATHSHM_SOURCE_SEARCH;
     }
     world_free(&seen);
@@ -90,22 +93,36 @@ START_TEST(every_layer_is_exact_and_needs_no_search_once_repaired) {
             pathshm_repair_resign(play.cache);
         repair_and_check(play.cache);
         ck_assert_uint_eq(stats_of(play.cache).view_layers, TEAMS * (PROFILES + 1));
-        /* A graph's costs may outgrow the matrices. */
-        ck_assert(verify_every_layer(&play) == 0 || !play.model.width);
+        /* The costs of arcs may outgrow the matrices. */
+        ck_assert(verify_every_layer(&play) == 0 || play.model.arc_count);
     }
     end_game(&play);
 }
 
+static uint64_t view_bytes_wanted(void) {
+    game play = {.random = rng_seeded(1), .model = world_grid(30, 30, 8)};
+    build(&play, 0);
+    edit_everything(&play);
+    repair_and_check(play.cache);
+    uint64_t bytes = stats_of(play.cache).view_bytes;
+    end_game(&play);
+    return bytes;
+}
+
 START_TEST(views_past_the_cap_are_slower_but_exact) {
     game play = {.random = rng_seeded(1), .model = world_grid(30, 30, 8)};
-    build(&play, 60000);
+    uint64_t cap = view_bytes_wanted() * 2 / 3;
+    build(&play, cap);
     for (int round = 0; round < 4; round++) {
         edit_everything(&play);
         repair_and_check(play.cache);
         verify_every_layer(&play);
         pathshm_stats stats = stats_of(play.cache);
-        ck_assert(stats.view_layers && stats.view_layers_without_room && stats.view_bytes <= 60000);
-        ck_assert_uint_eq(stats.view_layers + stats.view_layers_without_room, TEAMS * (PROFILES + 1));
+        ck_assert_uint_gt(stats.view_layers, 0);
+        ck_assert_uint_gt(stats.view_layers_without_room, 0);
+        ck_assert_uint_le(stats.view_bytes, cap);
+        ck_assert_uint_eq(stats.view_layers + stats.view_layers_without_room,
+                          TEAMS * (PROFILES + 1));
     }
     end_game(&play);
 }
@@ -114,7 +131,8 @@ static uint32_t matrices_not_shared(const game *play, uint32_t index) {
     const segment *shared = play->cache->shared;
     uint32_t count = 0;
     for (uint32_t id = 0; id < shared->tree.facts.regions; id++)
-        count += store_ref(&shared->layers[index].tree.store, id) != store_ref(&shared->layers->tree.store, id);
+        count += store_ref(&shared->layers[index].tree.store, id) !=
+                 store_ref(&shared->layers->tree.store, id);
     return count;
 }
 
@@ -172,7 +190,8 @@ START_TEST(bad_names_get_clear_errors_and_change_nothing) {
     pathshm_options options = PATHSHM_OPTIONS_INIT;
     options.profile = "ship";
     ASSERT_STATUS(pathshm_reachable(cache, 0, 1, &options), PATHSHM_BAD_ARGUMENT);
-    ASSERT_CONTAINS(pathshm_last_error(cache), "no profile named \"ship\"; it has cart, tank, twin, boat");
+    ASSERT_CONTAINS(pathshm_last_error(cache),
+                    "no profile named \"ship\"; it has cart, tank, twin, boat");
     options = (pathshm_options)PATHSHM_OPTIONS_INIT;
     options.named_view = "green";
     ASSERT_STATUS(pathshm_reachable(cache, 0, 1, &options), PATHSHM_BAD_ARGUMENT);
@@ -204,7 +223,8 @@ START_TEST(views_are_refused_past_their_limit_and_a_slot_starts_empty) {
     edits.named_view = options.named_view = name;
     for (int i = 0; i < PATHSHM_MAX_NAMED_VIEWS; i++) {
         snprintf(name, sizeof name, "v%d", i);
-        ck_assert(!pathshm_named_view_create(cache, name) && !pathshm_apply_batch(cache, &edits, NULL));
+        ck_assert(!pathshm_named_view_create(cache, name) &&
+                  !pathshm_apply_batch(cache, &edits, NULL));
     }
     ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
     ASSERT_STATUS(pathshm_reachable(cache, 0, 2, &options), PATHSHM_UNREACHABLE);
@@ -217,7 +237,8 @@ START_TEST(views_are_refused_past_their_limit_and_a_slot_starts_empty) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_layer_is_exact_and_needs_no_search_once_repaired, 0, WORLD_KINDS + RULE_KINDS);
+    tcase_add_loop_test(tests, every_layer_is_exact_and_needs_no_search_once_repaired, 0,
+                        WORLD_KINDS + RULE_KINDS);
     tcase_add_test(tests, views_past_the_cap_are_slower_but_exact);
     tcase_add_test(tests, a_profile_that_finds_the_same_map_shares_every_matrix_whatever_is_edited);
     tcase_add_test(tests, room_is_used_again);
