@@ -207,12 +207,13 @@ static void plan_growth(segment_header *header, uint64_t least) {
         header->view_bytes_cap = MAX(LEAST_VIEW_BYTES_CAP, VIEW_CAP_IN_MAPS * least / layers);
     uint64_t for_views =
         MIN(header->view_bytes_cap, (part + most) * layers * PATHSHM_MAX_NAMED_VIEWS);
-    uint64_t for_layers = layers * (most + most / 4) + 2 * HEAP_SLACK + SMALL_STEP;
+    uint64_t margins = heap_floor(&header->tree) + HEAP_SLACK;
+    uint64_t for_layers = layers * (most + most / 4) + margins + SMALL_STEP;
     spare = MIN(spare - MIN(spare, fixed + 4 * HUGE_PAGE), UINT64_C(1) << (REF_OFFSET_BITS - 1));
     for_layers = MIN(for_layers, spare);
     for_views = MIN(for_views, (spare - for_layers) / 2);
     header->view_layers = (uint32_t)MIN(for_views / part, UINT16_MAX - 1);
-    header->heap_bytes = MAX(for_layers + for_views, most + 2 * HEAP_SLACK);
+    header->heap_bytes = MAX(for_layers + for_views, most + margins);
 }
 
 static segment_header identified(segment_header header) {
@@ -239,7 +240,7 @@ pathshm_status draft_create(const cache_name *name, const segment_header *header
     if (layout_plan(&ours).total > address_room().bytes)
         return refuse_for(address_room(), name, layout_plan(&ours).total, true, error);
     *made = (draft){.descriptor = open_apart(SHM_FOLDER, O_TMPFILE | O_RDWR, 0600),
-                    .heap_top = HEAP_SLACK,
+                    .heap_top = heap_floor(&ours.tree),
                     .growing = PTHREAD_MUTEX_INITIALIZER};
     if (made->descriptor < 0)
         return fail_system(error, errno, "can't make a file in " SHM_FOLDER);
@@ -249,7 +250,7 @@ pathshm_status draft_create(const cache_name *name, const segment_header *header
         job.cause ? PATHSHM_SYSTEM
                   : segment_map(made->descriptor, name, &ours, true, &made->shared, error);
     if (status == PATHSHM_OK) {
-        made->allocated = allocation_end(made, total + 2 * HEAP_SLACK, false);
+        made->allocated = allocation_end(made, total + made->heap_top + HEAP_SLACK, false);
         parallel_for(threads, round_up(made->allocated, HUGE_PAGE) / HUGE_PAGE, allocate_numbered,
                      &job);
         /* A draft has no name to be opened by. */
@@ -257,7 +258,8 @@ pathshm_status draft_create(const cache_name *name, const segment_header *header
             made->shared->descriptor = fcntl(made->descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     }
     if (status == PATHSHM_OK && !job.cause)
-        job.cause = segment_grow(made->shared, SECTION_STAGE, first_stage_bytes(ours.graph.node_count));
+        job.cause =
+            segment_grow(made->shared, SECTION_STAGE, first_stage_bytes(ours.graph.node_count));
     if (status == PATHSHM_OK && !job.cause)
         return PATHSHM_OK;
     draft_close(made);
@@ -311,6 +313,7 @@ pathshm_status draft_derive(draft *made, pathshm_error *error) {
         segment_grow(shared, SECTION_FENCES, shared->plan.bytes[SECTION_FENCES]))
         return draft_refuse(&shared->name, made->allocated + shared->plan.bytes[SECTION_FENCES],
                             true, error);
+    memset(segment_section(shared, SECTION_HEAP), 0xff, shared->tree.facts.closed_bytes);
     summary first = {.hash = shared->map.facts.map_hash};
     derive_items(shared, &first);
     shared->control->summaries[1].version = NO_VERSION;

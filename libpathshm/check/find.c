@@ -155,10 +155,13 @@ static bool check_matrix(checking *job, uint32_t id, bool *judged) {
     packed_matrix stored = stored_matrix(&seen->tree, id, ref), fresh = stored;
     if (!is_borrowed(job, &live, id) && !fill_matrix(&seen->tree, &live, id, &job->scratch, &fresh))
         return false;
-    bool placed = stored.form == fresh.form && room_holds(job->shared, ref, stored.bytes);
-    size_t at = 0, count = placed ? stored.bytes / sizeof *stored.words : 0;
-    uint32_t word = 0;
-    while (at < count && (word = entry_load(stored.words + at)) == fresh.words[at])
+    bool closed = stored.form & FORM_CLOSED;
+    bool placed = stored.form == fresh.form &&
+                  (closed ? !ref_offset(ref) : room_holds(job->shared, ref, stored.bytes));
+    size_t at = 0, count = placed ? matrix_in(&seen->tree, id, stored).bytes / sizeof(uint32_t) : 0;
+    uint32_t word = 0, right = 0;
+    while (at < count && (word = entry_load(stored.words + at)) ==
+                             (right = closed ? UINT32_MAX : fresh.words[at]))
         at++;
     /* Any edit that the fill could have seen, in an arc or a child, stamped this region first. */
     *judged = job->choice
@@ -169,7 +172,7 @@ static bool check_matrix(checking *job, uint32_t id, bool *judged) {
     if (placed)
         snprintf(job->found->first, sizeof job->found->first,
                  "%sentry %zu of region %u is %u, and should be %u", job->label, at, id, word,
-                 fresh.words[at]);
+                 right);
     else
         snprintf(job->found->first, sizeof job->found->first,
                  "%sthe matrix of region %u has the wrong form or place", job->label, id);

@@ -145,11 +145,9 @@ bool fill_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t i
     static const uint32_t no_words[1];
     filling job;
     steps_begin(&job.steps, tree, terrain, id);
-    uint32_t ground = open_ground(&job.steps);
-    if (ground) {
-        *filled = (packed_matrix){open_form(ground), 0, no_words};
+    *filled = (packed_matrix){.words = no_words};
+    if (find_empty_form(&job.steps, &filled->form))
         return true;
-    }
     job.kernel = tree->kernel;
     job.own = job.steps.region->own;
     job.width = region_width(job.steps.region);

@@ -16,7 +16,7 @@
 
 #include "matrix/shape.h"
 
-/* A form is two codings, two flags, and the ground of FORMULA rows. */
+/* A form is two codings, three flags, and the ground of FORMULA rows. */
 enum {
     CODING_MASK = 7,
     BLOCK_CODING_SHIFT = 3,
@@ -25,7 +25,10 @@ enum {
      * means that there is no way: a path too costly to store would pass an own node at between
      * LARGE_COST and UNREACHED. */
     FORM_LARGE = 1 << 7,
-    FORM_GROUND_SHIFT = 8
+    /* Every slot is closed, as most are to a boat. It has no bytes of its own, and is read from the
+     * heap's start, where every 16-bit entry is UNREACHED. */
+    FORM_CLOSED = 1 << 8,
+    FORM_GROUND_SHIFT = 9
 };
 
 static inline coding rows_coding(uint32_t form) {
@@ -49,6 +52,10 @@ static inline bool form_is_open(uint32_t form) {
 
 static inline uint32_t open_form(uint32_t ground) {
     return CODING_FORMULA | CODING_FORMULA << BLOCK_CODING_SHIFT | ground << FORM_GROUND_SHIFT;
+}
+
+static inline uint32_t closed_form(uint32_t flags) {
+    return CODING_SHORT | CODING_SHORT << BLOCK_CODING_SHIFT | FORM_CLOSED | flags;
 }
 
 static inline size_t triangle(size_t rows) {

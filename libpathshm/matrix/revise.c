@@ -174,7 +174,9 @@ bool revise_matrix(reviser *state, uint32_t id, revision *revised) {
     if (!begin_revising(&job, state, id))
         return false;
     steps_begin(&steps, state->tree, &state->after, id);
-    if (!job.task->refill && !open_ground(&steps) && revise_by_search(&job, &steps, revised))
+    uint32_t empty;
+    if (!job.task->refill && !(job.old.form & FORM_CLOSED) && !find_empty_form(&steps, &empty) &&
+        revise_by_search(&job, &steps, revised))
         return true;
     *revised = (revision){.is_whole = true};
     if (!fill_matrix(state->tree, &state->after, id, &state->scratch, &revised->whole))

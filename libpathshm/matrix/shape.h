@@ -43,6 +43,7 @@ typedef struct tree_facts {
     uint64_t shape_words; /* of 16 bits */
     /* What one layer's matrices take in the heap: at least, and at most whatever is edited. */
     uint64_t least_matrix_bytes, most_matrix_bytes;
+    uint64_t closed_bytes; /* of ones, at the heap's start; see FORM_CLOSED */
     uint32_t regions;
     uint32_t chain_width; /* the most slots, padded, in a region and its ancestors together */
 } tree_facts;
@@ -57,6 +58,11 @@ typedef struct region_tree {
     const uint16_t *home_slot;
     matrix_store store; /* the one field that differs between layers */
 } region_tree;
+
+/* Where the first matrix may lie. */
+static inline uint64_t heap_floor(const tree_facts *facts) {
+    return round_up(facts->closed_bytes, HEAP_ALIGNMENT) + HEAP_SLACK;
+}
 
 static inline uint32_t region_width(const tree_region *region) {
     return (uint32_t)region->own + region->boundary;

@@ -90,7 +90,7 @@ void add_arc_steps(const region_steps *steps, uint32_t at, direction way, uint32
 }
 
 /* The children vouch for their subtrees, and each has a slot of this region on its boundary. */
-uint32_t open_ground(const region_steps *steps) {
+static uint32_t open_ground(const region_steps *steps) {
     const tree_region *region = steps->region;
     if (!region->is_box)
         return 0;
@@ -104,6 +104,27 @@ uint32_t open_ground(const region_steps *steps) {
             return 0;
     }
     return ground <= most_metric_ground(steps->tree->map) ? ground : 0;
+}
+
+static uint32_t flags_of_children(const region_steps *steps) {
+    uint32_t flags = 0;
+    for (uint32_t c = 0; c < steps->region->children; c++)
+        flags |= steps->children[c].form & (FORM_DIRECTED | FORM_LARGE);
+    return flags;
+}
+
+static bool is_closed(const region_steps *steps) {
+    for (uint32_t slot = 0; slot < region_width(steps->region); slot++)
+        if (ground_at(steps->terrain, region_node(steps->tree, steps->region, slot)))
+            return false;
+    return true;
+}
+
+bool find_empty_form(const region_steps *steps, uint32_t *form) {
+    uint32_t ground = open_ground(steps);
+    *form = ground ? open_form(ground) : closed_form(flags_of_children(steps));
+    return ground || (is_closed(steps) && matrix_layout(steps->tree, steps->region, *form).bytes <=
+                                              steps->tree->facts.closed_bytes);
 }
 
 static bool has_large_arc(const region_steps *steps, pathshm_node node) {
@@ -133,9 +154,7 @@ static bool has_fences(const region_steps *steps) {
 
 uint32_t flags_of_steps(const region_steps *steps, uint32_t suspected, uint32_t *scratch) {
     const graph *map = steps->tree->map;
-    uint32_t flags = 0;
-    for (uint32_t c = 0; c < steps->region->children; c++)
-        flags |= steps->children[c].form & (FORM_DIRECTED | FORM_LARGE);
+    uint32_t flags = flags_of_children(steps);
     suspected &= (is_directed(map) ? FORM_DIRECTED : 0) | (has_arcs(map) ? FORM_LARGE : 0);
     bool fenced = suspected & ~flags & FORM_DIRECTED && has_fences(steps);
     for (uint32_t own = 0; own < steps->region->own && suspected & ~flags; own++) {

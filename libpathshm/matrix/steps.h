@@ -31,8 +31,8 @@ void add_arc_steps(const region_steps *steps, uint32_t at, direction way, uint32
 /* The cheapest child entry from one slot to another, or UNREACHED. */
 uint32_t child_step(const region_steps *steps, uint32_t from, uint32_t to);
 
-/* The cost of all its cells if the region is open, and otherwise 0. */
-uint32_t open_ground(const region_steps *steps);
+/* Whether the region is open or closed, and so needs no entries. Then this sets its form. */
+bool find_empty_form(const region_steps *steps, uint32_t *form);
 
 /* Those of the flags `suspected`, among FORM_DIRECTED and FORM_LARGE, that the region's arcs call
  * for, and any that its children have. `scratch` has room for twice the padded width. */

@@ -17,7 +17,7 @@ typedef uint64_t matrix_ref;
 enum {
     REF_OFFSET_BITS = 44,
     HEAP_ALIGNMENT = 16, /* of every matrix */
-    HEAP_SLACK = 256     /* readable bytes before the first matrix and after the last */
+    HEAP_SLACK = 256     /* readable bytes before the first matrix, at least, and after the last */
 };
 
 static inline matrix_ref ref_of(uint32_t form, uint64_t offset) {

@@ -9,7 +9,7 @@
 /* A multiple of 4. It depends only on the region and the form. */
 static inline size_t matrix_bytes(const region_tree *tree, const tree_region *region,
                                   uint32_t form) {
-    return matrix_layout(tree, region, form).bytes;
+    return form & FORM_CLOSED ? 0 : matrix_layout(tree, region, form).bytes;
 }
 
 /* The bytes behind a ref of region `id`. */

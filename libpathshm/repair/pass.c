@@ -79,7 +79,8 @@ static void list_regions(repair_state *state, const layer *seen) {
     } else {
         list_stale_below(state, seen, 0);
     }
-    FOR_EACH_BIT(id, state->lacking[seen->profile_index], state->lacking_count ? bit_words(seen->tree.facts.regions) : 0) {
+    FOR_EACH_BIT(id, state->lacking[seen->profile_index],
+                 state->lacking_count ? bit_words(seen->tree.facts.regions) : 0) {
         list_region(state, (uint32_t)id);
     }
     visit_changed(state, seen, touch);
@@ -145,6 +146,8 @@ static pathshm_status repair_profiles(repair_state *state, pathshm_error *error)
     state->damaged = atomic_load_explicit(&versions->refill_until, memory_order_relaxed) >
                      atomic_load_explicit(&versions->repaired, memory_order_relaxed);
     state->starting |= state->damaged;
+    if (state->damaged)
+        room_restore_closed(shared);
     if (state->starting)
         view_layers_drop(&state->views);
     if (state->starting && !room_survey(&state->room, shared))

@@ -10,8 +10,9 @@ enum {
 };
 
 bool room_holds(const segment *shared, matrix_ref ref, size_t bytes) {
-    return !bytes || (ref_offset(ref) >= HEAP_SLACK && ref_offset(ref) + bytes + HEAP_SLACK <=
-                                                           segment_allocated(shared, SECTION_HEAP));
+    return !bytes ||
+           (ref_offset(ref) >= heap_floor(&shared->tree.facts) &&
+            ref_offset(ref) + bytes + HEAP_SLACK <= segment_allocated(shared, SECTION_HEAP));
 }
 
 bool room_survey(heap_room *room, const segment *shared) {
@@ -31,7 +32,7 @@ bool room_survey(heap_room *room, const segment *shared) {
     if (count)
         qsort(extents, count, sizeof *extents, compare_u64);
     room->gaps.count = 0;
-    room->top = HEAP_SLACK;
+    room->top = heap_floor(&shared->tree.facts);
     for (size_t i = 0; i < count; i++) {
         extent used = extents[i];
         if (used.begin > room->top)
@@ -102,6 +103,13 @@ void room_give_back(heap_room *room, uint64_t offset, size_t bytes, size_t kept)
         room->top = gaps[at].begin;
         remove_gap(room, gaps + at);
     }
+}
+
+void room_restore_closed(const segment *shared) {
+    uint32_t *words = (void *)shared->layers->tree.store.heap;
+    for (size_t i = 0; i < shared->tree.facts.closed_bytes / sizeof *words; i++)
+        if (entry_load(words + i) != UINT32_MAX)
+            entry_store(words + i, UINT32_MAX);
 }
 
 void room_write(const segment *shared, uint64_t offset, packed_matrix matrix) {

@@ -32,6 +32,9 @@ void room_give_back(heap_room *room, uint64_t offset, size_t bytes, size_t kept)
 /* Whether a matrix there lies in memory that has been allocated, as it does short of damage. */
 bool room_holds(const segment *shared, matrix_ref ref, size_t bytes);
 
+/* Undoes any damage to what closed regions read. */
+void room_restore_closed(const segment *shared);
+
 /* Writes the words that differ, so that readers keep the other cache lines. */
 void room_write(const segment *shared, uint64_t offset, packed_matrix matrix);
 

@@ -51,8 +51,8 @@ const char *header_fault(const segment_header *header) {
     if (header->profiles > PATHSHM_MAX_PROFILES || header->view_layers >= UINT16_MAX)
         return "its counts of profiles and views are impossible";
     if (tree->regions == 0 || tree->regions > 2 * PATHSHM_MAX_NODES ||
-        header->heap_bytes >> REF_OFFSET_BITS || tree->shape_words >> 56 ||
-        tree->chain_width > (MAX_DEPTH + 1) * (MAX_WIDTH + 64))
+        header->heap_bytes >> REF_OFFSET_BITS || tree->closed_bytes > header->heap_bytes ||
+        tree->shape_words >> 56 || tree->chain_width > (MAX_DEPTH + 1) * (MAX_WIDTH + 64))
         return "its counts of regions and entries are impossible";
     return graph_fault(&header->graph);
 }

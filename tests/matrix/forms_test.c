@@ -137,8 +137,41 @@ START_TEST(an_open_region_takes_room_only_while_it_is_edited) {
     world_free(&model);
 }
 
+static void edit_the_middle(world *model, pathshm *cache, uint16_t action) {
+    pathshm_edit edit = {action, 0, 10 * SIDE + 10, SIDE - 20, SIDE - 20};
+    world_edit(model, cache, &edit, 1);
+}
+
+START_TEST(a_closed_region_takes_no_room_and_leads_nowhere) {
+    rng random = rng_seeded(_i);
+    world model = ground_of_kind(&random, _i);
+    pathshm *cache = world_cache(&model, 0);
+    edit_the_middle(&model, cache, PATHSHM_COVER);
+    repair_and_check(cache);
+    ck_assert_uint_gt(count_forms(cache, FORM_CLOSED, FORM_CLOSED),
+                      cache->shared->tree.facts.regions / 10);
+    size_t bytes;
+    *heap_words(cache, &bytes) = 0;
+    ASSERT_STATUS(pathshm_check(cache, 0, NULL), PATHSHM_DAMAGED);
+    ASSERT_STATUS(pathshm_check(cache, PATHSHM_CHECK_FIX, NULL), PATHSHM_OK);
+    for (int round = 0; round < 3; round++) {
+        for (int trip = 0; trip < 6; trip++) {
+            pathshm_node from = world_random_node(&model, &random) % (10 * SIDE);
+            world_verify(&model, cache, from, SIDE * SIDE - 1 - from, NULL);
+        }
+        if (round == 0)
+            edit_the_middle(&model, cache, PATHSHM_UNCOVER);
+        else
+            repair_and_check(cache);
+    }
+    ck_assert_uint_eq(count_forms(cache, FORM_CLOSED, FORM_CLOSED), 0);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_kernel_has_the_same_bits_and_paths, 0, GROUNDS);
     tcase_add_loop_test(tests, each_ground_takes_the_form_that_suits_it, 0, GROUNDS);
     tcase_add_test(tests, an_open_region_takes_room_only_while_it_is_edited);
+    tcase_add_loop_test(tests, a_closed_region_takes_no_room_and_leads_nowhere, 0, GROUNDS);
 }

@@ -222,6 +222,10 @@ static bool write_tree(shaping *job) {
     for (uint32_t id = 0; id < tree.facts.regions; id++) {
         tree.facts.least_matrix_bytes += least_matrix_bytes(&tree, &tree.regions[id]);
         tree.facts.most_matrix_bytes += most_matrix_bytes(&tree, &tree.regions[id]);
+        size_t closed = matrix_layout(&tree, &tree.regions[id], closed_form(FORM_DIRECTED)).bytes;
+        /* About a byte a node at most: the few wider regions are seldom closed. */
+        tree.facts.closed_bytes =
+            MAX(tree.facts.closed_bytes, closed <= MAX(nodes, 8192) ? closed : 0);
     }
     blueprint_home_faces(plan);
     plan->tree = tree.facts;
