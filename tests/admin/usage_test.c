@@ -7,7 +7,7 @@ START_TEST(every_command_has_help_that_fits_a_terminal) {
     assert_prints("pathshm --version", 0, "pathshm " PATHSHM_VERSION "\n");
     assert_prints("for c in " COMMANDS "; do pathshm $c --help | grep -c \"^Usage: pathshm $c \";"
                   "done | grep -c 1",
-                  0, "27\n");
+                  0, "28\n");
     assert_prints("for c in '' " COMMANDS "; do pathshm help $c; done | awk 'length > 80'", 0, "");
 }
 
