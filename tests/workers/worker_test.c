@@ -93,6 +93,22 @@ START_TEST(agents_replan_after_edits_and_move_to_a_new_map) {
 
 END_TEST
 
+START_TEST(edits_that_touch_no_path_cause_no_replanning) {
+    cache_from_rows("......#./......##/......##", "");
+    assert_mentions("pathshm block $CACHE 7,0 && pathshm view create $CACHE red", "");
+    companion worker = start_companion("pathshm-worker $CACHE --json --agents 3 --seed 1");
+    provoke(&worker,
+            "for i in 2 3 4 5 6 7 8 9; do pathshm cost $CACHE $i 7,0 && "
+            "pathshm cost $CACHE $i 0,0:5,2 --view red && sleep 0.02 || exit; done",
+            "arrivals", 1);
+    ck_assert_uint_eq(figure(companion_line(&worker), "replans"), 0);
+    provoke(&worker, "pathshm cost $CACHE 2 0,0:5,2 && pathshm cost $CACHE 1 0,0:5,2", "replans",
+            1);
+    ck_assert_int_eq(end_companion(&worker, SIGTERM), 0);
+}
+
+END_TEST
+
 START_TEST(mistakes_are_refused) {
     cache_from_rows("..#", "");
     assert_refused("pathshm-worker", "name is needed");
@@ -131,6 +147,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, limits_and_views_leave_some_without_a_path);
     tcase_add_test(tests, it_walks_graphs_and_bears_hopeless_maps);
     tcase_add_test(tests, agents_replan_after_edits_and_move_to_a_new_map);
+    tcase_add_test(tests, edits_that_touch_no_path_cause_no_replanning);
     tcase_add_test(tests, mistakes_are_refused);
     tcase_add_test(tests, the_demo_shows_a_path_changing_and_the_throughput);
     tcase_add_test(tests, the_demo_cleans_up_when_interrupted);
