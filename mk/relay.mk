@@ -4,7 +4,7 @@ RELAY := $(BUILD)/bin/pathshm-relay
 
 $(RELAY): $(call objects,$(call sources,workers/relay)) $(CORE_LIBRARY)
 	@mkdir -p $(@D)
-	$(LINK) $(filter %.o,$^) $(PROGRAM_LIBS) -lhiredis -lssl -lcrypto -o $@
+	$(LINK) $(filter %.o,$^) $(PROGRAM_LIBS) -lhiredis -lssl -lcrypto -lutf8proc -o $@
 
 all test-c: $(RELAY)
 

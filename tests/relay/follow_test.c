@@ -95,24 +95,29 @@ END_TEST
 START_TEST(bad_entries_are_reported_and_change_nothing) {
     static const struct {
         const char *fields, *report;
-    } entries[] = {{"junk 1", "not of pathshm's protocol"},
-                   {"pathshm 1 hash 1 version 9 mark 0-0 time 1 changes \"node 1 1\\n\"",
-                    "line 1 of its changes"},
-                   {"pathshm 1 hash 1 version 9 mark 0-0 time 1 changes \"node 1 1 1 0\\n\"",
-                    "can't be applied"}};
+    } entries[] = {
+        {"junk 1", "not of pathshm's protocol"},
+        {"pathshm 1 hash 1 version 9 mark 0-0 time 1 changes \"node 1 1\\n\"",
+         "line 1 of its changes"},
+        {"pathshm 1 hash 1 version 9 mark 0-0 time 1 changes \"node 1 1 1 0\\n\"",
+         "can't be applied"},
+        {"pathshm 1 hash 1 version 9 mark 0-0 time 1 changes \"arc 4000000000 1 nan\\n\"",
+         "4000000000"},
+        {"pathshm 1 hash 1 version 9 mark 0-0 time 1 changes \"$(seq -s x 300000)\"",
+         "its changes is \"1x2x"}};
 
     host primary, follower;
     start_pair(&primary, &follower, "publish");
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 5; i++) {
         kill(primary.relay.pid, SIGSTOP);
-        shell("printf '%%s\\n' 'xadd world * %s' | " CLIENT, entries[i].fields);
+        shell(CLIENT "<<END\nxadd world * %s\nEND", entries[i].fields);
         SOON(has_logged(&follower, entries[i].report));
         ck_assert_uint_eq(state_of(&follower).hash, state_of(&primary).hash);
         kill(primary.relay.pid, SIGCONT);
         ASSERT_STATUS(edit_node(&primary, PATHSHM_COVER, 40), PATHSHM_OK);
         assert_same_nodes(&primary, &follower);
     }
-    ck_assert_uint_ge(report_of(&follower).errors, 3);
+    ck_assert_uint_ge(report_of(&follower).errors, 5);
     end_hosts(&primary, &follower);
 }
 

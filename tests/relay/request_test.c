@@ -44,6 +44,10 @@ START_TEST(every_kind_of_edit_is_answered_and_reaches_followers) {
     assert_refused("printf 'block 3,3\\nblock \"3,4' | " ASK "-", "line 2: a quote");
     assert_refused(ASK "cost 256 3,3", "1 to 255");
     assert_refused(ASK "shut 3,3", "\"shut\" is not");
+    /* A C1 control, a bidirectional one and a byte that is no UTF-8. */
+    assert_refused(ASK "$(printf 'a\\302\\233z\\342\\200\\256\\377\\303\\251') 3,3",
+                   "\"a?z??\xc3\xa9\" is not");
+    ck_assert(has_logged(&primary, "\"a?z??\xc3\xa9\" is not"));
     assert_refused(ASK "--view blue block 3,3", "blue");
     assert_refused("yes block 3,3 | " ASK "- 2>&1 | grep relay >&2; exit 2", "1048576 bytes");
     assert_mentions(CLIENT "blpop world:reply:$(" CLIENT
@@ -68,7 +72,7 @@ START_TEST(graphs_take_names_and_meshes_take_places) {
                   "printf '%s\\n' 'arc mill \"the \\\"inn\\\"\" 0.7' 'block a:b' | " ASK "-",
                   "pathshm arc $CACHE mill 'the \"inn\"' 0.7 && pathshm block $CACHE a:b"},
                  {"v 0 0 0\nv 0 0 9\nv 9 0 0\nv 9 0 9\nv 18 0 0\nv 18 0 9\nf 1 2 4 3\nf 3 4 6 5\n",
-                  "--format obj", ASK "cover 1,0,1 8,-1,1:10,1,2 circle:15,0,5,1 1",
+                  "--format obj", ASK "cover -0.1,0,1 8,-1,1:10,1,2 circle:15,0,5,1 1",
                   "pathshm cover $CACHE 0 0 1 1 1"}};
 
     for (int i = 0; i < 2; i++) {
@@ -156,6 +160,24 @@ START_TEST(passwords_and_certificates_are_checked) {
 
 END_TEST
 
+START_TEST(a_user_needs_only_the_documented_rights) {
+    start_server("");
+    assert_mentions(
+        CLIENT
+        "acl setuser relay on '>secret' '~world' '~world:*' +@read +@write +@transaction +time",
+        "OK");
+    host primary = new_host(""), follower = new_host("");
+    setenv("PATHSHM_RELAY_PASSWORD", "secret", 1);
+    assert_refused("pathshm-relay follow $CACHE --user relay" STREAM "--stream other", "NOPERM");
+    start_relay(&primary, "publish --user relay");
+    start_relay(&follower, "follow --user relay");
+    assert_prints(ASK "--user relay --token t block 0,0", 0, "version 1\n");
+    await_equal(&primary, &follower);
+    end_hosts(&primary, &follower);
+}
+
+END_TEST
+
 START_TEST(mistakes_are_refused) {
     cache_from_rows(ROWS, "");
     assert_refused("pathshm-relay", "the command is");
@@ -164,6 +186,8 @@ START_TEST(mistakes_are_refused) {
     assert_refused("pathshm-relay follow $CACHE --stream s --server 127.0.0.1:0", "HOST:PORT");
     assert_refused("pathshm-relay follow $CACHE --view red" STREAM, "an option of edit");
     assert_refused("pathshm-relay follow $CACHE --password-file absent" STREAM, "absent");
+    assert_refused("pathshm-relay publish $CACHE --log-bytes 999999999" STREAM, "up to 67108864");
+    assert_refused(ASK "--one-way -", "on each line");
     assert_refused(ASK "block 0,0", "can't connect");
     start_server("");
     assert_refused(ASK "--timeout 0 block 0,0", "may yet be applied");
@@ -179,5 +203,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, graphs_take_names_and_meshes_take_places);
     tcase_add_test(tests, each_request_counts_once_however_often_the_relay_is_killed);
     tcase_add_test(tests, passwords_and_certificates_are_checked);
+    tcase_add_test(tests, a_user_needs_only_the_documented_rights);
     tcase_add_test(tests, mistakes_are_refused);
 }

@@ -159,11 +159,7 @@ static bool read_changes(const redisReply *field, change_list *changes, problem 
 }
 
 const redisReply *entry_field(const redisReply *item, const char *name) {
-    const redisReply *fields = reply_item(item, 1);
-    size_t at = 0;
-    while (at < reply_count(fields) && strcmp(reply_text(reply_item(fields, at)), name) != 0)
-        at += 2;
-    return reply_item(fields, at + 1);
+    return reply_field(reply_item(item, 1), name);
 }
 
 static bool read_fields(const redisReply *item, entry *head, change_list *changes,

@@ -46,7 +46,7 @@ typedef struct change_list {
 
 bool change_list_reserve(change_list *changes, size_t wanted, problem *trouble);
 
-typedef struct entry {
+typedef struct stream_entry {
     stream_id id;
     uint64_t hash, version;
     stream_id mark; /* the last request that the state includes */

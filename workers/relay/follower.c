@@ -15,6 +15,7 @@
 typedef struct follower {
     relay *self;
     bool joined, marked;
+    bool recovering;   /* the cache is a primary, and no follower */
     stream_id last;    /* the entry that the cache has reached */
     pathshm_state own; /* the cache as we left it */
     change_list changes;
@@ -27,9 +28,9 @@ static bool has_state(const follower *copy, const entry *head) {
 
 static bool apply(follower *copy, const entry *head, uint32_t flags) {
     relay *self = copy->self;
+    flags |= PATHSHM_RESTATE_TO_HASH | (copy->recovering ? 0 : PATHSHM_RESTATE_FOLLOWING);
     pathshm_restatement batch = {.size = sizeof batch,
-                                 .flags =
-                                     flags | PATHSHM_RESTATE_TO_HASH | PATHSHM_RESTATE_FOLLOWING,
+                                 .flags = flags,
                                  .changes = copy->changes.items,
                                  .count = copy->changes.count,
                                  .hash = head->hash,
@@ -46,6 +47,7 @@ static bool apply(follower *copy, const entry *head, uint32_t flags) {
     }
     uint64_t now = wall_clock_us();
     copy->last = head->id;
+    self->current_at_us = head->time_us;
     self->report.version = head->version;
     self->report.lag_us = now > head->time_us ? now - head->time_us : 0;
     return true;
@@ -54,6 +56,7 @@ static bool apply(follower *copy, const entry *head, uint32_t flags) {
 typedef enum finding {
     FOUND,
     NOT_YET, /* nothing is wrong, but the stream has no usable state at this moment */
+    PARTLY,  /* a state, after which there is a gap */
     SPOILT,  /* the problem says how */
     LOST     /* the connection */
 } finding;
@@ -74,11 +77,12 @@ static finding read_snapshot_and_log(follower *copy, entry *head) {
         return LOST;
     const redisReply *log = server_reply(self->link, 0);
     for (size_t i = 0; i < reply_count(log); i++) {
-        stream_id expected = next_id(head->id);
+        stream_id id;
+        if (parse_id(reply_text(reply_item(reply_item(log, i), 0)), &id) &&
+            compare_ids(id, next_id(head->id)) != 0)
+            return PARTLY;
         if (!entry_read(reply_item(log, i), head, &copy->changes, &self->trouble))
             return SPOILT;
-        if (compare_ids(head->id, expected) != 0)
-            return NOT_YET;
     }
     return FOUND;
 }
@@ -103,8 +107,11 @@ static finding catch_up(follower *copy, const primary *owner) {
                  has_state(copy, &head);
     copy->changes.count = 0;
     finding found = there ? FOUND : read_snapshot_and_log(copy, &head);
-    if (found != FOUND)
+    if (found != FOUND && found != PARTLY)
         return found;
+    /* A primary may write snapshots faster than we read them, so take the one that we have. */
+    if (found == PARTLY && (!owner->alive || compare_ids(head.id, copy->last) <= 0))
+        return NOT_YET;
     /* A later term may be of another map. */
     if (head.id.major > owner->term || !is_current(copy, &head, owner))
         return NOT_YET;
@@ -113,7 +120,7 @@ static finding catch_up(follower *copy, const primary *owner) {
     self->report.snapshots += !there;
     free(copy->changes.items);
     copy->changes = (change_list){0};
-    return FOUND;
+    return found == FOUND ? FOUND : NOT_YET;
 }
 
 /* Notes the cache's state before the primary's, so that a promotion in between fails our batch. */
@@ -220,11 +227,13 @@ static bool follow_for_a_while(void *context) {
         uint64_t map_hash;
         if (!read_entries(copy) || !look_around(copy, &owner, &map_hash))
             return false;
-        if (copy->marked && (strcmp(owner.id, self->id) == 0 || !is_follower(self))) {
+        /* An earlier term of ours is old data, from before another host was promoted. */
+        bool ours = strcmp(owner.id, self->id) == 0 && owner.term >= copy->last.major;
+        if (copy->marked && (ours || !is_follower(self))) {
             enter_state(self, PATHSHM_RELAY_NONE, "the cache is no longer a follower");
             return true;
         }
-        if (strcmp(owner.id, self->id) == 0)
+        if (ours)
             return set_problem(&self->trouble, FATAL,
                                "%s is the primary of the stream %s; if this is another host of the "
                                "same name, give it an --id",
@@ -245,25 +254,67 @@ int follow_command(relay *self) {
     return exit_status;
 }
 
+bool recover_from_stream(relay *self) {
+    follower copy = {.self = self, .recovering = true};
+    primary owner;
+    uint64_t map_hash;
+    size_t edits = 0;
+    if (!look_around(&copy, &owner, &map_hash))
+        return false;
+    if (strcmp(owner.id, self->id) != 0 || owner.map_hash != map_hash || copy.own.version > 0 ||
+        pathshm_list_edits(self->cache, NULL, 0, &edits, NULL) != PATHSHM_OK)
+        return true;
+    /* Entries of an earlier term were given up by a promotion. */
+    copy.last = (stream_id){owner.term, 0};
+    owner.alive = false;
+    finding found = catch_up(&copy, &owner);
+    free(copy.changes.items);
+    if (found == SPOILT)
+        note_problem(self);
+    if (found == FOUND && copy.own.version > 0)
+        enter_state(self, PATHSHM_RELAY_CONNECTING,
+                    "the cache is new, and took the stream's edits");
+    return found != LOST;
+}
+
+/* `*taken` is false if the key changed meanwhile, so that our term may not be the latest. */
+static bool take_primary_key(follower *copy, bool *own_state, bool *taken) {
+    relay *self = copy->self;
+    primary owner;
+    uint64_t map_hash;
+    server_queue(self->link, "WATCH %s", self->keys.primary);
+    if (!look_around(copy, &owner, &map_hash))
+        return false;
+    bool ours = strcmp(owner.id, self->id) == 0;
+    bool keep = *own_state || !*owner.id || (ours && owner.alive);
+    if (!keep && owner.map_hash != map_hash)
+        return refuse_map(self, &owner, map_hash, "to take over with this one, add --own-state");
+    if (!keep && !is_follower(self) && copy->own.version > 0)
+        return set_problem(&self->trouble, FATAL,
+                           "the cache has edits of its own; add --own-state to keep them, or build "
+                           "it afresh to take the stream's");
+    server_queue(self->link, "MULTI");
+    server_queue(self->link, "DEL %s", self->keys.alive);
+    queue_primary(self, owner.next_term, owner.map_hash);
+    if (!ours)
+        server_queue(self->link, "HSET %s deposed %s", self->keys.primary, owner.id);
+    server_queue(self->link, "EXEC");
+    if (!server_exchange(self->link))
+        return false;
+    *taken = reply_count(server_reply(self->link, 0)) > 0;
+    *own_state |= *taken && keep;
+    return true;
+}
+
 /* Taking the primary's key first ends the old primary's writes, so the stream's last state is
  * final. The cache takes edits only once it has that state. After a kill, it is run again. */
 bool promote_command(relay *self, bool own_state) {
     follower copy = {.self = self};
     primary owner;
     uint64_t map_hash;
-    if (!look_around(&copy, &owner, &map_hash))
-        return false;
-    own_state |= !*owner.id || (strcmp(owner.id, self->id) == 0 && owner.alive);
-    if (!own_state && owner.map_hash != map_hash)
-        return refuse_map(self, &owner, map_hash, "to take over with this one, add --own-state");
-    if (!own_state && !is_follower(self) && copy.own.version > 0)
-        return set_problem(&self->trouble, FATAL,
-                           "the cache has edits of its own; add --own-state to keep them, or build "
-                           "it afresh to take the stream's");
-    server_queue(self->link, "DEL %s", self->keys.alive);
-    queue_primary(self, owner.next_term, owner.map_hash);
-    if (!server_exchange(self->link))
-        return false;
+    for (bool taken = false; !taken;)
+        if (!take_primary_key(&copy, &own_state, &taken))
+            return false;
     finding found = own_state ? FOUND : NOT_YET;
     /* A relay that still follows on this host may get its last batch in before ours. */
     for (int tries = 0; tries < 3 && found != FOUND && found != LOST; tries++) {

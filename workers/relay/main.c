@@ -1,6 +1,7 @@
 /* pathshm-relay: the command line. relay.h leads to the rest. */
 #include "request.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 #define PASSWORD_VARIABLE "PATHSHM_RELAY_PASSWORD"
+#define MOST_LOG_BYTES (64 << 20) /* A late follower applies that much as one batch. */
 #define PATIENCE_SECONDS 0.5 /* for the editors' lock, during which a relay does nothing else */
 
 static const char help[] =
@@ -42,11 +44,12 @@ static const char help[] =
 
 // clang-format off
 typedef enum setting {
+    OPERAND = 1, /* as getopt_long() reports one */
     SERVER, STREAM, PASSWORD_FILE, USER, TLS, TLS_CA, TLS_CERT, TLS_KEY, ID, LOG_BYTES, OWN_STATE,
     VIEW, ONE_WAY, TOKEN, TIMEOUT, QUIET, VERSION, HELP, SETTINGS
 } setting;
 
-static const struct option options[SETTINGS + 1] = {
+static const struct option options[] = {
     {"server", 1, NULL, SERVER},       {"stream", 1, NULL, STREAM},
     {"password-file", 1, NULL, PASSWORD_FILE}, {"user", 1, NULL, USER},
     {"tls", 0, NULL, TLS},             {"tls-ca", 1, NULL, TLS_CA},
@@ -55,7 +58,7 @@ static const struct option options[SETTINGS + 1] = {
     {"own-state", 0, NULL, OWN_STATE}, {"view", 1, NULL, VIEW},
     {"one-way", 0, NULL, ONE_WAY},     {"token", 1, NULL, TOKEN},
     {"timeout", 1, NULL, TIMEOUT},     {"quiet", 0, NULL, QUIET},
-    {"version", 0, NULL, VERSION},     {"help", 0, NULL, HELP}};
+    {"version", 0, NULL, VERSION},     {"help", 0, NULL, HELP}, {0}};
 
 static const char *const only_for[SETTINGS] = {
     [LOG_BYTES] = "publish", [OWN_STATE] = "promote", [VIEW] = "edit", [ONE_WAY] = "edit",
@@ -156,6 +159,9 @@ static bool ask(command_line *line, relay *self) {
                                .seconds = strtod(timeout, &end)};
     if (end == timeout || *end || !(request.seconds >= 0 && request.seconds <= 1e9))
         return set_problem(&self->trouble, FATAL, "--timeout takes seconds, not \"%s\"", timeout);
+    if (request.one_way && line->operand_count == 1 && strcmp(line->operands[0], "-") == 0)
+        return set_problem(&self->trouble, FATAL,
+                           "with \"-\", put --one-way on each line that needs it");
     if (line->operand_count == 0)
         return set_problem(&self->trouble, FATAL, "an edit is needed, such as: block 3,4");
     return find_server(line, self) && connect_once(self) &&
@@ -169,8 +175,10 @@ static void end_soon(int signal_number) {
 
 static bool serve(command_line *line, relay *self, int *exit_status) {
     uint64_t bytes = 4 << 20;
-    if (line->given[LOG_BYTES] && !parse_number(line->given[LOG_BYTES], 10, &bytes))
-        return set_problem(&self->trouble, FATAL, "--log-bytes takes a whole number, not \"%s\"",
+    if (line->given[LOG_BYTES] &&
+        (!parse_number(line->given[LOG_BYTES], 10, &bytes) || bytes > MOST_LOG_BYTES))
+        return set_problem(&self->trouble, FATAL,
+                           "--log-bytes takes a whole number up to %d, not \"%s\"", MOST_LOG_BYTES,
                            line->given[LOG_BYTES]);
     if (!find_server(line, self) || !attach(line, self))
         return false;
@@ -191,10 +199,10 @@ static bool run(command_line *line, relay *self, int *exit_status) {
             printf("pathshm-relay %s\n", pathshm_version());
         return true;
     }
-    for (setting which = 0; which < SETTINGS; which++)
+    for (setting which = SERVER; which < SETTINGS; which++)
         if (line->given[which] && only_for[which] && !is_command(line, only_for[which]))
             return set_problem(&self->trouble, FATAL, "--%s is an option of %s",
-                               options[which].name, only_for[which]);
+                               options[which - SERVER].name, only_for[which]);
     if (is_command(line, "publish") || is_command(line, "follow"))
         return serve(line, self, exit_status);
     if (is_command(line, "edit"))
@@ -209,16 +217,37 @@ static bool run(command_line *line, relay *self, int *exit_status) {
                        "pathshm-relay --help)");
 }
 
+/* Gathers the operands in the part of `words` that has been read. */
+static bool read_words(command_line *line, int count, char **words) {
+    char **next = words + 1;
+    while (optind < count) {
+        /* "-1,0,2" is a place, and not a row of short options. */
+        if (words[optind][0] == '-' && isdigit((unsigned char)words[optind][1])) {
+            *next++ = words[optind++];
+            continue;
+        }
+        int found = getopt_long(count, words, "-h", options, NULL);
+        if (found == -1)
+            break;
+        if (found == '?')
+            return false;
+        if (found == OPERAND)
+            *next++ = optarg;
+        else
+            line->given[found == 'h' ? HELP : found] = optarg ? optarg : "";
+    }
+    while (optind < count)
+        *next++ = words[optind++];
+    line->command = next > words + 1 ? words[1] : "";
+    line->operands = words + 2;
+    line->operand_count = next > words + 1 ? (int)(next - line->operands) : 0;
+    return true;
+}
+
 int main(int count, char **words) {
     command_line line = {0};
-    for (int found; (found = getopt_long(count, words, "h", options, NULL)) != -1;) {
-        if (found == '?')
-            return EXIT_ERROR;
-        line.given[found == 'h' ? HELP : found] = optarg ? optarg : "";
-    }
-    line.command = optind < count ? words[optind++] : "";
-    line.operands = words + optind;
-    line.operand_count = count - optind;
+    if (!read_words(&line, count, words))
+        return EXIT_ERROR;
     signal(SIGPIPE, SIG_IGN); /* A lost connection is an error like any other. */
     relay self = {0};
     int exit_status = EXIT_SUCCESS;

@@ -20,7 +20,7 @@ typedef enum severity {
 
 typedef struct problem {
     severity severity;
-    char message[1400]; /* one line without control characters, whatever it quotes */
+    char message[1400]; /* one line of UTF-8 without controls, whatever it quotes */
 } problem;
 
 /* Returns false. The arguments may include the old message. */

@@ -4,29 +4,17 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Reads the feed into source->changes. */
-static pathshm_status read_feed(publisher *source, pathshm_state *state) {
-    change_list *list = &source->changes;
-    pathshm_status status;
-    do
-        status =
-            pathshm_changes(source->self->cache, state, list->items, list->capacity, &list->count);
-    while (status == PATHSHM_SHORT_BUFFER &&
-           change_list_reserve(list, MAX(list->count, list->capacity + 1), &source->self->trouble));
-    return status;
-}
-
-static bool list_edits(publisher *source, pathshm_state *state) {
+static bool list_edits(publisher *source, change_list *list, pathshm_state *state) {
     relay *self = source->self;
-    change_list *list = &source->edits;
-    for (;;) {
+    list->count = source->snapshot_changes;
+    while (change_list_reserve(list, list->count, &self->trouble)) {
         pathshm_status status =
             pathshm_list_edits(self->cache, list->items, list->capacity, &list->count, state);
+        source->snapshot_changes = list->count;
         if (status != PATHSHM_SHORT_BUFFER)
             return cache_accepts(self, status);
-        if (!change_list_reserve(list, list->count, &self->trouble))
-            return false;
     }
+    return false;
 }
 
 static bool queue_entry(publisher *source, const char *key, const change_list *changes,
@@ -39,53 +27,66 @@ static bool queue_entry(publisher *source, const char *key, const change_list *c
     return entry_queue(source->self->link, key, &head, changes, bytes, &source->self->trouble);
 }
 
-static bool queue_changes(publisher *source, const pathshm_state *state) {
+/* Takes the stream to `state`. Unless the backlog `leads` there, the entry is empty and follows a
+ * gap in the ids. */
+static bool queue_changes(publisher *source, const pathshm_state *state, bool leads) {
+    change_list changes = leads ? backlog_until(&source->unsent, state->version) : (change_list){0};
     source->sent = *state;
-    source->last = next_id(source->last);
-    return queue_entry(source, source->self->keys.changes, &source->changes, &source->logged_bytes);
+    source->last.minor += leads ? 1 : 2;
+    bool queued = queue_entry(source, source->self->keys.changes, &changes, &source->logged_bytes);
+    backlog_forget_until(&source->unsent, state->version);
+    return queued;
+}
+
+static bool queue_way_to(publisher *source, const pathshm_state *listed) {
+    backlog *unsent = &source->unsent;
+    if (listed->generation != source->sent.generation)
+        return set_problem(&source->self->trouble, PASSING, "the map was replaced");
+    backlog_update(unsent);
+    if (unsent->reached.version < listed->version) { /* An editor is finishing that batch. */
+        pathshm_wait(unsent->cache, &unsent->reached, BLOCK_MS / 1e3);
+        backlog_update(unsent);
+    }
+    return queue_changes(source, listed,
+                         source->last.minor > 0 && backlog_continues(unsent, &source->sent) &&
+                             unsent->reached.version >= listed->version);
 }
 
 /* A snapshot goes with an entry of the same id and state, so followers that keep up never read it.
- * If the feed can't bridge the way there, that entry is empty and follows a gap in the ids. The
- * stream keeps what came after the snapshot before. */
+ * The stream keeps what came after the snapshot before. The backlog is minded until the commit. */
 static bool queue_snapshot(publisher *source) {
     relay *self = source->self;
-    pathshm_state listed, fed = source->sent;
-    if (!list_edits(source, &listed))
-        return false;
-    if (listed.generation != source->sent.generation)
-        return set_problem(&self->trouble, PASSING, "the map was replaced");
-    change_list *changes = &source->changes;
-    if (source->last.minor == 0 || read_feed(source, &fed) != PATHSHM_OK ||
-        fed.version < listed.version) {
-        changes->count = 0;
-        source->last.minor++;
+    change_list edits = {0};
+    pathshm_state listed;
+    backlog_update(&source->unsent);
+    backlog_mind(&source->unsent);
+    bool queued = list_edits(source, &edits, &listed);
+    backlog_resume(&source->unsent);
+    queued = queued && queue_way_to(source, &listed);
+    if (queued) {
+        backlog_mind(&source->unsent);
+        server_queue(self->link, "XTRIM %s MINID " ID_FORMAT, self->keys.changes,
+                     ID_PARTS(source->snapshot));
+        server_queue(self->link, "DEL %s %s", self->keys.snapshot, self->keys.wanted);
+        source->snapshot = source->last;
+        source->logged_bytes = source->snapshot_bytes = 0;
+        source->snapshot_wanted = false;
+        self->report.snapshots++;
+        queued = queue_entry(source, self->keys.snapshot, &edits, &source->snapshot_bytes);
     }
-    while (changes->count > 0 && changes->items[changes->count - 1].version > listed.version)
-        changes->count--;
-    if (!queue_changes(source, &listed))
-        return false;
-    server_queue(self->link, "XTRIM %s MINID " ID_FORMAT, self->keys.changes,
-                 ID_PARTS(source->snapshot));
-    server_queue(self->link, "DEL %s %s", self->keys.snapshot, self->keys.wanted);
-    source->snapshot = source->last;
-    source->logged_bytes = source->snapshot_bytes = 0;
-    source->snapshot_wanted = false;
-    self->report.snapshots++;
-    bool queued = queue_entry(source, self->keys.snapshot, &source->edits, &source->snapshot_bytes);
-    free(source->edits.items);
-    source->edits = (change_list){0};
+    free(edits.items);
     return queued;
 }
 
 /* Snapshots are never closer than their own size, so they at most double what is written. */
 static bool queue_news(publisher *source) {
-    pathshm_state state = source->sent;
-    if (source->snapshot_wanted ||
-        source->logged_bytes > MAX(source->snapshot_bytes, source->self->log_bytes) ||
-        read_feed(source, &state) != PATHSHM_OK)
+    backlog *unsent = &source->unsent;
+    backlog_update(unsent);
+    if (source->snapshot_wanted || !backlog_continues(unsent, &source->sent) ||
+        source->logged_bytes > MAX(source->snapshot_bytes, source->self->log_bytes))
         return queue_snapshot(source);
-    return queue_changes(source, &state);
+    bool news = unsent->reached.version > source->sent.version;
+    return queue_changes(source, news ? &unsent->reached : &source->sent, true);
 }
 
 bool begin_transaction(publisher *source) {
@@ -105,7 +106,9 @@ bool commit_transaction(publisher *source) {
     server_queue(self->link, "EXEC");
     server_queue(self->link, "WATCH %s", self->keys.primary);
     server_queue(self->link, "HGET %s term", self->keys.primary);
-    if (!server_exchange(self->link))
+    bool exchanged = server_exchange(self->link);
+    backlog_resume(&source->unsent);
+    if (!exchanged)
         return false;
     const redisReply *results = server_reply(self->link, 2);
     uint64_t term;
@@ -118,6 +121,8 @@ bool commit_transaction(publisher *source) {
             return set_problem(&self->trouble, PASSING, "something else wrote to the stream: %s",
                                reply_item(results, i)->str);
     source->snapshot_wanted = beat && reply_item(results, reply_count(results) - 1)->integer > 0;
+    source->held_term = term;
+    self->current_at_us = wall_clock_us();
     self->report.version = source->sent.version;
     self->report.lag_us = steady_clock_us() - source->begun_us;
     renew_report(self);
@@ -143,12 +148,16 @@ static bool may_publish(publisher *source, const primary *owner) {
         return !(self->has_worked && owner->term > source->last.major && owner->alive) ||
                set_problem(&self->trouble, REFUSAL,
                            "standing by while another relay publishes as %s", self->id);
-    if (!self->has_worked)
+    /* The server has gone back to data from before our promotion. */
+    if (owner->term < source->held_term)
+        return true;
+    if (!self->has_worked && strcmp(owner->deposed, self->id) != 0)
         return set_problem(&self->trouble, FATAL,
                            "the primary of the stream %s is %s, not %s; to take over, run "
                            "pathshm-relay promote",
                            self->keys.changes, owner->id, self->id);
-    /* From here on its edits would reach nobody, so they had better fail. */
+    /* Its edits would reach nobody, so they had better fail. Nor can it then seize an empty server.
+     */
     return become_follower(self) &&
            set_problem(&self->trouble, FATAL,
                        "%s was promoted, so this cache takes no more edits; run pathshm-relay "
@@ -216,8 +225,10 @@ static bool publish_for_a_term(void *context) {
     publisher *source = context;
     relay *self = source->self;
     pathshm *waiter;
-    if (!is_master(self) || !begin_term(source) ||
-        !cache_accepts(self, pathshm_clone(self->cache, &waiter)))
+    bool begun =
+        is_master(self) && (self->has_worked || recover_from_stream(self)) && begin_term(source);
+    backlog_resume(&source->unsent);
+    if (!begun || !cache_accepts(self, pathshm_clone(self->cache, &waiter)))
         return false;
     enter_state(self, PATHSHM_RELAY_PUBLISHING, "publishing");
     source->term_over = false;
@@ -229,18 +240,21 @@ static bool publish_for_a_term(void *context) {
     } else {
         set_problem(&self->trouble, PASSING, "can't start a thread: %s", strerror(cause));
     }
+    backlog_resume(&source->unsent);
     pathshm_detach(waiter);
     return false;
 }
 
 int publish_command(relay *self) {
     publisher source = {.self = self, .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (!is_master(self)) {
+    if (!is_master(self) ||
+        !cache_accepts(self, pathshm_clone(self->cache, &source.unsent.cache))) {
         fprintf(stderr, "pathshm-relay: %s: %s\n", self->name, self->trouble.message);
         return EXIT_ERROR;
     }
     int exit_status = keep_running(self, publish_for_a_term, &source);
-    free(source.changes.items);
-    free(source.edits.items);
+    pathshm_detach(source.unsent.cache);
+    free(source.unsent.changes.items);
+    tokens_free(&source.tokens);
     return exit_status;
 }

@@ -6,24 +6,27 @@
  * which of the last writes arrived.
  *
  * One thread waits for the change feed and another for requests. Whichever holds `lock` may use the
- * relay, its handle and its connection. */
+ * relay, its handle, its connection and the backlog. */
 #ifndef PATHSHM_RELAY_PUBLISHER_H
 #define PATHSHM_RELAY_PUBLISHER_H
 
+#include "backlog.h"
 #include "relay.h"
-
-#include <pthread.h>
+#include "tokens.h"
 
 typedef struct publisher {
     relay *self;
     pthread_mutex_t lock;
     atomic_bool term_over; /* the relay's problem says why */
     pathshm_state sent;    /* what the stream has reached */
+    backlog unsent;
     stream_id last, snapshot;
+    uint64_t held_term; /* the last that the server confirmed */
+    size_t snapshot_changes;
     size_t logged_bytes, snapshot_bytes; /* since that snapshot, and in it */
     uint64_t begun_us, beat_us;
     bool snapshot_wanted;
-    change_list changes, edits;
+    token_table tokens;
 } publisher;
 
 /* Opens a transaction that holds all that the cache has and the stream lacks. */

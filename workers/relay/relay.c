@@ -28,7 +28,7 @@ uint64_t longer_pause(uint64_t pause_us) {
 }
 
 bool read_primary(relay *self, primary *owner) {
-    server_queue(self->link, "HMGET %s id term map", self->keys.primary);
+    server_queue(self->link, "HMGET %s id term map deposed", self->keys.primary);
     server_queue(self->link, "EXISTS %s", self->keys.alive);
     server_queue(self->link, "TIME");
     if (!server_exchange(self->link))
@@ -38,6 +38,7 @@ bool read_primary(relay *self, primary *owner) {
     if (parse_number(reply_text(reply_item(fields, 1)), 10, &owner->term) &&
         parse_number(reply_text(reply_item(fields, 2)), 16, &owner->map_hash))
         snprintf(owner->id, sizeof owner->id, "%s", reply_text(reply_item(fields, 0)));
+    snprintf(owner->deposed, sizeof owner->deposed, "%s", reply_text(reply_item(fields, 3)));
     uint64_t seconds, microseconds;
     parse_number(reply_text(reply_item(time, 0)), 10, &seconds);
     parse_number(reply_text(reply_item(time, 1)), 10, &microseconds);
@@ -73,8 +74,15 @@ bool become_follower(relay *self) {
     return cache_accepts(self, pathshm_follow(self->cache, source));
 }
 
+static bool is_working(uint32_t state) {
+    return state == PATHSHM_RELAY_PUBLISHING || state == PATHSHM_RELAY_FOLLOWING;
+}
+
+/* While nothing gets through, the last entry's lag would say that all is well. */
 void renew_report(relay *self) {
-    self->report.reported_us = wall_clock_us();
+    uint64_t now = self->report.reported_us = wall_clock_us();
+    if (!is_working(self->report.state) && self->current_at_us)
+        self->report.lag_us = now - MIN(self->current_at_us, now);
     pathshm_set_relay_report(self->cache, &self->report);
 }
 
@@ -87,7 +95,7 @@ static bool is_news(relay *self, const char *what) {
 
 void enter_state(relay *self, uint32_t state, const char *what) {
     self->report.state = state;
-    self->has_worked |= state == PATHSHM_RELAY_PUBLISHING || state == PATHSHM_RELAY_FOLLOWING;
+    self->has_worked |= is_working(state);
     renew_report(self);
     if (is_news(self, what) && !self->quiet)
         fprintf(stderr, "pathshm-relay: %s: %s\n", self->name, what);

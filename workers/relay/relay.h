@@ -29,13 +29,15 @@ typedef struct relay {
     server *link;
     problem trouble;
     pathshm_relay_report report;
-    bool has_worked; /* it has published or followed */
+    uint64_t current_at_us; /* when the last entry that it sent or applied was new, or 0 */
+    bool has_worked;        /* it has published or followed */
     char last_said[sizeof(problem)];
 } relay;
 
 /* Who publishes the stream. A term begins each time that a primary connects or is promoted. */
 typedef struct primary {
-    char id[2 * KEY_MAX]; /* "" if nobody has */
+    char id[2 * KEY_MAX];      /* "" if nobody has */
+    char deposed[2 * KEY_MAX]; /* whom the last promotion replaced */
     uint64_t term, map_hash;
     uint64_t next_term; /* above any that this server has seen, even before losing its data */
     bool alive;
@@ -72,5 +74,9 @@ int keep_running(relay *self, bool (*session)(void *context), void *context);
 int publish_command(relay *self);
 int follow_command(relay *self);
 bool promote_command(relay *self, bool own_state);
+
+/* A primary whose cache has never been edited, as after a reboot, takes back the state that it last
+ * published. Any other cache is left alone. */
+bool recover_from_stream(relay *self);
 
 #endif

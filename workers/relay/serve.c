@@ -18,13 +18,15 @@ typedef struct answer {
 } answer;
 
 /* A server that lost its data may have an earlier clock, too. An entry at the mark moves its ids
- * on, and is then taken for the request that was applied last. */
+ * on, and is then taken for the request that was applied last. The last id that was given out may
+ * be of an entry that is deleted. */
 static bool skip_ids_to(relay *self, stream_id mark) {
-    server_queue(self->link, "XREVRANGE %s + - COUNT 1", self->keys.requests);
+    server_queue(self->link, "XINFO STREAM %s", self->keys.requests);
     stream_id last;
     if (!server_exchange(self->link))
         return false;
-    if (!parse_id(reply_text(reply_item(reply_item(server_reply(self->link, 0), 0), 0)), &last) ||
+    if (!parse_id(reply_text(reply_field(server_reply(self->link, 0), "last-generated-id")),
+                  &last) ||
         compare_ids(last, mark) >= 0)
         return true;
     server_queue(self->link, "XADD %s " ID_FORMAT " edit -", self->keys.requests, ID_PARTS(mark));
@@ -68,27 +70,40 @@ static bool decide(relay *self, const redisReply *item, stream_id id, answer *re
 }
 
 /* A request with the token of an earlier one gets that one's reply. */
-static bool recall(relay *self, const char *token, answer *reply) {
-    server_queue(self->link, "GET %s:token:%s", self->keys.changes, token);
-    if (!server_exchange(self->link))
-        return false;
-    snprintf(reply->text, sizeof reply->text, "%s", reply_text(server_reply(self->link, 0)));
+static bool recall(publisher *source, const char *token, answer *reply) {
+    relay *self = source->self;
+    const char *earlier = tokens_find(&source->tokens, token);
+    if (!earlier) {
+        server_queue(self->link, "GET %s:token:%s", self->keys.changes, token);
+        if (!server_exchange(self->link))
+            return false;
+        earlier = reply_text(server_reply(self->link, 0));
+    }
+    snprintf(reply->text, sizeof reply->text, "%s", earlier);
     return true;
+}
+
+/* One that request_apply() will refuse counts as none. */
+static const char *token_of(const redisReply *item) {
+    const redisReply *field = entry_field(item, "token");
+    const char *token = reply_text(field);
+    return field->len <= MOST_TOKEN_BYTES && strlen(token) == field->len ? token : "";
 }
 
 static bool serve(publisher *source, const redisReply *item, answer *reply) {
     relay *self = source->self;
     const char *key = self->keys.changes, *id_text = reply_text(reply_item(item, 0));
-    const redisReply *token_field = entry_field(item, "token");
-    const char *token = token_field->len <= MOST_TOKEN_BYTES ? reply_text(token_field) : "";
+    const char *token = token_of(item);
     stream_id id;
     if (!parse_id(id_text, &id))
         return set_problem(&self->trouble, PASSING, "a request has the id \"%.60s\"", id_text);
-    if ((*token && !recall(self, token, reply)) ||
+    if ((*token && !recall(source, token, reply)) ||
         (!*reply->text && !decide(self, item, id, reply)))
         return false;
     if (!*reply->text)
         return true;
+    if (*token)
+        tokens_add(&source->tokens, token, reply->text);
     if (!begin_transaction(source))
         return false;
     server_queue(self->link, "RPUSH %s:reply:%s %s", key, id_text, reply->text);

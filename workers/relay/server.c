@@ -252,6 +252,13 @@ const redisReply *reply_item(const redisReply *array, size_t index) {
     return index < reply_count(array) ? array->element[index] : &nothing;
 }
 
+const redisReply *reply_field(const redisReply *pairs, const char *name) {
+    size_t at = 0;
+    while (at < reply_count(pairs) && strcmp(reply_text(reply_item(pairs, at)), name) != 0)
+        at += 2;
+    return reply_item(pairs, at + 1);
+}
+
 const char *reply_text(const redisReply *string) {
     return string->type == REDIS_REPLY_STRING ? string->str : "";
 }

@@ -45,6 +45,7 @@ const redisReply *server_reply(const server *link, size_t from_last);
 
 /* These make a reply of any shape safe to read: what is missing or of another type is empty. */
 const redisReply *reply_item(const redisReply *array, size_t index);
+const redisReply *reply_field(const redisReply *pairs, const char *name); /* its first value */
 size_t reply_count(const redisReply *array);
 const char *reply_text(const redisReply *string);
 
