@@ -31,7 +31,8 @@ public sealed unsafe partial class Cache
         uint[] nodes = ReadAll<uint>((into, room, count) =>
         {
             Position at = where.At, extent = where.Extent ?? default;
-            return pathshm_mesh_select(Handle, where.What, &at, where.Extent is null ? null : &extent, into, room, count);
+            Position* reach = where.Extent is null ? null : &extent;
+            return pathshm_mesh_select(Handle, where.What, &at, reach, into, room, count);
         });
         return nodes.Length > 0 || where.Extent is not null
             ? nodes : throw new PathShmException(Status.BadNode, $"nothing of that kind is near {where.At}");
@@ -50,8 +51,9 @@ public sealed unsafe partial class Cache
         _ => throw new ArgumentNullException(nameof(where)),
     };
 
-    private uint ResolveOne(Where where, in Info map, ulong? generation) => Resolve(where, map, generation) is [var node]
-        ? node : throw new PathShmException(Status.BadNode, "that place is not one node");
+    private uint ResolveOne(Where where, in Info map, ulong? generation) =>
+        Resolve(where, map, generation) is [var node]
+            ? node : throw new PathShmException(Status.BadNode, "that place is not one node");
 
     internal NativeEdit[] Resolve(IEnumerable<Edit> edits, Info map, ulong? generation = null) =>
         edits.SelectMany(edit => Resolve(edit.Where, map, generation), (edit, node) => edit.Where is Where.Cells cells
@@ -64,7 +66,8 @@ public sealed unsafe partial class Cache
             throw new PathShmException(Status.Gone, "the batch is for a map that has been replaced");
         NativeEdit[] edits = Resolve(batch.Edits, map, batch.Generation);
         NativeArcEdit[] arcs = batch.Arcs.Select(arc => new NativeArcEdit(arc.Action, (ushort)(arc.OneWay ? 1 : 0),
-            ResolveOne(arc.From, map, batch.Generation), ResolveOne(arc.To, map, batch.Generation), 0, arc.Weight)).ToArray();
+            ResolveOne(arc.From, map, batch.Generation), ResolveOne(arc.To, map, batch.Generation), 0,
+                arc.Weight)).ToArray();
         ulong version;
         fixed (NativeEdit* firstEdit = edits)
         fixed (NativeArcEdit* firstArc = arcs)
@@ -103,9 +106,11 @@ public sealed unsafe partial class Cache
         NativeEdit[] list = Resolve(edits, GetInfo());
         using Query query = new(this, options);
         nint cut = 0;
+        Status status;
         fixed (NativeEdit* first = list)
         fixed (uint* nodes = places)
-            return new(Passed(pathshm_would_cut(Handle, first, list.Length, nodes, places.Length, query.Options, &cut)), (int)cut);
+            status = pathshm_would_cut(Handle, first, list.Length, nodes, places.Length, query.Options, &cut);
+        return new(Passed(status), (int)cut);
     }
 
     /// <summary>An empty private view, which is edited through this handle.</summary>

@@ -20,7 +20,8 @@ public sealed unsafe partial class Cache
     {
         if (label is null) return null;
         Span<byte> bytes = *room;
-        if (label.Contains('\0', StringComparison.Ordinal) || !Encoding.UTF8.TryGetBytes(label, bytes[..^1], out int length))
+        if (label.Contains('\0', StringComparison.Ordinal)
+            || !Encoding.UTF8.TryGetBytes(label, bytes[..^1], out int length))
             throw new PathShmException(Status.BadArgument, "no profile or named view can have that name");
         bytes[length] = 0;
         return (byte*)room;
@@ -29,7 +30,8 @@ public sealed unsafe partial class Cache
     /// <summary>Holds the handle and all that the options refer to, for one query.</summary>
     private ref struct Query
     {
-        private readonly Turn cacheTurn, viewTurn, memoryTurn;
+        private readonly Turn cacheTurn, memoryTurn;
+        private readonly Share view;
         private MemoryHandle avoid;
 
         public Query(Cache cache, scoped in Options given)
@@ -37,7 +39,7 @@ public sealed unsafe partial class Cache
             cacheTurn = new(cache);
             try
             {
-                viewTurn = new(given.View);
+                view = new(given.View);
                 memoryTurn = new(given.Memory);
                 if (!given.Avoid.IsEmpty) avoid = given.Avoid.Pin();
                 Options = &cache.scratch->Options;
@@ -72,12 +74,13 @@ public sealed unsafe partial class Cache
         {
             avoid.Dispose();
             memoryTurn.Dispose();
-            viewTurn.Dispose();
+            view.Dispose();
             cacheTurn.Dispose();
         }
     }
 
-    private static void NeedRoom(int answers, int questions) => ArgumentOutOfRangeException.ThrowIfLessThan(answers, questions);
+    private static void NeedRoom(int answers, int questions) =>
+        ArgumentOutOfRangeException.ThrowIfLessThan(answers, questions);
 
     /// <summary>Writes a path, both ends included. Info.Nodes is always room enough.</summary>
     public Route Path(uint from, uint to, Span<uint> path, in Options options = default)
@@ -100,6 +103,7 @@ public sealed unsafe partial class Cache
         return result.With(Passed(status));
     }
 
+    /// <summary>A path's cost alone.</summary>
     public Answer<double> Distance(uint from, uint to, in Options options = default)
     {
         using Query query = new(this, options);
@@ -115,12 +119,14 @@ public sealed unsafe partial class Cache
         return new(Passed(pathshm_next_step(Handle, from, to, query.Options, &next)), next);
     }
 
+    /// <summary>The status that Distance would give.</summary>
     public Status Reachable(uint from, uint to, in Options options = default)
     {
         using Query query = new(this, options);
         return Passed(pathshm_reachable(Handle, from, to, query.Options));
     }
 
+    /// <summary>Whether every cell that the line between two cells touches is open.</summary>
     public bool LineOfSight(uint from, uint to, in Options options = default)
     {
         using Query query = new(this, options);
@@ -145,9 +151,11 @@ public sealed unsafe partial class Cache
     {
         using Query query = new(this, options);
         nint count = 0;
+        Status status;
         fixed (uint* starts = sources)
         fixed (Reached* room = reached)
-            return new(Passed(pathshm_flood_many(Handle, starts, sources.Length, query.Options, room, reached.Length, &count)), (int)count);
+            status = pathshm_flood_many(Handle, starts, sources.Length, query.Options, room, reached.Length, &count);
+        return new(Passed(status), (int)count);
     }
 
     /// <summary>One of the nodes that Flood would give. One seed gives one node.</summary>
@@ -166,9 +174,11 @@ public sealed unsafe partial class Cache
     {
         using Query query = new(this, options);
         nint cut;
+        Status status;
         fixed (uint* nodes = path)
         fixed (ulong* held = &stamp)
-            return Passed(pathshm_check_path(Handle, nodes, path.Length, query.Options, held, &cut)) == Status.Ok ? null : (int)cut;
+            status = pathshm_check_path(Handle, nodes, path.Length, query.Options, held, &cut);
+        return Passed(status) == Status.Ok ? null : (int)cut;
     }
 
     /// <summary>Reads a node back, in the views and the profile of the options.</summary>
@@ -181,7 +191,8 @@ public sealed unsafe partial class Cache
     }
 
     /// <summary>Writes each pair's cost, or NoCost, and its status unless statuses is empty.</summary>
-    public void PairDistances(ReadOnlySpan<Pair> pairs, Span<double> costs, Span<Status> statuses = default, in Options options = default)
+    public void PairDistances(ReadOnlySpan<Pair> pairs, Span<double> costs, Span<Status> statuses = default,
+        in Options options = default)
     {
         NeedRoom(statuses.IsEmpty ? costs.Length : Math.Min(costs.Length, statuses.Length), pairs.Length);
         using Query query = new(this, options);
@@ -192,7 +203,8 @@ public sealed unsafe partial class Cache
     }
 
     /// <summary>Writes each pair's next step, or NoNode, and its status unless statuses is empty.</summary>
-    public void PairNextSteps(ReadOnlySpan<Pair> pairs, Span<uint> steps, Span<Status> statuses = default, in Options options = default)
+    public void PairNextSteps(ReadOnlySpan<Pair> pairs, Span<uint> steps, Span<Status> statuses = default,
+        in Options options = default)
     {
         NeedRoom(statuses.IsEmpty ? steps.Length : Math.Min(steps.Length, statuses.Length), pairs.Length);
         using Query query = new(this, options);
@@ -210,13 +222,15 @@ public sealed unsafe partial class Cache
     {
         NeedRoom(routes.Length, pairs.Length);
         using Query query = new(this, options);
-        var results = (NativeResult*)NativeMemory.Alloc((nuint)pairs.Length, (nuint)(sizeof(NativeResult) + sizeof(Status)));
+        var results = (NativeResult*)NativeMemory.Alloc((nuint)pairs.Length,
+            (nuint)(sizeof(NativeResult) + sizeof(Status)));
         var statuses = (Status*)(results + pairs.Length);
         try
         {
             fixed (Pair* asked = pairs)
             fixed (uint* room = nodes)
-                Passed(pathshm_pair_paths(Handle, asked, pairs.Length, query.Options, room, nodes.Length, results, statuses));
+                Passed(pathshm_pair_paths(Handle, asked, pairs.Length, query.Options, room, nodes.Length, results,
+                    statuses));
             for (int i = 0; i < pairs.Length; i++) routes[i] = results[i].With(statuses[i]);
         }
         finally

@@ -6,10 +6,11 @@ namespace PathShm;
 
 /// <summary>
 /// A handle on a cache in shared memory. Calls mean what pathshm.h says. Threads that share a handle
-/// take turns, also while it waits; Clone gives each its own.
+/// take turns at queries and edits, so give each busy one a Clone. Waits and repair hold nobody up.
 /// </summary>
 public sealed unsafe partial class Cache : Owner
 {
+    /// <summary>Is no node of any map.</summary>
     public const uint NoNode = uint.MaxValue;
 
     /// <summary>Stands in a list of costs where there is no path.</summary>
@@ -20,8 +21,10 @@ public sealed unsafe partial class Cache : Owner
 
     private Cache(nint handle) : base(handle) { }
 
+    /// <summary>The release of the library that is loaded.</summary>
     public static string LibraryVersion => Text(pathshm_version());
 
+    /// <summary>Maps the cache of that name. Edits and repair need Access.Write.</summary>
     public static Cache Attach(string name, Access access = Access.Read)
     {
         ErrorText said;
@@ -94,31 +97,32 @@ public sealed unsafe partial class Cache : Owner
             fixed (T* first = items)
             {
                 Status status = Passed(list(first, room, &count));
-                if (status == Status.Behind) throw new PathShmException(status, "the feed no longer reaches back to that state");
+                if (status == Status.Behind)
+                    throw new PathShmException(status, "the feed no longer reaches back to that state");
                 if (status != Status.ShortBuffer) return items[..(int)count];
             }
         }
     }
 
-    private bool Sleep(Func<Status> wait)
-    {
-        using var turn = TakeTurn();
-        Status status = wait();
-        return status != Status.Timeout && Passed(status) == Status.Ok;
-    }
-
+    /// <summary>What does not change while this map lives.</summary>
     public Info GetInfo() => Read<Info>(pathshm_get_info);
 
+    /// <summary>How far repair has come.</summary>
     public Stats GetStats() => Read<Stats>(pathshm_get_stats);
 
+    /// <summary>Where a grid lies in its level.</summary>
     public Frame GetFrame() => Read<Frame>(pathshm_get_frame);
 
+    /// <summary>The present state, to follow changes from.</summary>
     public State GetState() => Read<State>(pathshm_get_state);
 
+    /// <summary>A mesh's counts and bounds.</summary>
     public MeshInfo GetMeshInfo() => Read<MeshInfo>(pathshm_mesh_get_info);
 
+    /// <summary>A kind of unit, by an index below Info.Profiles.</summary>
     public Profile GetProfile(int index) => Read<Profile>((cache, into) => pathshm_get_profile(cache, index, into));
 
+    /// <summary>A mesh's polygon or link.</summary>
     public Polygon GetPolygon(uint node) => Read<Polygon>((cache, into) => pathshm_mesh_get_polygon(cache, node, into));
 
     /// <summary>What a relay last said of itself, and what the cache follows, if anything.</summary>
@@ -128,10 +132,13 @@ public sealed unsafe partial class Cache : Owner
         return (Read<RelayReport>((cache, into) => pathshm_get_relay_report(cache, into, source)), Text((nint)source));
     }
 
-    public Arc[] GetArcs(uint node) => ReadAll<Arc>((arcs, room, count) => pathshm_get_arcs(Handle, node, arcs, room, count));
+    /// <summary>The arcs that leave a graph's node, or a cell's links.</summary>
+    public Arc[] GetArcs(uint node) =>
+        ReadAll<Arc>((arcs, room, count) => pathshm_get_arcs(Handle, node, arcs, room, count));
 
     /// <summary>The neighbours that a fence keeps a unit from stepping to.</summary>
-    public uint[] GetFences(uint node) => ReadAll<uint>((fenced, _, count) => pathshm_get_fences(Handle, node, fenced, count));
+    public uint[] GetFences(uint node) =>
+        ReadAll<uint>((fenced, _, count) => pathshm_get_fences(Handle, node, fenced, count));
 
     /// <summary>A graph's node as its file has it, or "x,y".</summary>
     public string Name(uint node)
@@ -163,15 +170,6 @@ public sealed unsafe partial class Cache : Owner
         return changes;
     }
 
-    /// <summary>Sleeps until there may be changes after a state (true), or for the timeout.</summary>
-    public bool Wait(State since, TimeSpan timeout)
-    {
-        State* state = stackalloc State[] { since };
-        return Sleep(() => pathshm_wait(Handle, state, Seconds(timeout)));
-    }
-
-    private static double Seconds(TimeSpan span) => span == Timeout.InfiniteTimeSpan ? NoLimit : span.TotalSeconds;
-
     /// <summary>How long an edit waits for other editors. The default is 2 seconds.</summary>
     public void SetPatience(TimeSpan patience)
     {
@@ -179,32 +177,9 @@ public sealed unsafe partial class Cache : Owner
         pathshm_set_patience(Handle, Seconds(patience));
     }
 
-    /// <summary>Waits until repair has reached a version, or every edit so far.</summary>
-    public void Sync(TimeSpan timeout, ulong version = ulong.MaxValue)
-    {
-        using var turn = TakeTurn();
-        Passed(pathshm_sync(Handle, version, Seconds(timeout)));
-    }
-
-    /// <summary>Brings the matrices up to date, and keeps the repairer's role until Resign.</summary>
-    public void Repair()
-    {
-        using var turn = TakeTurn();
-        Passed(pathshm_repair(Handle));
-    }
-
-    /// <summary>Sleeps until there may be something to repair (true), or for the timeout.</summary>
-    public bool RepairWait(TimeSpan timeout) => Sleep(() => pathshm_repair_wait(Handle, Seconds(timeout)));
-
-    public void Resign()
-    {
-        using var turn = TakeTurn();
-        pathshm_repair_resign(Handle);
-    }
-
     /// <summary>Throws if a matrix differs from a rebuild. Returns how many it mended.</summary>
     public int Check(bool fix = false) =>
-        Read<NativeCheckReport>((cache, report) => pathshm_check(cache, fix ? 1u : 0, report)).Fixed;
+        Read<NativeCheckReport>((cache, report) => pathshm_check(cache, fix ? 1u : 0, report)).RegionsFixed;
 
     /// <summary>Writes the map and its edits to a file that Map.Load reads.</summary>
     public void Save(string file) => CallWith(file, pathshm_save);
@@ -212,8 +187,10 @@ public sealed unsafe partial class Cache : Owner
     /// <summary>Makes a view that every process sees. Options and Batch take its name.</summary>
     public void CreateNamedView(string name) => CallWith(name, pathshm_named_view_create);
 
+    /// <summary>Removes a named view, with its edits.</summary>
     public void DestroyNamedView(string name) => CallWith(name, pathshm_named_view_destroy);
 
+    /// <summary>Their names, in alphabetical order.</summary>
     public IReadOnlyList<string> NamedViews()
     {
         using var turn = TakeTurn();

@@ -47,15 +47,19 @@ public enum EditAction : ushort { Block = 1, Unblock, SetCost, Cover, Uncover }
 /// <summary>One step of a batch. Only SetCost takes a cost.</summary>
 public readonly record struct Edit(EditAction Action, Where Where, byte Cost = 0)
 {
+    /// <summary>Shuts a place.</summary>
     public static Edit Block(Where where) => new(EditAction.Block, where);
 
+    /// <summary>Opens a blocked place or a door.</summary>
     public static Edit Unblock(Where where) => new(EditAction.Unblock, where);
 
+    /// <summary>A cost is 1 to 255.</summary>
     public static Edit SetCost(Where where, byte cost) => new(EditAction.SetCost, where, cost);
 
     /// <summary>Blocks with a count, so that buildings may overlap.</summary>
     public static Edit Cover(Where where) => new(EditAction.Cover, where);
 
+    /// <summary>Takes one cover away.</summary>
     public static Edit Uncover(Where where) => new(EditAction.Uncover, where);
 }
 
@@ -69,6 +73,7 @@ public sealed record Batch
 {
     public IReadOnlyList<Edit> Edits { get; init; } = [];
     public IReadOnlyList<ArcEdit> Arcs { get; init; } = [];
+    /// <summary>The view to edit in place of the shared map. It takes no arcs.</summary>
     public string? NamedView { get; init; }
 
     /// <summary>The map that it is for. On another it fails with Status.Gone.</summary>
@@ -78,7 +83,7 @@ public sealed record Batch
     public ulong? Version { get; init; }
 }
 
-/// <summary>A private set of edits. Any handle on its cache may query with it.</summary>
+/// <summary>A private set of edits. Any handle on its cache may query with it, many at once.</summary>
 public sealed unsafe class View : Owner
 {
     private readonly Cache cache;

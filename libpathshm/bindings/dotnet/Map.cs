@@ -11,6 +11,7 @@ public sealed record ReadOptions
     public bool Bare { get; init; }
     public bool Fences { get; init; }
     public bool TileShapes { get; init; }
+    public bool Directed { get; init; }
     public string? Format { get; init; }
     public string? Walls { get; init; }
     public string? Doors { get; init; }
@@ -105,19 +106,15 @@ public sealed unsafe class Map : Owner
 
     private static uint Bits(params bool[] flags) => (uint)flags.Select((set, bit) => set ? 1 << bit : 0).Sum();
 
-    /// <summary>pathshm_read_options is its size and flags, and then only pointers.</summary>
-    private static nint Pin(Pins pins, ReadOptions? given)
+    private static nint Pin(Pins pins, ReadOptions? given) => given is not { } o ? 0 : pins.Of(new NativeReadOptions[]
     {
-        if (given is not { } o) return 0;
-        nint[] words = [0, .. new[]
-        {
-            o.Format, o.Walls, o.Doors, o.WallLayers, o.DoorLayers, o.WallProperty, o.DoorProperty, o.CostProperty,
-            o.Coordinates, o.Links, null, o.WallTiles, o.BigTiles, o.EnterProperty, o.ExitProperty, o.SideProperty,
-            o.Levels, o.WeightColumn, o.Closed,
-        }.Select(pins.Of)];
-        words[0] = (nint)Bits(o.Costs, o.Bare, o.Fences, o.TileShapes) << 32 | words.Length * sizeof(nint);
-        return pins.Of(words);
-    }
+        new(sizeof(NativeReadOptions), Bits(o.Costs, o.Bare, o.Fences, o.TileShapes, o.Directed), pins.Of(o.Format),
+            pins.Of(o.Walls), pins.Of(o.Doors), pins.Of(o.WallLayers), pins.Of(o.DoorLayers),
+            pins.Of(o.WallProperty), pins.Of(o.DoorProperty), pins.Of(o.CostProperty), pins.Of(o.Coordinates),
+            pins.Of(o.Links), 0, pins.Of(o.WallTiles), pins.Of(o.BigTiles), pins.Of(o.EnterProperty),
+            pins.Of(o.ExitProperty), pins.Of(o.SideProperty), pins.Of(o.Levels), pins.Of(o.WeightColumn),
+            pins.Of(o.Closed)),
+    });
 
     /// <summary>Reads a level file.</summary>
     public static Map Read(string file, ReadOptions? options = null)
@@ -130,7 +127,8 @@ public sealed unsafe class Map : Owner
     public static Map Parse(byte[] data, string label, ReadOptions? options = null)
     {
         using Pins pins = new();
-        return new((map, said) => pathshm_map_parse(pins.Of(data), data.Length, pins.Of(label), Pin(pins, options), map, said));
+        return new((map, said) =>
+            pathshm_map_parse(pins.Of(data), data.Length, pins.Of(label), Pin(pins, options), map, said));
     }
 
     /// <summary>A grid from a cost for each cell, row by row; 0 is a wall. Null makes every cost 1.</summary>
@@ -142,18 +140,21 @@ public sealed unsafe class Map : Owner
     }
 
     /// <summary>A graph of so many nodes, without arcs. In text, node 0 is written as the first id.</summary>
-    public static Map Graph(int nodes, uint firstId = 0) => new((map, said) => pathshm_map_graph(nodes, firstId, map, said), nodes);
+    public static Map Graph(int nodes, uint firstId = 0) =>
+        new((map, said) => pathshm_map_graph(nodes, firstId, map, said), nodes);
 
     /// <summary>A navigation mesh. Without sizes, every polygon is a triangle.</summary>
     public static Map Mesh(
-        Position[] vertices, uint[] indices, uint[]? sizes = null, byte[]? areas = null, OffMeshLink[]? links = null, double climb = 0)
+        Position[] vertices, uint[] indices, uint[]? sizes = null, byte[]? areas = null, OffMeshLink[]? links = null,
+        double climb = 0)
     {
         int polygons = sizes?.Length ?? indices.Length / 3;
         Need(areas is null || areas.Length == polygons, "a mesh needs an area for each polygon, or none");
-        var jumps = (links ?? []).Select(link =>
-            new NativeLink(link.From, link.To, link.Radius, link.OneWay ? PolygonTraits.OneWay : 0, link.Area, link.UserId, 0)).ToArray();
+        var jumps = Array.ConvertAll(links ?? [], link => new NativeMeshLink(
+            link.From, link.To, link.Radius, link.OneWay ? PolygonTraits.OneWay : 0, link.Area, link.UserId, 0));
         using Pins pins = new();
-        NativeMesh[] arrays = [new(sizeof(NativeMesh), 0, pins.Of(vertices), vertices.Length, pins.Of(indices), indices.Length,
+        NativeMeshArrays[] arrays = [new(
+            sizeof(NativeMeshArrays), 0, pins.Of(vertices), vertices.Length, pins.Of(indices), indices.Length,
             pins.Of(sizes), polygons, pins.Of(areas), pins.Of(jumps), jumps.Length, climb)];
         return new((map, said) => pathshm_map_mesh(pins.Of(arrays), map, said));
     }
@@ -181,6 +182,7 @@ public sealed unsafe class Map : Owner
         Set(said => pathshm_map_set_areas(Handle, pins.Of(rules), said));
     }
 
+    /// <summary>Gives each node of a map from Graph its coordinates.</summary>
     public void SetPositions(Position[] positions)
     {
         Need(positions.Length == nodes, "this needs a map from Graph, and a position for each of its nodes");
@@ -188,6 +190,7 @@ public sealed unsafe class Map : Owner
         Set(said => pathshm_map_set_positions_3d(Handle, pins.Of(positions), said));
     }
 
+    /// <summary>Gives each node of a map from Graph its name.</summary>
     public void SetNames(IReadOnlyList<string> names)
     {
         Need(names.Count == nodes, "this needs a map from Graph, and a name for each of its nodes");
@@ -201,12 +204,14 @@ public sealed unsafe class Map : Owner
         ErrorText said;
         var profiles = new Profile[o.Profiles.Count];
         var first = (Profile*)pins.Of(profiles);
-        for (int i = 0; i < profiles.Length; i++) Check(pathshm_profile_parse(pins.Of(o.Profiles[i]), first + i, &said), said);
+        for (int i = 0; i < profiles.Length; i++)
+            Check(pathshm_profile_parse(pins.Of(o.Profiles[i]), first + i, &said), said);
         List<string> dropped = [];
-        NativeBuildOptions options = new(sizeof(NativeBuildOptions), Bits(o.Replace, o.OpenWalls, o.OneWay, o.KeepEdits),
-            o.Moves, o.RegionSize, o.Threads, o.QueueSize, (uint?)o.Permissions ?? uint.MaxValue, o.Group ?? uint.MaxValue,
-            0, (nint)Unsafe.AsPointer(ref dropped), (uint)o.Corners, (uint)o.Hex, o.Diagonal, (nint)first, profiles.Length,
-            o.ViewBytesCap, (nint)(delegate* unmanaged<nint, void*, void>)&AddLine);
+        NativeBuildOptions options = new(
+            sizeof(NativeBuildOptions), Bits(o.Replace, o.OpenWalls, o.OneWay, o.KeepEdits), o.Moves, o.RegionSize,
+            o.Threads, o.QueueSize, (uint?)o.Permissions ?? uint.MaxValue, o.Group ?? uint.MaxValue, Progress: 0,
+            (nint)Unsafe.AsPointer(ref dropped), (uint)o.Corners, (uint)o.Hex, o.Diagonal, (nint)first,
+            profiles.Length, o.ViewBytesCap, (nint)(delegate* unmanaged<nint, void*, void>)&AddLine);
         Check(file is null
             ? pathshm_build(pins.Of(name), map, &options, &said)
             : pathshm_load(pins.Of(name), pins.Of(file), &options, &said), said);

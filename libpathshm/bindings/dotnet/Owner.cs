@@ -8,6 +8,9 @@ namespace PathShm;
 /// </summary>
 public abstract class Owner : IDisposable
 {
+    /// <summary>The threads that are reading it without the gate.</summary>
+    private int sharers;
+
     private protected Owner(nint handle) => Handle = handle;
 
     ~Owner() => Dispose(false);
@@ -16,9 +19,14 @@ public abstract class Owner : IDisposable
 
     internal object Gate { get; } = new();
 
+    /// <summary>Frees the object. Later calls throw ObjectDisposedException.</summary>
     public void Dispose()
     {
-        lock (Gate) Dispose(true);
+        lock (Gate)
+        {
+            AwaitSharers();
+            Dispose(true);
+        }
         GC.SuppressFinalize(this);
     }
 
@@ -29,6 +37,12 @@ public abstract class Owner : IDisposable
     }
 
     private protected abstract void Free(nint handle);
+
+    /// <summary>Needs the gate, which keeps new ones out. Each is in one query.</summary>
+    private void AwaitSharers()
+    {
+        for (SpinWait spin = default; Volatile.Read(ref sharers) > 0;) spin.SpinOnce();
+    }
 
     internal Turn TakeTurn() => new(this);
 
@@ -47,11 +61,34 @@ public abstract class Owner : IDisposable
                 throw new ObjectDisposedException(owner.GetType().Name);
             }
             this.owner = owner;
+            owner.AwaitSharers();
         }
 
         public void Dispose()
         {
             if (owner is not null) Monitor.Exit(owner.Gate);
+        }
+    }
+
+    /// <summary>Like a Turn, but many threads may have one at once.</summary>
+    internal readonly ref struct Share
+    {
+        private readonly Owner? owner;
+
+        public Share(Owner? owner)
+        {
+            if (owner is null) return;
+            lock (owner.Gate)
+            {
+                ObjectDisposedException.ThrowIf(owner.Handle == 0, owner);
+                Interlocked.Increment(ref owner.sharers);
+            }
+            this.owner = owner;
+        }
+
+        public void Dispose()
+        {
+            if (owner is not null) Interlocked.Decrement(ref owner.sharers);
         }
     }
 }
@@ -63,7 +100,8 @@ public sealed class TripMemory(int trips = 64) : Owner(Create(trips))
     {
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(trips);
         nint memory = pathshm_memory_create(trips);
-        return memory != 0 ? memory : throw new PathShmException(Status.NoMemory, "there is no memory for so many trips");
+        return memory != 0 ? memory : throw new PathShmException(Status.NoMemory,
+            "there is no memory for so many trips");
     }
 
     private protected override void Free(nint handle) => pathshm_memory_destroy(handle);

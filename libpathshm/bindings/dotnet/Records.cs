@@ -93,10 +93,14 @@ public readonly struct Profile
 {
     [FieldOffset(0)] private readonly Label name;
     [field: FieldOffset(64)] public int UnitSize { get; }
+    [FieldOffset(68)] private readonly uint flags;
     [FieldOffset(72)] private readonly ValueCosts costs;
     public string Name => Native.Text(name);
 
-    /// <summary>Its cost for a cell's value; 0 is a wall.</summary>
+    /// <summary>Whether Cost goes by a mesh's area, and multiplies a node's value.</summary>
+    public bool ByArea => (flags & 1) != 0;
+
+    /// <summary>Its cost for a node's value; 0 is a wall.</summary>
     public byte Cost(byte value) => costs[value];
 
     [InlineArray(256)]
@@ -120,9 +124,9 @@ public readonly struct Polygon
     [field: FieldOffset(0)] public PolygonTraits Traits { get; }
     [field: FieldOffset(4)] public int Area { get; }
     [field: FieldOffset(8)] public uint UserId { get; }
-    [FieldOffset(12)] private readonly int count;
+    [FieldOffset(12)] private readonly int vertexCount;
     [FieldOffset(16)] private readonly Ring vertices;
-    public Position[] GetVertices() => vertices[..count].ToArray();
+    public Position[] GetVertices() => vertices[..vertexCount].ToArray();
 
     [InlineArray(64)]
     private struct Ring { private Position first; }

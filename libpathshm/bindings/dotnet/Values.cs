@@ -20,16 +20,22 @@ public sealed class PathShmException(Status status, string message) : Exception(
     public Status Status { get; } = status;
 }
 
+/// <summary>Write is for edits and repair.</summary>
 public enum Access { Read, Write }
 
+/// <summary>BStar is quick rather than shortest, and for grids only.</summary>
 public enum Mode { Exact, BStar }
 
+/// <summary>Which nodes a path lists. Crossings is for meshes.</summary>
 public enum Shape { EveryNode, Turns, AnyAngle, Crossings }
 
+/// <summary>The method that answered a query.</summary>
 public enum Source { None, Line, Matrix, Search, BStar }
 
+/// <summary>Whether both, one or neither of the cells beside a diagonal step must be open.</summary>
 public enum Corners : ushort { Strict, Cut, Squeeze }
 
+/// <summary>Which rows of hexagons are shifted right, or which columns down.</summary>
 public enum Hex : ushort { None, OddR, EvenR, OddQ, EvenQ }
 
 /// <summary>The flags of pathshm_options.</summary>
@@ -46,14 +52,23 @@ public readonly record struct Options
     public Switches Switches { get; init; }
     public Mode Mode { get; init; }
     public Shape Shape { get; init; }
+    /// <summary>A dearer path is Status.OverLimit. Null is no limit.</summary>
     public double? MaxCost { get; init; }
+    /// <summary>The nodes that a search may expand. 0 is no limit.</summary>
     public ulong Budget { get; init; }
+    /// <summary>If above 0, end at the cheapest node this near the goal.</summary>
     public double Range { get; init; }
+    /// <summary>Blocked for this query only.</summary>
     public ReadOnlyMemory<uint> Avoid { get; init; }
+    /// <summary>The kind of unit.</summary>
     public string? Profile { get; init; }
+    /// <summary>Shared edits to honour, under those of View.</summary>
     public string? NamedView { get; init; }
+    /// <summary>Private edits to honour.</summary>
     public View? View { get; init; }
+    /// <summary>Lets B* learn from earlier trips.</summary>
     public TripMemory? Memory { get; init; }
+    /// <summary>How far a position may be moved on to the map, along each axis.</summary>
     public Position Reach { get; init; }
 }
 
@@ -88,6 +103,7 @@ public readonly record struct Place(Position At, uint Node, LinkEnds Link = Link
 [StructLayout(LayoutKind.Sequential, Size = 96)]
 public readonly record struct Hit(Place Place, double Fraction, Position Normal);
 
+/// <summary>One of many queries in a call.</summary>
 public readonly record struct Pair(uint From, uint To);
 
 /// <summary>A node of a flood, with its neighbour on the source's side.</summary>

@@ -24,16 +24,15 @@ const (
 	Write Access = C.PATHSHM_WRITE
 )
 
-// Latest stands for every edit so far in Sync.
-const Latest = ^uint64(0)
-
-// Cache is a handle on a cache. Goroutines that share one take turns, also while it waits; Clone
-// gives each its own.
+// Cache is a handle on a cache. Goroutines that share one take turns at queries and edits, so give
+// each busy one a Clone. Waits and repair hold nobody up.
 type Cache struct {
 	lock     sync.Mutex
 	handle   *C.pathshm // nil once closed
 	scratch  *C.scratch
 	numbered uint64 // the generation that a Node in an edit is taken to be of
+	repairer *Cache // made at the first need
+	closed   chan struct{}
 }
 
 // Version is the release of the library that is loaded.
@@ -53,7 +52,8 @@ func first[To, From any](items []From) *To {
 }
 
 func adopt(handle *C.pathshm, numbered uint64) *Cache {
-	c := &Cache{handle: handle, scratch: (*C.scratch)(C.malloc(C.sizeof_scratch)), numbered: numbered}
+	c := &Cache{handle: handle, numbered: numbered, closed: make(chan struct{})}
+	c.scratch = (*C.scratch)(C.malloc(C.sizeof_scratch))
 	*c.scratch = C.scratch{}
 	runtime.SetFinalizer(c, (*Cache).Close)
 	return c
@@ -133,28 +133,38 @@ func (c *Cache) callWith(text string, work func(*C.char) C.pathshm_status) error
 	return c.call(func() C.pathshm_status { return work(terminated) })
 }
 
+// clone needs the lock.
+func (c *Cache) clone() (*Cache, error) {
+	var handle *C.pathshm
+	if err := c.check(C.pathshm_clone(c.handle, &handle)); err != nil {
+		return nil, err
+	}
+	return adopt(handle, c.numbered), nil
+}
+
 // Clone returns a further handle on the same mapping, which may outlive this one.
 func (c *Cache) Clone() (clone *Cache, err error) {
-	err = c.call(func() C.pathshm_status {
-		var handle *C.pathshm
-		status := C.pathshm_clone(c.handle, &handle)
-		if status == C.PATHSHM_OK {
-			clone = adopt(handle, c.numbered)
-		}
-		return status
+	err = c.locked(func() (err error) {
+		clone, err = c.clone()
+		return err
 	})
 	return clone, err
 }
 
-// Close detaches once the call under way has ended. It may be called again.
+// Close detaches once the call under way has ended, and ends the waits. It may be called again.
 func (c *Cache) Close() error {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if c.handle != nil {
-		C.pathshm_detach(c.handle)
-		C.free(unsafe.Pointer(c.scratch.avoid))
-		C.free(unsafe.Pointer(c.scratch))
-		c.handle, c.scratch = nil, nil
+	if c.handle == nil {
+		return nil
+	}
+	close(c.closed)
+	C.pathshm_detach(c.handle)
+	C.free(unsafe.Pointer(c.scratch.avoid))
+	C.free(unsafe.Pointer(c.scratch))
+	c.handle, c.scratch = nil, nil
+	if c.repairer != nil {
+		return c.repairer.Close()
 	}
 	return nil
 }
@@ -163,45 +173,6 @@ func (c *Cache) Close() error {
 func (c *Cache) SetPatience(patience time.Duration) error {
 	return c.locked(func() error {
 		C.pathshm_set_patience(c.handle, C.double(patience.Seconds()))
-		return nil
-	})
-}
-
-// Sync waits until repair has reached a version. Queries are exact without it.
-func (c *Cache) Sync(version uint64, timeout time.Duration) error {
-	return c.call(func() C.pathshm_status {
-		return C.pathshm_sync(c.handle, C.uint64_t(version), C.double(timeout.Seconds()))
-	})
-}
-
-// Repair brings the matrices up to date, and keeps the repairer's role until Resign or Close.
-func (c *Cache) Repair() error {
-	return c.call(func() C.pathshm_status { return C.pathshm_repair(c.handle) })
-}
-
-// sleep turns a timeout into false.
-func (c *Cache) sleep(wait func() C.pathshm_status) (woken bool, err error) {
-	err = c.call(func() C.pathshm_status {
-		status := wait()
-		if woken = status == C.PATHSHM_OK; status == C.PATHSHM_TIMEOUT {
-			return C.PATHSHM_OK
-		}
-		return status
-	})
-	return woken, err
-}
-
-// RepairWait sleeps until there may be something to repair (true), or for the timeout.
-func (c *Cache) RepairWait(timeout time.Duration) (bool, error) {
-	return c.sleep(func() C.pathshm_status {
-		return C.pathshm_repair_wait(c.handle, C.double(timeout.Seconds()))
-	})
-}
-
-// Resign gives up the repairer's role.
-func (c *Cache) Resign() error {
-	return c.locked(func() error {
-		C.pathshm_repair_resign(c.handle)
 		return nil
 	})
 }

@@ -115,13 +115,15 @@ type Profile struct {
 	Name     string
 	UnitSize int
 	Costs    [256]uint8 // by value; 0 is a wall
+	ByArea   bool       // Costs go by a mesh's area, and multiply a node's value
 }
 
 // Profile reads one, by an index below Info.Profiles.
 func (c *Cache) Profile(index uint32) (Profile, error) {
 	var p C.pathshm_profile
 	err := c.call(func() C.pathshm_status { return C.pathshm_get_profile(c.handle, C.uint32_t(index), &p) })
-	return Profile{C.GoString(&p.name[0]), int(p.unit_size), *(*[256]uint8)(unsafe.Pointer(&p.costs))}, err
+	return Profile{C.GoString(&p.name[0]), int(p.unit_size), *(*[256]uint8)(unsafe.Pointer(&p.costs)),
+		p.flags&C.PATHSHM_PROFILE_BY_AREA != 0}, err
 }
 
 // NodeState is pathshm_node_state.
@@ -248,11 +250,6 @@ func (c *Cache) Changes(since State) ([]Change, State, error) {
 	return c.readChanges(state, func(room *C.pathshm_change, capacity C.size_t) C.pathshm_status {
 		return C.pathshm_changes(c.handle, state, room, capacity, &c.scratch.count)
 	})
-}
-
-// Wait sleeps until there may be changes after a state (true), or for the timeout.
-func (c *Cache) Wait(since State, timeout time.Duration) (bool, error) {
-	return c.sleep(func() C.pathshm_status { return C.pathshm_wait(c.handle, since.toC(), C.double(timeout.Seconds())) })
 }
 
 // Relay is what a relay last said of itself.

@@ -24,7 +24,8 @@ type TextOption =
   | 'costProperty' | 'coordinates' | 'links' | 'closed' | 'wallTiles' | 'bigTiles' | 'enterProperty'
   | 'exitProperty' | 'sideProperty' | 'levels' | 'weightColumn' | 'areas';
 type Switch =
-  | 'costs' | 'bare' | 'fences' | 'tileShapes' | 'replace' | 'keepEdits' | 'openWalls' | 'oneWay';
+  | 'costs' | 'bare' | 'fences' | 'tileShapes' | 'directed' | 'replace' | 'keepEdits' | 'openWalls'
+  | 'oneWay';
 type NumberOption =
   | 'moves' | 'diagonal' | 'regionSize' | 'threads' | 'queueSize' | 'permissions' | 'group'
   | 'viewBytesCap' | 'width';

@@ -43,14 +43,22 @@ export class Cache extends Queries {
     this.#editor = undefined;
   }
 
+  /** What does not change while this map lives. */
   info(): types.Info { return core.record(this.handle, 'info'); }
+  /** How far repair has come. */
   stats(): types.Stats { return core.record(this.handle, 'stats'); }
+  /** Where a grid lies in its level. */
   frame(): types.Frame { return core.record(this.handle, 'frame'); }
+  /** The present state, to follow changes from. */
   state(): types.State { return core.record(this.handle, 'state'); }
+  /** A mesh's counts and bounds. */
   meshInfo(): types.MeshInfo { return core.record(this.handle, 'mesh_info'); }
+  /** What a relay last said of itself. */
   relay(): types.Relay { return core.record(this.handle, 'relay'); }
   namedViews(): string[] { return core.namedViews(this.handle); }
+  /** A mesh's polygon or link. */
   polygon(node: number): types.Polygon { return core.polygon(this.handle, node); }
+  /** The arcs that leave a graph's node, or a cell's links. */
   arcs(node: number): { to: number; weight: number }[] { return core.arcs(this.handle, node); }
 
   /** The neighbours that a fence keeps a unit from stepping to. */
@@ -142,6 +150,7 @@ export class Cache extends Queries {
   cover(...places: types.Where[]): Promise<number> { return this.#applyToEach('cover', places); }
   uncover(...places: types.Where[]): Promise<number> { return this.#applyToEach('uncover', places); }
 
+  /** A cost is 1 to 255. */
   setCost(cost: number, ...places: types.Where[]): Promise<number> {
     return this.apply(places.map((where) => ({ action: 'set_cost', where, cost })));
   }
@@ -199,6 +208,7 @@ export class Cache extends Queries {
       this.#asRepairer(Job.RepairWait, undefined, 0n, 0n, seconds));
   }
 
+  /** Gives up the repairer's role. */
   async resign(): Promise<void> {
     const lane = this.#repairer;
     this.#repairer = undefined;

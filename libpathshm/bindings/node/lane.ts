@@ -1,4 +1,4 @@
-// Calls that may wait run on libuv's threads, each with a handle that nothing else is using.
+// Calls that may wait run on other threads, each with a handle that nothing else is using.
 import { type Box, core, hasCode, type JobArguments } from './native';
 
 export type Run = (...job: JobArguments) => Promise<number>;
@@ -35,8 +35,8 @@ export class Lane {
 }
 
 /**
- * Waits in slices of so many seconds, so that libuv's few threads get to other work and a process
- * can exit. Returns false if the time ran out.
+ * Waits in slices of so many seconds, since a call of the library can't be interrupted when the
+ * cache is closed or a worker ends. Returns false if the time ran out.
  */
 export async function inSlices(
   timeout: number, slice: number, wait: (seconds: number) => Promise<unknown>,

@@ -86,6 +86,7 @@ export abstract class Queries {
     return answer(code, numbers[Slot.Found]);
   }
 
+  /** A path's cost alone. */
   distance(from: number, to: number, options?: Options): Answer<number> {
     return this.#number(core.distance, options, from, to);
   }
@@ -100,10 +101,12 @@ export abstract class Queries {
     return this.#number(core.randomReachable, options, from, BigInt(seed));
   }
 
+  /** The status that distance() would give. */
   reachable(from: number, to: number, options?: Options): Status {
     return statusOf(ask(core.reachable, this.handle, options, from, to));
   }
 
+  /** Whether every cell that the line between two cells touches is open. */
   lineOfSight(from: number, to: number, options?: Options): boolean {
     return ask(core.lineOfSight, this.handle, options, from, to) === Code.Ok;
   }
@@ -185,6 +188,7 @@ export abstract class Queries {
     return Object.assign(route, { corners });
   }
 
+  /** The corners of the taut path over a mesh. The other mesh queries are like their namesakes too. */
   meshPath(from: Position, to: Position, options?: Options): MeshPath {
     setEnds(from, to);
     return this.#meshPath(core.meshPath, undefined, options);

@@ -93,8 +93,8 @@ export interface NodeState {
 }
 
 export interface Frame { originX: number; originY: number; tileWidth: number; tileHeight: number }
-/** Its costs are by a cell's value, and 0 is a wall. */
-export interface Profile { name: string; unitSize: number; costs: number[] }
+/** Its costs are by a node's value, or with byArea by a mesh's area, and 0 is a wall. */
+export interface Profile { name: string; unitSize: number; costs: number[]; byArea: boolean }
 /** A cache as one batch left it. The hash is equal for one map in one state, on any host. */
 export interface State { generation: bigint; version: number; hash: string }
 

@@ -1,4 +1,4 @@
-// What the table of cases can't show: layouts, allocation, threads and disposal.
+// What the table of cases can't show: allocation, threads, waits and disposal.
 using System.Runtime.CompilerServices;
 using PathShm;
 
@@ -17,14 +17,9 @@ internal static class Handles
         map.Build(Name, new() { Replace = true, Profiles = ["scout"] });
     }
 
-    private static void StructsHaveTheSizesOfC(string sizes)
-    {
-        foreach (string[] entry in sizes.TrimEnd(',').Split(',').Select(entry => entry.Split('=')))
-        {
-            Type type = typeof(Cache).Assembly.GetType("PathShm." + entry[0], true)!;
-            Expect(int.Parse(entry[1]), typeof(Unsafe).GetMethod("SizeOf")!.MakeGenericMethod(type).Invoke(null, null), entry[0]);
-        }
-    }
+    private static Task<Exception?> FailureOf(Action work) =>
+        Task.Factory.StartNew(work, TaskCreationOptions.LongRunning).ContinueWith(ended =>
+            ended.Exception?.InnerException);
 
     private static void QueriesAllocateNothing(Cache cache)
     {
@@ -41,51 +36,76 @@ internal static class Handles
         }
         AllocatedByAsking();
         Expect((0, 200), (AllocatedByAsking(), routes[0].Length));
-        Expect((Status.ShortBuffer, 200), cache.Path(0, 199, path.AsSpan(0, 9)) is var route ? (route.Status, route.Length) : default);
+        Expect((Status.ShortBuffer, 200), cache.Path(0, 199, path.AsSpan(0, 9)) is var route
+            ? (route.Status, route.Length) : default);
     }
 
-    private static void ThreadsTakeTurnsUntilItIsDisposed(Cache cache)
+    /// <summary>Each thread asks in one view, on the handle that it is given, until something is disposed.</summary>
+    private static void ThreadsAskUntilItIsDisposed(Func<Cache> handle, View view, Owner disposed)
     {
         using CountdownEvent started = new(4);
-        var threads = Enumerable.Range(100, 4).Select(goal => Task.Factory.StartNew(() =>
+        var threads = Enumerable.Range(100, 4).Select(goal => FailureOf(() =>
         {
-            var path = new uint[200];
+            var (cache, path) = (handle(), new uint[200]);
             for (int turn = 0; ; turn++)
             {
                 if (turn == 200) started.Signal();
-                Expect(goal, cache.Path(0, (uint)goal, path).Cost);
+                Expect(goal, cache.Path(0, (uint)goal, path, new() { View = view }).Cost);
             }
-        }, TaskCreationOptions.LongRunning).ContinueWith(ended => ended.Exception?.InnerException?.GetType())).ToArray();
-        started.Wait(TimeSpan.FromMinutes(1));
+        })).ToArray();
+        Expect(true, started.Wait(TimeSpan.FromMinutes(1)));
+        for (int x = 0; x < 200; x++) view.Apply(Edit.Block((x, 2)));
+        disposed.Dispose();
+        foreach (var thread in threads) Expect(typeof(ObjectDisposedException), thread.Result?.GetType());
+    }
+
+    private static void WaitsLeaveTheCacheFree(Cache cache)
+    {
+        TimeSpan forever = Timeout.InfiniteTimeSpan;
+        State since = cache.GetState();
+        cache.Repair();
+        Expect((false, false), (cache.Wait(since, TimeSpan.Zero), cache.RepairWait(TimeSpan.Zero)));
+        using CancellationTokenSource brief = new(10);
+        Expect(true, FailureOf(() => cache.Wait(since, forever, brief.Token)).Result is OperationCanceledException);
+        var (feed, repair) = (FailureOf(() => cache.Wait(since, forever)), FailureOf(() => cache.RepairWait(forever)));
+        Thread.Sleep(20);
+        cache.Apply(Edit.Unblock((1, 1)));
+        Expect((null, null), (feed.Result, repair.Result));
+        Expect(Status.Timeout, (FailureOf(() => cache.Sync(TimeSpan.Zero)).Result as PathShmException)?.Status);
+
+        using var other = cache.Clone();
+        Expect(Status.Busy, (FailureOf(other.Repair).Result as PathShmException)?.Status);
+        since = cache.GetState();
+        feed = FailureOf(() => cache.Wait(since, forever));
+        Thread.Sleep(20);
         cache.Dispose();
-        foreach (var thread in threads) Expect(typeof(ObjectDisposedException), thread.Result);
+        Expect(true, feed.Result is ObjectDisposedException);
+        other.Repair();
     }
 
     private static void NumbersOfAReplacedMapAreRefused(Cache cache)
     {
         uint door = cache.Node((1, 1));
         Rebuild(300);
-        var refused = Task.Run(() => cache.Apply(Edit.Block(door))).ContinueWith(ended => ended.Exception?.InnerException);
-        Expect(Status.Gone, (refused.Result as PathShmException)?.Status);
+        Expect(Status.Gone, (FailureOf(() => cache.Apply(Edit.Block(door))).Result as PathShmException)?.Status);
         Info map = cache.Renumber();
-        State since = cache.GetState();
-        Expect(false, cache.Wait(since, TimeSpan.Zero));
         cache.Apply(Edit.Block(map.Node(1, 1)));
-        Expect(true, cache.Wait(since, Timeout.InfiniteTimeSpan));
-        Expect((1, 1), map.Cell(cache.Edits(out since).Single().Node));
+        Expect((1, 1), map.Cell(cache.Edits(out State since).Single().Node));
         Expect(since.Hash, cache.GetStats().StateHash);
     }
 
-    public static void Run(string sizes)
+    public static void Run()
     {
-        StructsHaveTheSizesOfC(sizes);
         Rebuild(200);
         try
         {
             using var cache = Cache.Attach(Name, Access.Write);
             QueriesAllocateNothing(cache);
-            ThreadsTakeTurnsUntilItIsDisposed(cache.Clone());
+            var (shared, view) = (cache.Clone(), cache.CreateView());
+            ThreadsAskUntilItIsDisposed(() => shared, view, shared);
+            ThreadsAskUntilItIsDisposed(cache.Clone, view, view);
             NumbersOfAReplacedMapAreRefused(cache);
+            WaitsLeaveTheCacheFree(cache);
         }
         finally
         {

@@ -1,4 +1,4 @@
-// Plays cases.txt through the C# binding. With one argument, it runs Handles instead.
+// Plays cases.txt through the C# binding. Its one argument may name Handles or Layouts instead.
 using System.Collections;
 using System.Text.RegularExpressions;
 using PathShm;
@@ -46,7 +46,8 @@ internal static class Player
     };
 
     private static string All(params object?[] values) => Text(values);
-    private static string Said<T>(Answer<T> answer) => answer.Found ? All(answer.Status, answer.Value) : Text(answer.Status);
+    private static string Said<T>(Answer<T> answer) =>
+        answer.Found ? All(answer.Status, answer.Value) : Text(answer.Status);
     private static string Said<T>(Route route, IEnumerable<T> steps) =>
         route.Found ? All(route.Status, route.Cost, steps.Take(route.Length)) : Text(route.Status);
     private static string SaidNode(Answer<Place> answer) => All(answer.Status, answer.Value.Node);
@@ -77,7 +78,7 @@ internal static class Player
         return All("ok", dropped.Count);
     }
 
-    private static Options OptionsOf(Dictionary<string, string> given) => given.Aggregate(new Options(), (o, option) => option.Key switch
+    private static Options With(Options o, KeyValuePair<string, string> option) => option.Key switch
     {
         "mode" => o with { Mode = Word<Mode>(option.Value) },
         "shape" => o with { Shape = Word<Shape>(option.Value) },
@@ -91,11 +92,12 @@ internal static class Player
         "view" => o with { View = view },
         "memory" => o with { Memory = new() },
         var key => o with { Switches = o.Switches | Word<Switches>(key == "partial" ? "AllowPartial" : key) },
-    });
+    };
 
     private static string PlayPairs(string verb, Pair[] pairs, Options o)
     {
-        var (costs, nodes, statuses, routes) = (new double[9], new uint[99], new Status[pairs.Length], new Route[pairs.Length]);
+        var (costs, nodes, statuses, routes) = (new double[9], new uint[99], new Status[pairs.Length],
+            new Route[pairs.Length]);
         if (verb == "pair_paths")
         {
             cache.PairPaths(pairs, nodes, routes, o);
@@ -103,31 +105,41 @@ internal static class Player
         }
         cache.PairDistances(pairs, costs, options: o);
         cache.PairNextSteps(pairs, nodes, statuses, o);
-        return Text(statuses.Select((status, i) => Said(new Answer<object>(status, verb == "pair_distances" ? costs[i] : (object)nodes[i]))));
+        return Text(statuses.Select((status, i) =>
+            Said(new Answer<object>(status, verb == "pair_distances" ? costs[i] : (object)nodes[i]))));
     }
 
     private static object? Play(string verb, string a, string b, string c, string d, Dictionary<string, string> given)
     {
-        Options o = OptionsOf(given);
+        Options o = given.Aggregate(new Options(), With);
         var (nodes, corners, costs, stamp) = (new uint[99], new Place[9], new double[b.Split('/').Length], 0UL);
         bool mesh = a.Split(',').Length == 3;
         Edit[] Edits() => [new(Word<EditAction>(a), Place(b), byte.Parse("0" + c))];
         return verb switch
         {
-            "build" => Build(Map.Read(a, new() { Costs = given.ContainsKey("costs"), Walls = given.GetValueOrDefault("walls") }), given),
-            "mesh" when Numbers(d) is var link => Build(Map.Mesh([.. Numbers(a).Chunk(3).Select(Point)], Wholes(b), Wholes(c),
-                links: [new(Point(link), Point(link[3..]), link[6], link[7] != 0, UserId: (uint)link[9])]), given),
+            "build" => Build(Map.Read(a, new()
+            {
+                Costs = given.ContainsKey("costs"),
+                Directed = given.ContainsKey("directed"),
+                Walls = given.GetValueOrDefault("walls"),
+            }), given),
+            "mesh" when Numbers(d) is var link =>
+                Build(Map.Mesh([.. Numbers(a).Chunk(3).Select(Point)], Wholes(b), Wholes(c),
+                    links: [new(Point(link), Point(link[3..]), link[6], link[7] != 0, UserId: (uint)link[9])]), given),
             "reload" => Done(() =>
             {
                 cache.Save(arguments[1]);
                 Map.Load(arguments[0], arguments[1], new() { Replace = true });
             }),
             "info" when cache.GetInfo() is var i => All(i.Width, i.Height, i.Nodes, i.Moves, i.Profiles),
-            "profiles" => Enumerable.Range(0, cache.GetInfo().Profiles).Select(cache.GetProfile).Select(p => All(p.Name, p.UnitSize, p.Cost(1))),
-            "path" => mesh ? Said(cache.Path(Point(a), Point(b), corners, o), corners) : Said(cache.Path(Node(a), Node(b), nodes, o), nodes),
-            "nearest" when mesh && cache.Nearest(Point(a), b.Split('/').Select(Point).ToArray(), corners, o) is var route =>
+            "profiles" => Enumerable.Range(0, cache.GetInfo().Profiles).Select(cache.GetProfile).Select(p =>
+                All(p.Name, p.UnitSize, p.Cost(1), p.ByArea)),
+            "path" => mesh ? Said(cache.Path(Point(a), Point(b), corners, o), corners)
+                : Said(cache.Path(Node(a), Node(b), nodes, o), nodes),
+            "nearest" when mesh && cache.Nearest(Point(a), [.. b.Split('/').Select(Point)], corners, o) is var route =>
                 All(Said(route, corners), "target", route.Target),
-            "nearest" when cache.Nearest(Node(a), Nodes(b), nodes, o) is var route => All(Said(route, nodes), "target", route.Target),
+            "nearest" when cache.Nearest(Node(a), Nodes(b), nodes, o) is var route =>
+                All(Said(route, nodes), "target", route.Target),
             "distance" => Said(mesh ? cache.Distance(Point(a), Point(b), o) : cache.Distance(Node(a), Node(b), o)),
             "reachable" => mesh ? cache.Reachable(Point(a), Point(b), o) : cache.Reachable(Node(a), Node(b), o),
             "next_step" => Said(cache.NextStep(Node(a), Node(b), o)),
@@ -137,8 +149,10 @@ internal static class Player
             "random" => mesh ? SaidNode(cache.RandomPoint(Point(a), double.PositiveInfinity, ulong.Parse(b), o))
                 : Said(cache.RandomReachable(Node(a), ulong.Parse(b), o)),
             "locate" => SaidNode(cache.Locate(Point(a), o)),
-            "raycast" when cache.Raycast(Point(a), Point(b), o) is var (status, hit) => All(status, hit.Fraction, hit.Place.At),
-            "polygon" when cache.GetPolygon(Node(a)) is var p => All(p.GetVertices().Length, p.Traits.HasFlag(PolygonTraits.OneWay), (int)p.UserId),
+            "raycast" when cache.Raycast(Point(a), Point(b), o) is var (status, hit) =>
+                All(status, hit.Fraction, hit.Place.At),
+            "polygon" when cache.GetPolygon(Node(a)) is var p =>
+                All(p.GetVertices().Length, p.Traits.HasFlag(PolygonTraits.OneWay), (int)p.UserId),
             "would_cut" => cache.WouldCut([Edit.Block(Place(a))], Nodes(b), o) is (Status.Cut, var cut) ? cut : null,
             "first_cut" => cache.FirstCut(Nodes(a), ref stamp, o),
             "node" when cache.GetNode(Node(a), o) is var n => All(n.Open, n.Cost, n.Covers),
@@ -151,10 +165,14 @@ internal static class Player
                 NamedView = o.NamedView,
                 Version = given.TryGetValue("version", out var version) ? ulong.Parse(version) : null,
             }),
-            "arc" => cache.Apply(new Batch { Arcs = [new(Word<ArcAction>(a), Place(b), Place(c), double.Parse(d), given.ContainsKey("one_way"))] }),
+            "arc" => cache.Apply(new Batch
+            {
+                Arcs = [new(Word<ArcAction>(a), Place(b), Place(c), double.Parse(d), given.ContainsKey("one_way"))],
+            }),
             "edits" => Follow(cache.Edits(out state)),
             "changes" => Follow(cache.Changes(ref state)),
-            "settle" when Done(cache.Repair) == Done(() => cache.Sync(TimeSpan.FromMinutes(1))) => All(cache.Check(), cache.GetStats().PendingEdits),
+            "settle" when Done(cache.Repair) == Done(() => cache.Sync(TimeSpan.FromMinutes(1))) =>
+                All(cache.Check(), cache.GetStats().PendingEdits),
             "named_views" => cache.NamedViews(),
             "avoid" => Done(() => view.Avoid(Nodes(a))),
             "clear_view" => Done(view.Clear),
@@ -168,15 +186,18 @@ internal static class Player
     private static void Main(string[] given)
     {
         arguments = given;
-        if (given is [var sizes])
-        {
-            Handles.Run(sizes);
-            return;
-        }
+        if (given is ["handles"]) Handles.Run();
+        else if (given is ["layouts"]) Layouts.Write();
+        else PlayAll();
+    }
+
+    private static void PlayAll()
+    {
         while (Console.ReadLine()?.Split(' ') is { } line)
         {
             string[] words = [.. line.Where(word => !word.Contains('=')), "", "", "", ""];
-            var options = line.Select(word => word.Split('=', 2)).Where(parts => parts.Length == 2).ToDictionary(p => p[0], p => p[1]);
+            var options = line.Select(word => word.Split('=', 2)).Where(parts => parts.Length == 2).ToDictionary(p =>
+                p[0], p => p[1]);
             try
             {
                 Console.WriteLine(Text(Play(words[0], words[1], words[2], words[3], words[4], options)));
@@ -186,6 +207,6 @@ internal static class Player
                 Console.WriteLine(All("error", (error as PathShmException)?.Status as object ?? "closed"));
             }
         }
-        Cache.Destroy(given[0]);
+        Cache.Destroy(arguments[0]);
     }
 }

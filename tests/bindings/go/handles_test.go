@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -81,14 +82,46 @@ func TestNumbersOfAReplacedMapAreRefused(t *testing.T) {
 	}
 }
 
-func TestAnEditEndsAWait(t *testing.T) {
+func expect(t *testing.T, wanted, got error) {
+	t.Helper()
+	if !errors.Is(got, wanted) {
+		t.Errorf("got %v, and not %v", got, wanted)
+	}
+}
+
+func inBackground(work func() error) <-chan error {
+	ended := make(chan error)
+	go func() { ended <- work() }()
+	return ended
+}
+
+func TestWaitsLeaveTheCacheFree(t *testing.T) {
 	cache, _ := openGround(t, 5)
-	watcher, since := must(cache.Clone()), must(cache.State())
-	if must(watcher.Wait(since, 0)) {
-		t.Error("woken without an edit")
+	since, always := must(cache.State()), context.Background()
+	brief, cancel := context.WithTimeout(always, 10*time.Millisecond)
+	defer cancel()
+	expect(t, context.DeadlineExceeded, cache.Wait(brief, since))
+	check(cache.Repair())
+	if must(cache.RepairWait(0)) {
+		t.Error("there is something to repair without an edit")
 	}
-	go cache.Apply(pathshm.Block.At(pathshm.Name("1,1")))
-	if !must(watcher.Wait(since, time.Minute)) {
-		t.Error("not woken")
+	repair := func() error {
+		_, err := cache.RepairWait(time.Hour)
+		return errors.Join(err, cache.Repair())
 	}
+	feed, repaired := inBackground(func() error { return cache.Wait(always, since) }), inBackground(repair)
+	time.Sleep(20 * time.Millisecond)
+	version := must(cache.Apply(pathshm.Block.At(pathshm.Name("1,1"))))
+	expect(t, nil, errors.Join(<-feed, cache.Sync(always, version), <-repaired))
+	expect(t, pathshm.ErrBadArgument, cache.Sync(always, version+1))
+
+	since = must(cache.State())
+	feed, repaired = inBackground(func() error { return cache.Wait(always, since) }), inBackground(repair)
+	time.Sleep(20 * time.Millisecond)
+	other := must(cache.Clone())
+	expect(t, pathshm.ErrBusy, other.Repair())
+	check(cache.Close())
+	expect(t, pathshm.ErrClosed, <-feed)
+	<-repaired
+	expect(t, nil, other.Repair())
 }

@@ -4,6 +4,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -11,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"pathshm"
 	"pathshm/build"
@@ -183,7 +183,7 @@ func play(verb, a, b, c, d string, g given) any {
 	var said []any
 	switch verb {
 	case "build":
-		return g.build(must(build.Read(a, &build.ReadOptions{Costs: g["costs"] != "", Walls: g["walls"]})))
+		return g.build(must(build.Read(a, &build.ReadOptions{Costs: g["costs"] != "", Directed: g["directed"] != "", Walls: g["walls"]})))
 	case "mesh":
 		link := numbers(d)
 		arrays := build.MeshArrays{Indices: wholes(b), Sizes: wholes(c), Links: []build.OffMeshLink{{From: pathshm.Position(link),
@@ -201,7 +201,7 @@ func play(verb, a, b, c, d string, g given) any {
 	case "profiles":
 		for i := range must(cache.Info()).Profiles {
 			p := must(cache.Profile(uint32(i)))
-			said = append(said, p.Name, p.UnitSize, p.Costs[1])
+			said = append(said, p.Name, p.UnitSize, p.Costs[1], p.ByArea)
 		}
 		return said
 	case "path":
@@ -269,7 +269,7 @@ func play(verb, a, b, c, d string, g given) any {
 	case "changes":
 		return follow(cache.Changes(state))
 	case "settle":
-		check(errors.Join(cache.Repair(), cache.Sync(pathshm.Latest, time.Minute)))
+		check(errors.Join(cache.Repair(), cache.Sync(context.Background(), pathshm.Latest)))
 		return []any{must(cache.Check(false)), must(cache.Stats()).PendingEdits}
 	case "named_views":
 		return must(cache.NamedViews())

@@ -12,6 +12,16 @@ const rebuild = (width: number) =>
   pathshm.build(name, { cells: new Uint8Array(3 * width).fill(1), width, replace: true });
 let cache: pathshm.Cache;
 
+async function startWorker(script: string): Promise<Worker> {
+  const worker = new Worker(`
+    const cache = require(${JSON.stringify(fileURLToPath(import.meta.resolve('pathshm')))})
+      .attach('${name}', { write: true });
+    const ready = () => require('node:worker_threads').parentPort.postMessage('ready');
+    ${script}`, { eval: true });
+  await once(worker, 'message');
+  return worker;
+}
+
 beforeEach(async () => {
   await rebuild(10_000);
   cache = pathshm.attach(name, { write: true });
@@ -38,6 +48,22 @@ test('waits leave the event loop and its threads to others', async () => {
   assert.equal(await cache.wait(cache.state(), 1), false);
 });
 
+test('syncs that wait hold up neither files nor repair', async () => {
+  await cache.block([1, 1]);
+  const syncs = Array.from({ length: 8 }, () => cache.sync());
+  await stat('.');
+  await cache.repair(); // behind them, it would come only after they had missed a repairer
+  await Promise.all(syncs);
+  assert.equal(cache.stats().pendingEdits, 0);
+});
+
+test('a worker may end in the middle of its waits', async () => {
+  const worker = await startWorker(
+    'for (let i = 0; i < 4; i++) cache.wait(cache.state(), 60_000); setImmediate(ready);');
+  assert.equal(await worker.terminate(), 1);
+  assert.equal(cache.distance(0, 2).value, 2);
+});
+
 test('closing ends a wait, and later calls fail', async () => {
   const view = cache.view(), waiting = cache.wait(cache.state(), 60_000);
   view.close();
@@ -48,13 +74,9 @@ test('closing ends a wait, and later calls fail', async () => {
 });
 
 test('edits keep their order while a worker fights for the lock', async () => {
-  const worker = new Worker(`
-    const cache = require(${JSON.stringify(fileURLToPath(import.meta.resolve('pathshm')))})
-      .attach('${name}', { write: true });
-    require('node:worker_threads').parentPort.postMessage('ready');
-    (async () => { for (let i = 0; ; i++) await cache.setCost(1 + i % 2, [0, 2, 5000, 1]); })();`,
-  { eval: true });
-  await once(worker, 'message');
+  const worker = await startWorker(
+    `ready();
+    (async () => { for (let i = 0; ; i++) await cache.setCost(1 + i % 2, [0, 2, 5000, 1]); })();`);
   const edits = Array.from({ length: 400 }, (_, i) => i % 2 ? cache.uncover(7) : cache.cover(7));
   const versions = await Promise.all(edits).finally(() => worker.terminate());
   assert.deepEqual(versions, [...versions].sort((a, b) => a - b));

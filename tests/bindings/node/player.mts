@@ -52,10 +52,12 @@ async function play([verb, a, b, c, d]: string[], o: pathshm.Options & { oneWay?
   const mesh = a?.split(',').length === 3;
   switch (verb) {
     case 'build': return build({ ...o, file: a });
-    case 'mesh': return build({ vertices: numbers(a), indices: numbers(b), sizes: numbers(c), offMeshLinks: numbers(d) });
+    case 'mesh': return build({
+      ...o, vertices: numbers(a), indices: numbers(b), sizes: numbers(c), offMeshLinks: numbers(d),
+    });
     case 'reload': return cache.save(saved).then(() => build({ file: saved })).then(() => 'ok');
     case 'info': return [cache.info()].map((i) => [i.width, i.height, i.nodes, i.moves, i.profiles]);
-    case 'profiles': return cache.profiles().map((p) => [p.name, p.unitSize, p.costs[1]]);
+    case 'profiles': return cache.profiles().map((p) => [p.name, p.unitSize, p.costs[1], p.byArea]);
     case 'path': return route(mesh ? cache.meshPath(position(a), position(b), o) : cache.path(node(a), node(b), o));
     case 'nearest': {
       const found = mesh ? cache.meshNearest(position(a), b.split('/').map(position), o) : cache.nearest(node(a), nodes(b), o);

@@ -62,7 +62,7 @@ const Empty = "\x00"
 
 // ReadOptions are pathshm_read_options. The zero value and nil are the defaults.
 type ReadOptions struct {
-	Costs, Bare, Fences, TileShapes                      bool
+	Costs, Bare, Fences, TileShapes, Directed            bool
 	Format, Walls, Doors, WallLayers, DoorLayers, Levels string
 	WallProperty, DoorProperty, CostProperty             string
 	EnterProperty, ExitProperty, SideProperty            string
@@ -92,7 +92,7 @@ func (c *call) readOptions(o *ReadOptions) *C.pathshm_read_options {
 		coordinates: text(o.Coordinates), links: text(o.Links), closed: text(o.Closed), weight_column: text(o.WeightColumn),
 	}
 	for flag, set := range map[C.uint32_t]bool{C.PATHSHM_READ_COSTS: o.Costs, C.PATHSHM_READ_BARE: o.Bare,
-		C.PATHSHM_READ_FENCES: o.Fences, C.PATHSHM_READ_TILE_SHAPES: o.TileShapes} {
+		C.PATHSHM_READ_FENCES: o.Fences, C.PATHSHM_READ_TILE_SHAPES: o.TileShapes, C.PATHSHM_READ_DIRECTED: o.Directed} {
 		if set {
 			options.flags |= flag
 		}

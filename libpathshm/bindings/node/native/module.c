@@ -170,7 +170,7 @@ typedef struct instance {
 
 static napi_value dispatch(napi_env env, napi_callback_info info) {
     napi_value args[1 + QUERY_ARGUMENTS + OPTION_ARGUMENTS];
-    size_t count = sizeof args / sizeof *args;
+    size_t count = sizeof args / sizeof(napi_value);
     void *data, *state;
     if (napi_get_cb_info(env, info, &count, args, NULL, &data) != napi_ok ||
         napi_get_instance_data(env, &state) != napi_ok)

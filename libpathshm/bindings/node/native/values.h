@@ -7,6 +7,7 @@
 #include <node_api.h>
 
 #include <pathshm.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,41 +104,59 @@ static inline bool read_array(napi_env env, napi_value value, napi_typedarray_ty
 }
 
 /* The start of a struct for work that may wait. `run` touches no JavaScript. `finish` makes the
- * promise's value or error, and frees the struct. */
+ * promise's value or error, and frees the struct.
+ *
+ * A task has a thread of its own: libuv has only four, and a few waits on those would hold up the
+ * program's files and name lookups. */
 typedef struct task {
     void (*run)(struct task *self);
     napi_value (*finish)(napi_env env, struct task *self, bool *failed);
-    napi_async_work work;
+    napi_threadsafe_function pending; /* never called; its release wakes the event loop */
     napi_deferred deferred;
+    pthread_t thread;
+    bool started;
 } task;
 
-static inline void task_execute(napi_env env, void *self) {
-    (void)env;
-    ((task *)self)->run(self);
+static inline void *task_thread(void *data) {
+    task *self = data;
+    self->run(self);
+    napi_release_threadsafe_function(self->pending, napi_tsfn_release);
+    return NULL;
 }
 
-static inline void task_complete(napi_env env, napi_status status, void *data) {
-    (void)status; /* nothing cancels a task */
+/* Node also calls this when a worker ends early, and frees the task's handle only afterwards. */
+static inline void task_complete(napi_env env, void *data, void *hint) {
+    (void)hint;
     task *self = data;
     napi_deferred deferred = self->deferred;
-    napi_delete_async_work(env, self->work);
-    bool failed;
+    bool started = self->started, failed;
+    if (started)
+        pthread_join(self->thread, NULL);
     napi_value answer = self->finish(env, self, &failed);
-    (failed ? napi_reject_deferred : napi_resolve_deferred)(env, deferred, answer);
+    if (!started)
+        answer = make_error(env, PATHSHM_SYSTEM, "no thread could be started for the call");
+    (failed || !started ? napi_reject_deferred : napi_resolve_deferred)(env, deferred, answer);
 }
 
-/* Runs it on libuv's threads, and returns a promise. */
+static inline void task_ignore_call(napi_env env, napi_value function, void *context, void *data) {
+    (void)env, (void)function, (void)context, (void)data;
+}
+
+/* Returns a promise. */
 static inline napi_value task_start(napi_env env, task *self) {
     napi_value promise = NULL;
     bool failed;
     if (napi_create_promise(env, &self->deferred, &promise) != napi_ok ||
-        napi_create_async_work(env, NULL, make_text(env, "pathshm"), task_execute, task_complete,
-                               self, &self->work) != napi_ok) {
+        napi_create_threadsafe_function(env, NULL, NULL, make_text(env, "pathshm"), 0, 1, self,
+                                        task_complete, NULL, task_ignore_call,
+                                        &self->pending) != napi_ok) {
         self->finish(env, self, &failed);
         fail(env, PATHSHM_SYSTEM, "Node could not start work in the background");
         return NULL;
     }
-    napi_queue_async_work(env, self->work);
+    self->started = pthread_create(&self->thread, NULL, task_thread, self) == 0;
+    if (!self->started)
+        napi_release_threadsafe_function(self->pending, napi_tsfn_release);
     return promise;
 }
 
