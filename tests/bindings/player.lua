@@ -85,9 +85,9 @@ function verbs.build(_, o, file)
     o.file = file
     return build(o)
 end
-function verbs.mesh(_, _, a, b, c, d)
+function verbs.mesh(_, o, a, b, c, d)
     return build { vertices = numbers(a), indices = numbers(b), sizes = numbers(c),
-        off_mesh_links = numbers(d) }
+        off_mesh_links = numbers(d), profiles = o.profiles }
 end
 function verbs.reload() return must(cache:save(saved)) and build { file = saved }[1] end
 function verbs.info()
@@ -95,7 +95,9 @@ function verbs.info()
     return { info.width, info.height, info.nodes, info.moves, info.profiles }
 end
 function verbs.profiles()
-    return each(cache:profiles(), function(p) return { p.name, p.unit_size, p.costs[1] } end)
+    return each(cache:profiles(), function(p)
+        return { p.name, p.unit_size, p.costs[1], p.by_area }
+    end)
 end
 function verbs.reachable(on, o, a, b) return (select(2, on:reachable(place(a), place(b), o))) end
 function verbs.sight(on, o, a, b) return (on:line_of_sight(place(a), place(b), o)) end

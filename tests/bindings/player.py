@@ -1,34 +1,38 @@
 """Plays cases.txt through the Python binding."""
 import re
 import sys
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import pathshm
 
 name, saved = sys.argv[1:]
-cache = view = state = None
+cache: Any = None
+view: Any = None
+state: Any = None
 memory = pathshm.Memory()
 
 
-def numbers(text):
+def numbers(text: str) -> list[Any]:
     return [float(number) if "." in number else int(number) for number in text.split(",")]
 
 
-def place(word):
+def place(word: str) -> Any:
     kind, *points = word.split(":")
     if points:
         return pathshm.Selection(kind, *map(numbers, points))
     return numbers(word) if "," in word else word
 
 
-def places(word):
+def places(word: str) -> list[Any]:
     return [place(one) for one in word.split("/")]
 
 
-def pairs(word):
+def pairs(word: str) -> Iterator[tuple[Any, Any]]:
     return zip(places(word)[::2], places(word)[1::2])
 
 
-def option(key, value):
+def option(key: str, value: str) -> Any:
     if key == "memory":
         return memory
     if key in ("avoid", "profiles"):
@@ -38,7 +42,7 @@ def option(key, value):
     return value
 
 
-def text(value):
+def text(value: object) -> str:
     if isinstance(value, pathshm.Path):
         steps = [[step, "link"] if i in value.links else step for i, step in enumerate(value)]
         target = [] if value.target is None else ["target", value.target]
@@ -50,22 +54,22 @@ def text(value):
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
-def build(make, *source, **options):
+def build(make: Callable[..., pathshm.Cache], *source: Any, **options: Any) -> tuple[str, int]:
     global cache, view
-    dropped = []
+    dropped: list[str] = []
     made = make(name, *source, replace=True, dropped=dropped.append, **options)
     if cache is None:
         cache, view = made, made.view()
     return "ok", len(dropped)
 
 
-def follow(changes, after):
+def follow(changes: list[pathshm.Change], after: pathshm.State) -> tuple[int, list[str]]:
     global state
     state = after
     return after.version, [change.kind for change in changes]
 
 
-def play(verb, a=None, b=None, c=None, d=None, **o):
+def play(verb: str, a: str = "", b: str = "", c: str = "", d: str = "", **o: Any) -> object:
     on = view if o.pop("view", False) else cache
     match verb:
         case "build":
@@ -74,7 +78,7 @@ def play(verb, a=None, b=None, c=None, d=None, **o):
             flat, indices, link = numbers(a), iter(numbers(b)), numbers(d)
             return build(pathshm.build_mesh, zip(flat[::3], flat[1::3], flat[2::3]),
                          [[next(indices) for _ in range(size)] for size in numbers(c)],
-                         off_mesh_links=[pathshm.OffMeshLink(link[:3], link[3:6], *link[6:])])
+                         off_mesh_links=[pathshm.OffMeshLink(link[:3], link[3:6], *link[6:])], **o)
         case "reload":
             cache.save(saved)
             return build(pathshm.build, saved)[0]
@@ -82,7 +86,8 @@ def play(verb, a=None, b=None, c=None, d=None, **o):
             info = cache.info()
             return info.width, info.height, info.nodes, info.moves, info.profiles
         case "profiles":
-            return [(name, p.unit_size, p.costs[1]) for name, p in cache.profiles().items()]
+            return [(name, p.unit_size, p.costs[1], p.by_area)
+                    for name, p in cache.profiles().items()]
         case "path" | "distance" | "next_step" | "reachable":
             return getattr(on, verb)(place(a), place(b), **o)
         case "sight":

@@ -75,6 +75,17 @@ class Queries(Case):
         cache.unblock((1, 0))
         self.assertIsNone(cache.first_cut(corners))
 
+    def test_a_buffer_holds_what_a_path_does(self):
+        buffer = pathshm.Buffer()
+        grid = pathshm.build_grid(self.name(), ["." * 5000, "#" * 4999 + "."])
+        ids = pathshm.build_graph(self.name(), [(7, 8, 2), (8, 9, 3)])
+        for cache, *ends in (grid, (0, 0), (4999, 1)), (ids, 9, 7), (grid, (0, 0), (0, 1)):
+            path = cache.path(*ends)
+            self.assertEqual((cache.path_into(buffer, *ends), buffer.cost, tuple(buffer)),
+                             (path.status, path.cost, path.nodes))
+        named = pathshm.build_graph(self.name(), [("gate", "well", 2)])
+        self.assertRaisesRegex(pathshm.Error, "names", named.path_into, buffer, "gate", "well")
+
     def test_held_paths_on_a_mesh(self):
         corners = [(x, 0, z) for x in (0, 4, 8) for z in (0, 4)]
         cache = pathshm.build_mesh(self.name(), corners, [(0, 2, 3, 1), (2, 4, 5, 3)],

@@ -27,6 +27,7 @@ static const field fields[] = {
     FIELD_BIT("bare", recipe, read.flags, PATHSHM_READ_BARE),
     FIELD_BIT("fences", recipe, read.flags, PATHSHM_READ_FENCES),
     FIELD_BIT("tile_shapes", recipe, read.flags, PATHSHM_READ_TILE_SHAPES),
+    FIELD_BIT("directed", recipe, read.flags, PATHSHM_READ_DIRECTED),
     FIELD_BIT("replace", recipe, build.flags, PATHSHM_BUILD_REPLACE),
     FIELD_BIT("open_walls", recipe, build.flags, PATHSHM_BUILD_OPEN_WALLS),
     FIELD_BIT("one_way", recipe, build.flags, PATHSHM_BUILD_ONE_WAY),
@@ -214,7 +215,7 @@ static pathshm_status close_steps(recipe *job, pathshm_map *map) {
         !to_whole(job, "a coordinate", job->closed_steps, &step))
         return PATHSHM_BAD_ARGUMENT;
     pathshm_status status = PATHSHM_OK;
-    for (size_t i = 0; status == PATHSHM_OK && i < count_of(job->closed_steps); i += 4) {
+    for (size_t i = 0; step && status == PATHSHM_OK && i < count_of(job->closed_steps); i += 4) {
         uint64_t from = (uint64_t)step[i + 1] * job->width + step[i];
         uint64_t to = (uint64_t)step[i + 3] * job->width + step[i + 2];
         if (step[i] >= job->width || step[i + 2] >= job->width || (from | to) > UINT32_MAX) {
@@ -267,7 +268,7 @@ static pathshm_status build_or_load(recipe *job) {
     pathshm_status status = make_map(job, &map);
     if (status == PATHSHM_OK && job->areas)
         status = pathshm_map_set_areas(map, job->areas, &job->error);
-    if (status == PATHSHM_OK && job->closed_steps.bytes)
+    if (status == PATHSHM_OK)
         status = close_steps(job, map);
     if (status == PATHSHM_OK) {
         job->summary = own(job, pathshm_map_summary(map), strlen(pathshm_map_summary(map)));

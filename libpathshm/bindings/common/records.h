@@ -68,7 +68,8 @@ static const field frame_fields[] = {
 
 /* Without its costs. */
 static const field profile_fields[] = {
-    FIELD(LABEL, pathshm_profile, name), FIELD(COUNT, pathshm_profile, unit_size), {0}};
+    FIELD(LABEL, pathshm_profile, name), FIELD(COUNT, pathshm_profile, unit_size),
+    FIELD_BIT("by_area", pathshm_profile, flags, PATHSHM_PROFILE_BY_AREA), {0}};
 
 #define OF pathshm_state
 static const field state_fields[] = {

@@ -94,7 +94,7 @@ int mesh_reachable(call *asked);
 pathshm_status mesh_check_path(call *asked, lua_Integer first, uint64_t *stamp, size_t *cut);
 
 /* Pushes the edits of a list, as a userdata. */
-edit_list *read_edits(call *asked, int list);
+edit_list *read_edits(call *asked, int given);
 
 /* pathshm.caches() */
 int list_caches(lua_State *lua);

@@ -18,10 +18,10 @@ static int profiles(call *asked) {
         if (!call_finds(asked, pathshm_get_profile(HANDLE, i, &profile)))
             return 0;
         push_record(lua, profile_fields, &profile);
-        lua_createtable(lua, UINT8_MAX, 0);
-        for (size_t value = 1; value <= UINT8_MAX; value++) {
+        lua_createtable(lua, UINT8_MAX, 1);
+        for (int value = 0; value <= UINT8_MAX; value++) {
             lua_pushinteger(lua, profile.costs[value]);
-            set_item(lua, value - 1);
+            lua_rawseti(lua, -2, value);
         }
         lua_setfield(lua, -2, "costs");
         set_item(lua, i);

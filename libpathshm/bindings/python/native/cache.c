@@ -58,9 +58,11 @@ static PyObject *profiles(call *asked, PyObject *const *Py_UNUSED(arguments)) {
     pathshm_profile profile;
     for (uint32_t i = 0; all && i < asked->map.info.profiles; i++) {
         if (call_passes(asked, pathshm_get_profile(asked->map.handle, i, &profile)))
-            all = with_item(all, profile.name,
-                            Py_BuildValue("Iy#", profile.unit_size, (const char *)profile.costs,
-                                          (Py_ssize_t)sizeof profile.costs));
+            all =
+                with_item(all, profile.name,
+                          Py_BuildValue("Iy#N", profile.unit_size, (const char *)profile.costs,
+                                        (Py_ssize_t)sizeof profile.costs,
+                                        PyBool_FromLong(profile.flags & PATHSHM_PROFILE_BY_AREA)));
         else
             Py_CLEAR(all);
     }

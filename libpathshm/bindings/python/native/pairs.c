@@ -16,8 +16,10 @@ static bool read_pairs(call *asked, PyObject *ends, size_t answer_size, pair_lis
         return false;
     size_t count = asked->given.count / 2;
     char *room = asked->more = calloc(count + 1, answer_size + sizeof *list->statuses);
-    if (!room)
-        return PyErr_NoMemory();
+    if (!room) {
+        PyErr_NoMemory();
+        return false;
+    }
     *list =
         (pair_list){(void *)asked->given.nodes, count, room, (void *)(room + count * answer_size)};
     return true;

@@ -22,23 +22,44 @@ PyObject *make_found(call *asked, const pathshm_result *result, const void *path
                          (Py_ssize_t)(length * size), (unsigned long long)result->stamp, links);
 }
 
-/* To the nearest of the given nodes, if any were read. */
-static PyObject *find_path(call *asked, pathshm_node from, pathshm_node to) {
+/* To the nearest of the given nodes, if any were read. The path is in the call's scratch. */
+static bool ask_path(call *asked, pathshm_node from, pathshm_node to, pathshm_result *result) {
     pathshm *handle = asked->map.handle;
     node_array targets = asked->given;
-    pathshm_result result = {.length = FIRST_ROOM};
-    pathshm_node *path;
+    *result = (pathshm_result){.length = FIRST_ROOM};
     do {
-        size_t room = result.length;
-        path = call_scratch(asked, room, sizeof *path);
+        size_t room = result->length;
+        pathshm_node *path = call_scratch(asked, room, sizeof *path);
         if (!path ||
             !ASK(asked, targets.nodes
                             ? pathshm_nearest(handle, from, targets.nodes, targets.count,
-                                              &asked->options, path, room, &result)
-                            : pathshm_path(handle, from, to, &asked->options, path, room, &result)))
-            return NULL;
+                                              &asked->options, path, room, result)
+                            : pathshm_path(handle, from, to, &asked->options, path, room, result)))
+            return false;
     } while (asked->status == PATHSHM_SHORT_BUFFER);
-    return make_found(asked, &result, path, sizeof *path, make_step, PyTuple_New(0));
+    return true;
+}
+
+static PyObject *find_path(call *asked, pathshm_node from, pathshm_node to) {
+    pathshm_result result;
+    return ask_path(asked, from, to, &result)
+               ? make_found(asked, &result, asked->scratch, sizeof from, make_step, PyTuple_New(0))
+               : NULL;
+}
+
+/* Makes no object for each node, and gives what a Buffer needs to make one later. */
+static PyObject *packed_path(call *asked, PyObject *const *arguments) {
+    const numbering *map = &asked->map;
+    if (map->info.flags & PATHSHM_MAP_NAMES)
+        return none_or_error(PATHSHM_BAD_ARGUMENT, "a buffer can't hold names; use path()");
+    pathshm_node ends[2];
+    pathshm_result result;
+    if (!read_ends(asked, arguments, ends) || !ask_path(asked, ends[0], ends[1], &result))
+        return NULL;
+    size_t length = has_value(asked) ? result.length : 0;
+    return Py_BuildValue("idy#IL", asked->status, length ? result.cost : Py_HUGE_VAL,
+                         asked->scratch, (Py_ssize_t)(length * sizeof *ends), map->info.width,
+                         map->first_id);
 }
 
 static PyObject *path(call *asked, PyObject *const *arguments) {
@@ -206,6 +227,7 @@ static PyObject *node_state(call *asked, PyObject *const *arguments) {
 
 const operation query_operations[] = {
     {"path", QUERY, 2, path},
+    {"packed_path", QUERY, 2, packed_path},
     {"nearest", QUERY, 2, nearest},
     {"distance", QUERY, 2, distance},
     {"next_step", QUERY, 2, next_step},

@@ -17,18 +17,18 @@ from ._records import (
     Change, Frame, Hit, Info, MeshInfo, NodeState, Polygon, Profile, Relay, State, Stats,
 )
 from ._values import (
-    Answer, ArcEdit, Edit, Node, Path, Place, Position, Reached, Rect, Selection, Status,
+    Answer, ArcEdit, Buffer, Edit, Node, Path, Place, Position, Reached, Rect, Selection, Status,
 )
 
 __version__: str = _version
 
 __all__ = [
     "Answer", "ArcEdit", "BadArgumentError", "BadFileError", "BadNodeError", "BehindError",
-    "BuildOptions", "BusyError", "Cache", "Change", "ConflictError", "DamagedError", "DeniedError",
-    "Edit", "Error", "ExistsError", "Frame", "GoneError", "Hit", "Info", "MapWarning", "Memory",
-    "MeshInfo", "NoCacheError", "NoMemoryError", "NoRepairerError", "NoSpaceError", "Node",
-    "NodeState", "OffMeshLink", "Options", "Path", "Place", "Polygon", "Position", "Profile",
-    "Reached", "Rect", "Relay", "Selection", "State", "Stats", "Status", "SyncTimeoutError",
-    "SystemCallError", "TooLargeError", "View", "attach", "build", "build_graph", "build_grid",
-    "build_mesh", "caches", "destroy",
+    "Buffer", "BuildOptions", "BusyError", "Cache", "Change", "ConflictError", "DamagedError",
+    "DeniedError", "Edit", "Error", "ExistsError", "Frame", "GoneError", "Hit", "Info",
+    "MapWarning", "Memory", "MeshInfo", "NoCacheError", "NoMemoryError", "NoRepairerError",
+    "NoSpaceError", "Node", "NodeState", "OffMeshLink", "Options", "Path", "Place", "Polygon",
+    "Position", "Profile", "Reached", "Rect", "Relay", "Selection", "State", "Stats", "Status",
+    "SyncTimeoutError", "SystemCallError", "TooLargeError", "View", "attach", "build",
+    "build_graph", "build_grid", "build_mesh", "caches", "destroy",
 ]

@@ -46,6 +46,7 @@ class BuildOptions(TypedDict, total=False):
     bare: bool
     fences: bool
     tile_shapes: bool
+    directed: bool  # an edge list's rows go one way
     walls: Values
     doors: Values
     wall_layers: Values
@@ -154,10 +155,11 @@ def build_grid(name: str, rows: Iterable[str] | Iterable[Iterable[int]], *,
                   bare=True, width=len(grid[0]) if grid else 0, closed_steps=steps)
 
 
-def build_graph(name: str, edges: Iterable[Sequence[str | int | float]], *, directed: bool = False,
+def build_graph(name: str, edges: Iterable[Sequence[str | int | float]],
                 **options: Unpack[BuildOptions]) -> Cache:
     """Like build(), from edges (from, to, weight) whose ends are ids or names."""
-    rows = [(start, end, weight, int(directed)) for start, end, weight in edges]
+    one_way = int(bool(options.pop("directed", False)))
+    rows = [(start, end, weight, one_way) for start, end, weight in edges]
     options.setdefault("format", "edges")
     return _build(name, options, file="edges", bare=True,
                   data=_as_csv([("from", "to", "weight", "oneway"), *rows]))

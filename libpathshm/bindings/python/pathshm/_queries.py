@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from . import _core
 from ._records import Hit, NodeState, Polygon
-from ._values import STATUSES, Answer, Edit, Node, Path, Place, Position, Reached, Shape, Status
+from ._values import (
+    STATUSES, Answer, Buffer, Edit, Node, Path, Place, Position, Reached, Shape, Status,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -74,6 +76,13 @@ class Queries:
     def path(self, start: End, goal: End, **options: Unpack[Options]) -> Path:
         """A shortest path, or with mode="bstar" a quick one."""
         return _path(_core.path(self._cache, self._view, options, start, goal), options, False)
+
+    def path_into(self, buffer: Buffer, start: Node, goal: Node,
+                  **options: Unpack[Options]) -> Status:
+        """path(), for a caller that reads few of the nodes. Not on a mesh or a map with names."""
+        status, buffer.cost, buffer._packed, buffer._width, buffer._first_id = _core.packed_path(
+            self._cache, self._view, options, start, goal)
+        return STATUSES[status]
 
     def distance(self, start: End, goal: End, **options: Unpack[Options]) -> Answer[float]:
         """The path's cost alone."""

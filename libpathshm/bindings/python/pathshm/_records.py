@@ -91,6 +91,7 @@ class Profile:
 
     unit_size: int
     costs: bytes  # by value, and 0 is a wall
+    by_area: bool  # costs go by a mesh's area, and multiply a node's value
 
 
 @dataclass(frozen=True)

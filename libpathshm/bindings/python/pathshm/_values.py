@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import enum
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -77,6 +78,25 @@ class Path:
 
     def __getitem__(self, index: int | slice) -> Any:
         return self.nodes[index]
+
+
+class Buffer:
+    """A path that path_into() has written. It makes a node's object only when that is read."""
+
+    __slots__ = "cost", "_packed", "_width", "_first_id"
+
+    def __init__(self) -> None:
+        self.cost, self._packed, self._width, self._first_id = math.inf, b"", 0, 0
+
+    def __len__(self) -> int:
+        return len(self._packed) // 4
+
+    def __getitem__(self, index: int) -> Any:
+        node = memoryview(self._packed).cast("I")[index]
+        return (node % self._width, node // self._width) if self._width else self._first_id + node
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(len(self)))
 
 
 class Reached(NamedTuple):
