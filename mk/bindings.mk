@@ -62,12 +62,16 @@ INTERPRET = PATHSHM_BIN=$(abspath $(BUILD))/bin PYTHONPATH=$(abspath $(PYTHON_BU
 	PYTHONDONTWRITEBYTECODE=1 \
 	$(if $(SANITIZE),LD_PRELOAD=$(SANITIZER_RUNTIME) ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc)
 
+EXAMPLE := tests/bindings/example docs/bindings/example
+
 test-python: python $(BUILD)/bin/pathshm $(BUILD)/bin/pathshm-repair
 	@$(INTERPRET) '$(PYTHON)' -m unittest discover -s tests/python -p '*_test.py'
 	@$(INTERPRET) '$(PYTHON)' tests/bindings/run Python '$(PYTHON)' ../player.py
+	@$(INTERPRET) $(EXAMPLE).py '$(PYTHON)' docs/bindings/example.py
 
 test-lua: lua $(BUILD)/bin/pathshm $(BUILD)/bin/pathshm-repair
 	@$(INTERPRET) '$(LUA)' tests/lua/run.lua $(wildcard tests/lua/*_test.lua)
 	@$(INTERPRET) '$(PYTHON)' tests/bindings/run $(notdir $(LUA)) '$(LUA)' ../player.lua
+	@$(INTERPRET) $(EXAMPLE).lua '$(LUA)' docs/bindings/example.lua
 
 test-more: $(if $(SANITIZE),$(if $(SANITIZER_RUNTIME),test-python test-lua),test-python test-lua)

@@ -15,7 +15,7 @@ PLAY = '$(PYTHON)' tests/bindings/run
 $(TOOLCHAINS)/%/ready:
 	@mk/toolchain $(TOOLCHAINS) $*
 
-.PHONY: node dotnet other-luas test-languages lint-languages bench-languages \
+.PHONY: node dotnet other-luas test-languages lint-languages bench-languages bench-languages-programs \
 	$(foreach verb,test lint,$(verb)-go $(verb)-dotnet $(verb)-node) test-luas test-free-threaded
 test-languages: test-go test-dotnet test-node test-luas test-free-threaded
 lint-languages: lint-go lint-dotnet lint-node
@@ -23,10 +23,10 @@ lint-languages: lint-go lint-dotnet lint-node
 # Go finds the libraries by pkg-config, here in the build tree.
 GO_PKGCONFIG := $(BUILD)/go/pathshm.pc $(BUILD)/go/pathshm-build.pc
 GO_NEEDS := $(TOOLCHAINS)/go/ready $(GO_PKGCONFIG) $(CORE_LIBRARY) $(BUILDER_LIBRARY)
-GO = CGO_ENABLED=1 CC='$(CC)' GOTOOLCHAIN=local GOPROXY=off GOFLAGS=-buildvcs=false \
+WITH_LIBRARIES := LD_LIBRARY_PATH=$(abspath $(BUILD))/lib
+GO = CGO_ENABLED=1 CC='$(lastword $(CC))' GOTOOLCHAIN=local GOPROXY=off GOFLAGS=-buildvcs=false \
 	CGO_CFLAGS='-O2 -DHEADERS=$(shell cat libpathshm/include/*.h | cksum | tr -d ' ')' \
-	PKG_CONFIG_PATH=$(abspath $(BUILD))/go LD_LIBRARY_PATH=$(abspath $(BUILD))/lib \
-	$(call TOOLS_OF,go)/bin/go
+	PKG_CONFIG_PATH=$(abspath $(BUILD))/go $(WITH_LIBRARIES) $(call TOOLS_OF,go)/bin/go
 GO_MODULES := $(BINDINGS)/go tests/bindings/go bench/bindings/go
 
 $(GO_PKGCONFIG): $(BUILD)/go/%: libpathshm/%.in libpathshm/include/pathshm.h
@@ -36,7 +36,8 @@ $(GO_PKGCONFIG): $(BUILD)/go/%: libpathshm/%.in libpathshm/include/pathshm.h
 
 test-go: $(GO_NEEDS)
 	@$(GO) -C tests/bindings/go build -o $(abspath $(BUILD))/go/player
-	@LD_LIBRARY_PATH=$(abspath $(BUILD))/lib $(PLAY) Go $(abspath $(BUILD))/go/player
+	@$(WITH_LIBRARIES) $(PLAY) Go $(abspath $(BUILD))/go/player
+	@$(EXAMPLE).go env $(GO) -C tests/bindings/go run $(CURDIR)/docs/bindings/example.go
 	@$(GO) -C tests/bindings/go test -count=1
 
 lint-go: $(GO_NEEDS)
@@ -59,17 +60,16 @@ dotnet_program = $(DOTNET) $(abspath $(BUILD))/dotnet/bin/$(1)/release/$(1).dll
 $(BUILD)/dotnet/native/%.so.$(SOVERSION): $(BUILD)/lib/%.so.$(VERSION)
 	@install -D $< $@
 
-$(BUILD)/dotnet/sizes: $(call objects,tests/bindings/dotnet/sizes.c)
-	@mkdir -p $(@D)
-	$(LINK) $^ -o $@
-
 dotnet: $(DOTNET_NEEDS)
 	@$(DOTNET) build $(DOTNET_PROJECT) $(DOTNET_FLAGS)
 
-test-dotnet: $(DOTNET_NEEDS) $(BUILD)/dotnet/sizes
-	@$(DOTNET) build tests/bindings/dotnet $(DOTNET_FLAGS)
+test-dotnet: $(DOTNET_NEEDS)
+	@$(DOTNET) build tests/bindings/dotnet/Tests.csproj $(DOTNET_FLAGS)
 	@$(PLAY) 'C#' env $(call dotnet_program,Tests)
-	@$(call dotnet_program,Tests) "$$($(BUILD)/dotnet/sizes)"
+	@$(call dotnet_program,Tests) handles
+	@$(call dotnet_program,Tests) layouts >$(BUILD)/dotnet/layouts.c
+	@$(CC) $(LANGUAGE) -fsyntax-only $(BUILD)/dotnet/layouts.c
+	@tests/bindings/example docs/bindings/Example.cs env $(call dotnet_program,Example)
 
 # The compiler runs the analysers. It shares its folders with the tests, and so comes after them.
 lint-dotnet: $(DOTNET_NEEDS) | $(if $(filter test-languages test-dotnet,$(MAKECMDGOALS)),test-dotnet)
@@ -110,6 +110,7 @@ $(BUILD)/node/player.mjs: $(NODE_SCRIPTS) $(NODE_PACKAGE)/index.js $(NODE_PACKAG
 test-node: node $(BUILD)/node/player.mjs
 	@$(PLAY) Node '$(NODE)' $(abspath $(BUILD))/node/player.mjs
 	@'$(NODE)' --test-reporter=dot $(BUILD)/node/handles.test.mjs
+	@$(EXAMPLE).mts '$(NODE)' $(BUILD)/node/example.mjs
 
 lint-node: $(BUILD)/node/player.mjs $(addprefix tidy/,$(call sources,$(NODE_SOURCE)/native))
 	@NODE_PATH=$(NPM_TOOLS) $(NPM_TOOLS)/.bin/eslint --config $(NODE_SOURCE)/eslint.config.cjs \
@@ -134,3 +135,19 @@ test-luas: other-luas
 test-free-threaded: $(TOOLCHAINS)/free-threaded/ready $(SHARED_BY_MODULES)
 	@+PYTHONWARNINGS=error::RuntimeWarning $(MAKE) --no-print-directory test-python \
 		PYTHON=$(call TOOLS_OF,free-threaded)/bin/python3 PYTHON_FOLDER=free-threaded PYTHON_SUFFIX=.so
+
+$(BUILD)/bench/paths: $(call objects,bench/bindings/paths.c) $(CORE_STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $^ -lm -o $@
+
+bench-languages-programs: $(BUILD)/bench/paths $(GO_NEEDS) $(DOTNET_NEEDS) node \
+	$(BUILD)/node/player.mjs python lua other-luas
+	@$(GO) -C bench/bindings/go build -o $(abspath $(BUILD))/go/paths
+	@$(DOTNET) build bench/bindings/dotnet $(DOTNET_FLAGS)
+
+bench-languages: bench-languages-programs
+	@$(INTERPRET) $(WITH_LIBRARIES) '$(PYTHON)' bench/bindings/run C=$(BUILD)/bench/paths \
+		'C#=env $(call dotnet_program,Bench)' Go=$(BUILD)/go/paths \
+		'Node=$(NODE) $(BUILD)/node/paths.mjs' 'Lua 5.4=$(LUA) bench/bindings/paths.lua' \
+		'LuaJIT=env LUA_CPATH=$(BUILD)/luajit/?.so luajit bench/bindings/paths.lua' \
+		'Python=$(PYTHON) bench/bindings/paths.py'

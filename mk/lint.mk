@@ -6,6 +6,7 @@ SHELL_SCRIPTS = $(shell grep -rlIE '^.!/(usr/)?bin/(env )?(ba)?sh$$' $(SOURCE_FO
 	$(wildcard admin/*.bash)
 # `make lint-node` has the files that need Node's headers.
 TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(NODE_SOURCE)/%,$(filter %.c,$(LINT_C))))
+MYPY = $(PYTHON) -m mypy --enable-incomplete-feature=Unpack --cache-dir=$(BUILD)/mypy --no-error-summary
 TIDY_FLAGS += $(LANGUAGE) $(TEST_FLAGS) -I.
 
 .PHONY: lint lint-c lint-format lint-python lint-lua lint-shell lint-man format
@@ -19,8 +20,9 @@ tidy/%:
 	@out=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>&1) || { echo "$$out"; exit 1; }
 
 lint-python:
-	@$(PYTHON) -m flake8 $(SOURCE_FOLDERS) tests/bindings/run
-	@$(PYTHON) -m mypy --enable-incomplete-feature=Unpack --cache-dir=$(BUILD)/mypy --no-error-summary
+	@$(PYTHON) -m flake8 $(SOURCE_FOLDERS) tests/bindings/run bench/bindings/run
+	@$(MYPY)
+	@MYPYPATH=$(PYTHON_SOURCE) $(MYPY) docs/bindings/example.py bench/bindings/paths.py bench/bindings/run
 
 lint-lua:
 	@out=$$($(call system_tool,luacheck) --no-color -q $(SOURCE_FOLDERS) *.rockspec) || \

@@ -10,5 +10,6 @@ assert(run:block({ 2, 2 }))
 print((select(2, run:reachable({ 1, 0 }, { 3, 0 })))) -- unreachable
 
 assert(cache:cover({ 3, 1, 2, 2 })) -- a building, which every process sees
-print(cache:first_cut(path) - 1) -- 2, counted from 0
+local walkable = cache:first_cut(path) - 1 -- the nodes before the first that is shut
+print(walkable) -- 2
 assert(pathshm.destroy("yard-lua"))
