@@ -14,6 +14,9 @@ const kernel_ops *kernel_for(instruction_set set) {
         return &avx2_kernel;
     if (set == AVX512_SET && avx512)
         return &avx512_kernel;
+#elif defined(NEON_KERNEL)
+    if (set == NEON_SET)
+        return &neon_kernel;
 #endif
     return set == PORTABLE_SET ? &portable_kernel : NULL;
 }

@@ -36,6 +36,8 @@ ALWAYS_INLINE uint32_t count_members(uint64_t bits) {
 
 #if defined(__x86_64__) && !defined(KERNEL_ATOMIC_LOADS)
 #define X86_KERNELS 1
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON) && !defined(KERNEL_ATOMIC_LOADS)
+#define NEON_KERNEL 1
 #endif
 
 /* A row to relax, and the cost of getting to it. */
@@ -52,6 +54,7 @@ typedef struct entry_run {
 
 typedef enum instruction_set {
     PORTABLE_SET,
+    NEON_SET,
     AVX2_SET,
     AVX512_SET,
     INSTRUCTION_SETS
@@ -137,7 +140,7 @@ const kernel_ops *kernel_for(instruction_set set);
 /* The one that PATHSHM_KERNEL names if it can be had, and otherwise the widest that can. */
 const kernel_ops *choose_kernel(void);
 
-extern const kernel_ops portable_kernel, avx2_kernel, avx512_kernel;
+extern const kernel_ops portable_kernel, neon_kernel, avx2_kernel, avx512_kernel;
 
 /* `out` is padded. */
 static inline void fill_unreached(uint32_t *out, size_t count) {

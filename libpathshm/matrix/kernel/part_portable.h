@@ -1,4 +1,4 @@
-/* A vector's parts in the compiler's own 128-bit vectors, which become NEON or SSE2. Comparisons
+/* A vector's parts in the compiler's own 128-bit vectors, for any processor. Comparisons
  * are signed, which every vector unit has. See vector.h for what each function does. */
 #ifndef PATHSHM_MATRIX_KERNEL_PART_PORTABLE_H
 #define PATHSHM_MATRIX_KERNEL_PART_PORTABLE_H

@@ -1,6 +1,6 @@
 /* Vectors of 16 costs, each made of the parts that an instruction set has. The hot code is written
  * once over these, and compiled for each set by a file that first defines PART_LANES: 16 for
- * AVX-512, 8 for AVX2, and nothing for the portable kernel.
+ * AVX-512, 8 for AVX2, 4 for NEON, and nothing for the portable kernel.
  *
  * Costs are below 2^31. A set of lanes is a bit for each. A pair is x and y in a lane's halves. */
 #ifndef PATHSHM_MATRIX_KERNEL_VECTOR_H
@@ -8,10 +8,12 @@
 
 #include <string.h>
 
-#ifdef PART_LANES
-#include "matrix/kernel/part_x86.h"
-#else
+#ifndef PART_LANES
 #include "matrix/kernel/part_portable.h"
+#elif PART_LANES == 4
+#include "matrix/kernel/part_neon.h"
+#else
+#include "matrix/kernel/part_x86.h"
 #endif
 
 enum {

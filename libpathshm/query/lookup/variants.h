@@ -54,12 +54,15 @@ typedef struct lookup_variant {
                    route *path);
 } lookup_variant;
 
-extern const lookup_variant portable_lookup, avx2_lookup, avx512_lookup;
+extern const lookup_variant portable_lookup, neon_lookup, avx2_lookup, avx512_lookup;
 
 static inline const lookup_variant *variant_for(const region_tree *tree) {
 #ifdef X86_KERNELS
     if (tree->kernel->set != PORTABLE_SET)
         return tree->kernel->set == AVX2_SET ? &avx2_lookup : &avx512_lookup;
+#elif defined(NEON_KERNEL)
+    if (tree->kernel->set == NEON_SET)
+        return &neon_lookup;
 #endif
     (void)tree;
     return &portable_lookup;
