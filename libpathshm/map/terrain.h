@@ -14,7 +14,6 @@ typedef struct map_terrain {
     const _Atomic uint8_t *fences;   /* by node, a bit for each closed heading; NULL without any */
     const _Atomic uint64_t *weights; /* by arc id, or ARC_CLOSED */
     const _Atomic uint64_t *lanes;   /* see lanes.h; may be NULL */
-    const struct overlay *private;   /* may be NULL */
     bool undercut;                   /* some arc is lighter than it was built */
 } map_terrain;
 

@@ -10,6 +10,7 @@ enum {
     /* The push takes about as long over this many stale nodes as one expansion of a jump search. */
     NODES_PER_JUMP = 5,
     JUMPS_TO_BEGIN = 160, /* and as long as this many to begin and to end */
+    JUMPS_PER_CLIMB = 8,  /* what a climb takes, with the unpacking that has to confirm it */
     /* With fewer stale nodes, reading a guide takes longer than the push that it saves. */
     GUIDED_FROM_NODES = 512
 };
@@ -67,8 +68,15 @@ static inline climb_result before_climbing(const query_context *query) {
     return query->best_trust == MATRIX_INVALID ? CLIMB_UNABLE : CLIMB_TORN;
 }
 
+/* For a path of cost `whole` that proved cut after `walked`. Each obstacle that a jump search
+ * passes doubles the scans beyond it, so it should meet them last: unless the straight line's bound
+ * is nearly right, for then their detour would widen the search all the way. */
+static direction way_to_search(uint64_t walked, uint64_t whole, uint64_t least) {
+    return walked < whole / 3 && whole > least + least / 16 ? BACKWARD : FORWARD;
+}
+
 static outcome by_matrices(query_context *query, pathshm_node from, pathshm_node to,
-                           bool want_route) {
+                           bool want_route, direction *search_way) {
     const region_tree *tree = &query->layer->tree;
     unpacker *pieces = &query->work->unpacker;
     route *path = query->route;
@@ -86,7 +94,10 @@ static outcome by_matrices(query_context *query, pathshm_node from, pathshm_node
         route_add_line(path, &query->terrain, grid_point(tree->map, to), met.cost))
         return PATHSHM_OK;
     bool unpacked = climb_trace(tree, &met, pieces) && unpack(pieces, tree, &query->terrain, path);
-    return unpacked && path->cost == met.cost ? PATHSHM_OK : UNDECIDED;
+    if (unpacked && path->cost == met.cost)
+        return PATHSHM_OK;
+    *search_way = way_to_search(path->cost, met.cost, lower_bound(&query->terrain, from, to));
+    return UNDECIDED;
 }
 
 static bool suits_a_climb(terminals ends) {
@@ -154,12 +165,13 @@ static bool jumping_pays(query_context *query, uint64_t expansions) {
            is_stale_in(query, NODES_PER_JUMP * (expansions - JUMPS_TO_BEGIN));
 }
 
-static outcome by_jump(query_context *query, pathshm_node from, pathshm_node to, bool want_route) {
+static outcome by_jump(query_context *query, pathshm_node from, pathshm_node to, direction way,
+                       bool want_route) {
     const open_planes *planes = &query->overlay->copy.planes;
     if (!jump_suits_rules(&query->terrain) || !jump_suits_ground(planes))
         return UNDECIDED;
     query->source = PATHSHM_SOURCE_SEARCH;
-    return jump_route(query, &query->work->jumper, planes, from, to, jumping_pays, want_route);
+    return jump_route(query, &query->work->jumper, planes, from, to, way, jumping_pays, want_route);
 }
 
 /* ---- The push and the search */
@@ -195,13 +207,20 @@ outcome push_everywhere(query_context *query, pathshm_node from, node_set wanted
     terminal start = {from, 0};
     route_request asked = {.starts = {&start, 1}, .toward = NO_BEARING};
     outcome status = by_push(query, &asked, wanted, false);
-    return status == PATHSHM_UNREACHABLE ? PATHSHM_OK : status;
+    return status == PATHSHM_UNREACHABLE || status == PATHSHM_OVER_LIMIT ? PATHSHM_OK : status;
+}
+
+/* The forecast is from a few targets, so only half of it is counted on. */
+bool one_push_pays(query_context *query, size_t targets, uint64_t expansions) {
+    uint64_t writes;
+    return query_validity(query, 0, &writes) != MATRIX_EXACT &&
+           !jumping_pays(query, expansions / 2 + targets * JUMPS_PER_CLIMB);
 }
 
 /* ---- In turn */
 
 static pathshm_status past_the_matrices(query_context *query, pathshm_node from, pathshm_node to,
-                                        bool want_route) {
+                                        direction way, bool want_route) {
     outcome status = UNDECIDED;
     if (!query->overlay && query_may_have_planes(query)) {
         TRY(query_use_mirror(query));
@@ -210,7 +229,7 @@ static pathshm_status past_the_matrices(query_context *query, pathshm_node from,
             status = by_pocket(query, from, to);
     }
     if (status == UNDECIDED && query->overlay && is_grid(query->terrain.map))
-        status = by_jump(query, from, to, want_route);
+        status = by_jump(query, from, to, way, want_route);
     terminal start = {from, 0}, goal = {to, 0};
     route_request asked = {{&start, 1}, {&goal, 1}, {to, 0}, .want_route = want_route};
     return status == UNDECIDED ? searched_route(query, &asked) : status;
@@ -224,9 +243,10 @@ pathshm_status exact_route(query_context *query, pathshm_node from, pathshm_node
     /* Where the planes are at hand already, the pocket costs far less than a climb. */
     if (status == UNDECIDED && query->overlay && is_grid(query->terrain.map))
         status = by_pocket(query, from, to);
+    direction way = FORWARD;
     if (status == UNDECIDED)
-        status = by_matrices(query, from, to, want_route);
-    return status == UNDECIDED ? past_the_matrices(query, from, to, want_route) : status;
+        status = by_matrices(query, from, to, want_route, &way);
+    return status == UNDECIDED ? past_the_matrices(query, from, to, way, want_route) : status;
 }
 
 pathshm_status exact_route_between(query_context *query, terminals starts, terminals goals,

@@ -39,4 +39,7 @@ pathshm_status searched_route(query_context *query, route_request *asked);
 /* One push from `from`, with no goal, in which the `wanted` nodes are vertices. */
 outcome push_everywhere(query_context *query, pathshm_node from, node_set wanted);
 
+/* Whether that would be quicker than routes to so many targets, with `expansions` in all. */
+bool one_push_pays(query_context *query, size_t targets, uint64_t expansions);
+
 #endif

@@ -3,6 +3,7 @@
 #include "query/mesh/workspace.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_NODES_RESERVED = 1 << 22, /* for the mirrors: addresses only, until they are used */
@@ -27,6 +28,16 @@ workspace *workspace_create(const segment *shared) {
     return NULL;
 }
 
+static void free_lists(workspace *work) {
+    free(work->bounds.items);
+    free(work->goals.items);
+    free(work->nearby.items);
+    node_table_free(&work->chains);
+    memset(&work->bounds, 0, sizeof work->bounds);
+    memset(&work->goals, 0, sizeof work->goals);
+    work->nearby = (u32_array){0};
+}
+
 void workspace_destroy(workspace *work) {
     if (!work)
         return;
@@ -42,9 +53,7 @@ void workspace_destroy(workspace *work) {
     searcher_free(&work->searcher);
     walker_free(&work->walker);
     spread_free(&work->spread);
-    free(work->bounds.items);
-    free(work->goals.items);
-    free(work->nearby.items);
+    free_lists(work);
     free(work);
 }
 
@@ -55,4 +64,10 @@ void workspace_trim(workspace *work) {
         pusher_free(&work->pusher);
     if (work->searcher.labels.capacity > 4 * (size_t)KEPT_ITEMS)
         searcher_free(&work->searcher);
+    if (work->walker.rough.capacity > KEPT_ITEMS)
+        walker_free(&work->walker);
+    if (work->spread.costs.capacity > 16 * (size_t)KEPT_ITEMS)
+        spread_free(&work->spread);
+    if (MAX(work->bounds.capacity, work->nearby.capacity) > 4 * (size_t)KEPT_ITEMS)
+        free_lists(work);
 }

@@ -16,7 +16,7 @@ typedef struct workspace {
     climber climber;
     overlay overlays[MAX_LAYERS]; /* by profile; on a huge map, allocated on first use */
     node_table free_walk;         /* see free_steps.h */
-    struct mesh_workspace *mesh; /* NULL unless the map is a mesh */
+    struct mesh_workspace *mesh;  /* NULL unless the map is a mesh */
 
     /* These grow on first use. */
     jumper jumper;
@@ -26,6 +26,7 @@ typedef struct workspace {
     spread_search spread;
     ARRAY(uint64_t) bounds; /* these two by target */
     ARRAY(terminal) goals;
+    node_table chains; /* see sharing.c */
     u32_array nearby;
 } workspace;
 
@@ -33,7 +34,7 @@ typedef struct workspace {
 workspace *workspace_create(const segment *shared);
 void workspace_destroy(workspace *work);
 
-/* Gives back the memory of a search that was unusually long. */
+/* Gives back the memory of a query that was unusually long. */
 void workspace_trim(workspace *work);
 
 #endif

@@ -7,7 +7,8 @@
 
 enum {
     DOORS = 60,
-    TARGETS = 12
+    FEW_TARGETS = 12,
+    MANY_TARGETS = 150
 };
 
 static void swing_doors(pathshm *cache, const pathshm_node *doors, rng random) {
@@ -37,21 +38,22 @@ static double judge_path(const scene *at, pathshm_status status, const pathshm_r
 }
 
 static void ask(scene *at, pathshm_memory *memory, const double *least, const double *most) {
-    pathshm_node targets[TARGETS];
-    double costs[TARGETS], open = INFINITY, closed = INFINITY;
-    for (int i = 0; i < TARGETS; i++)
+    size_t count = rng_below(&at->random, 4) ? FEW_TARGETS : MANY_TARGETS;
+    pathshm_node targets[MANY_TARGETS];
+    double costs[MANY_TARGETS], open = INFINITY, closed = INFINITY;
+    for (size_t i = 0; i < count; i++)
         targets[i] = world_random_node(&at->shared, &at->random);
-    pathshm_status status = pathshm_distances(at->cache, at->from, targets, TARGETS, NULL, costs);
+    pathshm_status status = pathshm_distances(at->cache, at->from, targets, count, NULL, costs);
     bool right = status >= 0;
-    for (int i = 0; i < TARGETS; i++) {
+    for (size_t i = 0; i < count; i++) {
         right &=
             is_between(costs[i] < 0 ? INFINITY : costs[i], least[targets[i]], most[targets[i]]);
         open = fmin(open, least[targets[i]]);
         closed = fmin(closed, most[targets[i]]);
     }
     pathshm_result result;
-    status = pathshm_nearest(at->cache, at->from, targets, TARGETS, NULL, at->path,
-                             at->shared.count, &result);
+    status = pathshm_nearest(at->cache, at->from, targets, count, NULL, at->path, at->shared.count,
+                             &result);
     ck_assert(right && is_between(judge_path(at, status, &result), open, closed));
 
     at->options = (pathshm_options)PATHSHM_OPTIONS_INIT;

@@ -59,10 +59,10 @@ START_TEST(each_search_is_exact_on_its_own) {
             ck_assert_ptr_null(query.work->searcher.pages);
             if (seen.width)
                 try_pocket(&query, &at, &seen);
-            if (at.is_even)
+            for (direction way = FORWARD; at.is_even && way <= BACKWARD; way++)
                 assert_route(&query, &at, &seen,
                              jump_route(&query, &query.work->jumper, &query.overlay->copy.planes,
-                                        at.from, at.to, never_stop, true));
+                                        at.from, at.to, way, never_stop, true));
         }
         world_free(&seen);
     }
@@ -150,8 +150,11 @@ START_TEST(work_and_scratch_follow_the_nodes_and_not_the_cells) {
     options.flags = PATHSHM_ALLOW_PARTIAL;
     options.budget = 10;
     ask(cache, 0, SIDE * SIDE - 1, &options, PATHSHM_OVER_BUDGET);
-    ask(cache, 0, SIDE * (SIDE / 2) + SIDE / 2, &options, PATHSHM_OVER_BUDGET);
-    options.budget = 0;
+    /* Looking at every cell would take a hundred times this budget. */
+    options.budget = 1500;
+    ck_assert_uint_eq(
+        ask(cache, 0, SIDE * (SIDE / 2) + SIDE / 2 - 9, &options, PATHSHM_PARTIAL).end,
+        (ROOM - 1) * SIDE + ROOM - 1);
     options.avoid = &(pathshm_node){(ROOM - 1) * SIDE + ROOM - 1};
     options.avoid_count = 1;
     ck_assert_uint_eq(ask(cache, 0, SIDE * SIDE - 1, &options, PATHSHM_PARTIAL).end,
@@ -159,6 +162,42 @@ START_TEST(work_and_scratch_follow_the_nodes_and_not_the_cells) {
     pathshm_detach(cache);
     pathshm_map_destroy(map);
     free(cells);
+}
+
+/* Pillars on a grid of four moves, where neither a direct route nor a jump search helps much. */
+START_TEST(many_targets_share_a_spread_or_a_push_and_few_do_not) {
+    world model = world_grid(90, 90, 4);
+    pathshm *cache = world_cache(&model, 0);
+    pathshm_node *targets = malloc(model.count * sizeof *targets);
+    double *costs = malloc(model.count * sizeof *costs);
+    rng random = rng_seeded(1);
+    for (pathshm_node node = 0; node < model.count; node++) {
+        targets[node] = model.count - 1 - node;
+        if (node / 90 > 1 && node % 90 > 1 && !rng_below(&random, 6))
+            world_edit_node(&model, cache, PATHSHM_BLOCK, 0, node);
+    }
+    ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_distances(cache, 0, targets, 8, NULL, costs), PATHSHM_OK);
+    ck_assert_uint_eq(cache->work->spread.visit, 0);
+    pathshm_options options = PATHSHM_OPTIONS_INIT;
+    options.budget = model.count / 2; /* too little for a flood */
+    for (int is_stale = 0; is_stale <= 1; is_stale++) {
+        if (is_stale)
+            world_edit_node(&model, cache, PATHSHM_BLOCK, 0, 1);
+        ASSERT_STATUS(pathshm_distances(cache, 0, targets, model.count, &options, costs),
+                      PATHSHM_OK);
+        ck_assert_uint_gt(cache->work->spread.visit, 0);
+        double *wanted = world_costs(&model, 0);
+        bool right = true;
+        for (size_t i = 0; i < model.count; i++)
+            right &= costs_agree(costs[i] < 0 ? INFINITY : costs[i], wanted[targets[i]]);
+        ck_assert(right);
+        free(wanted);
+    }
+    free(targets);
+    free(costs);
+    pathshm_detach(cache);
+    world_free(&model);
 }
 
 START_TEST(a_long_search_gives_its_memory_back) {
@@ -176,5 +215,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_sealed_end_takes_no_search);
     tcase_add_test(tests, a_view_spoils_only_what_it_changes);
     tcase_add_test(tests, work_and_scratch_follow_the_nodes_and_not_the_cells);
+    tcase_add_test(tests, many_targets_share_a_spread_or_a_push_and_few_do_not);
     tcase_add_test(tests, a_long_search_gives_its_memory_back);
 }

@@ -4,7 +4,7 @@
 enum {
     ROUNDS = 60,
     SEEDS = 2 * ALL_KINDS,
-    MOST_TARGETS = 40
+    MOST_TARGETS = 300
 };
 
 static bool is_in_range(const scene *at, pathshm_node node) {
@@ -153,7 +153,7 @@ START_TEST(many_targets_share_one_query) {
     for (int round = 0; round < ROUNDS; round++) {
         scene_next(&at);
         pathshm_node targets[MOST_TARGETS];
-        size_t count = rng_below(&at.random, round % 3 ? MOST_TARGETS : 7);
+        size_t count = rng_below(&at.random, round % 3 ? (round % 2 ? MOST_TARGETS : 40) : 7);
         for (size_t i = 0; i < count; i++)
             targets[i] = scene_node(&at, at.to);
         double *costs = world_costs(&at.seen, at.from);

@@ -26,6 +26,7 @@ void walker_free(walker *work) {
     for (size_t i = 0; i < COUNT_OF(trails); i++)
         free(trails[i].items);
     tidier_free(&work->tidier);
+    *work = (walker){0};
 }
 
 /* Extends work->rough through the key points, and drops those that are closed or cut off. */

@@ -1,5 +1,6 @@
 #include "query/goals/many.h"
 
+#include "query/goals/distances.h"
 #include "query/query.h"
 #include "query/workspace.h"
 
@@ -37,6 +38,7 @@ pathshm_status pathshm_distances(pathshm *cache, pathshm_node from, const pathsh
     do
         status = target_costs(&query, from, goals, costs);
     while (query_runs_again(&query, &status));
+    workspace_trim(query.work);
     for (size_t i = 0; status != PATHSHM_OK && i < count; i++)
         costs[i] = PATHSHM_NO_COST;
     return status;

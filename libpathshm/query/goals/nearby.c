@@ -1,6 +1,7 @@
 #include "query/goals/nearby.h"
 
 #include "map/bounds.h"
+#include "query/local/node_walk.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +9,8 @@
 enum {
     FREE_LOOKS = 8192,
     LOOKS_PER_EXPANSION = 64,
-    LOOKS_PER_TEST = 8
+    LOOKS_PER_TEST = 8,
+    CELLS_PER_NODE = 4 /* where there are more to look at, going through the nodes is quicker */
 };
 
 static inline uint64_t expansions_for(uint64_t looks) {
@@ -36,6 +38,13 @@ static void sort_found(const lookout *round) {
 /* As squared_distance(), between points. */
 static inline double squared_offset(const graph *map, double dx, double dy) {
     return dx * dx + dy * dy + (map->rules.hex ? dx * dy : 0);
+}
+
+/* Whether the square that reaches so far from a cell has far more cells than the map has nodes. */
+static bool outnumbers_nodes(const graph *map, int32_t reach) {
+    uint64_t across = 2 * (uint64_t)reach + 1;
+    return MIN(across, map->facts.width) * MIN(across, map->facts.height) >
+           CELLS_PER_NODE * (uint64_t)map->facts.node_count;
 }
 
 /* ---- Within a range */
@@ -90,22 +99,26 @@ static pathshm_status find_in_row(lookout *round, double squared_range, bool onl
     return spend_looks(round, looks) ? PATHSHM_OK : PATHSHM_OVER_BUDGET;
 }
 
-pathshm_status find_within(lookout *round, double squared_range, bool only_entrances) {
+static pathshm_status find_among_nodes(lookout *round, double squared_range) {
     const map_terrain *terrain = &round->query->terrain;
-    const graph *map = terrain->map;
+    if (!spend_looks(round, terrain->map->facts.node_count))
+        return PATHSHM_OVER_BUDGET;
+    for (node_walk walk = {.map = terrain->map}; next_node(&walk);)
+        if (squared_distance(terrain->map, walk.node, round->centre) <= squared_range &&
+            ground_at(terrain, walk.node))
+            TRY(note(round, walk.node));
+    return PATHSHM_OK;
+}
+
+pathshm_status find_within(lookout *round, double squared_range, bool only_entrances) {
+    const graph *map = round->query->terrain.map;
     round->found->count = 0;
-    if (!is_grid(map)) {
-        if (!spend_looks(round, map->facts.node_limit))
-            return PATHSHM_OVER_BUDGET;
-        for (pathshm_node node = 0; node < map->facts.node_limit; node++)
-            if (squared_distance(map, node, round->centre) <= squared_range &&
-                ground_at(terrain, node))
-                TRY(note(round, node));
-        return PATHSHM_OK;
-    }
-    point centre = grid_point(map, round->centre);
     /* Rows of hexagons are closer together than their cells are. */
-    int32_t reach = (int32_t)MIN(__builtin_sqrt(squared_range) * 1.16 + 1, map->rules.span.y);
+    int32_t reach = (int32_t)MIN(__builtin_sqrt(squared_range) * 1.16 + 1,
+                                 MAX(map->rules.span.x, map->rules.span.y));
+    if (!is_grid(map) || ((!only_entrances || has_arcs(map)) && outnumbers_nodes(map, reach)))
+        return find_among_nodes(round, squared_range);
+    point centre = grid_point(map, round->centre);
     int32_t last = MIN(reach, map->rules.span.y - 1 - centre.y);
     for (int32_t dy = MAX(-reach, -centre.y); dy <= last; dy++)
         TRY(find_in_row(round, squared_range, only_entrances, centre, dy));
@@ -153,6 +166,27 @@ static outcome consider_box(looking *job, point centre, point low, point high) {
     return spend_looks(job->round, looks) ? PATHSHM_OK : PATHSHM_OVER_BUDGET;
 }
 
+/* Each pass over the nodes takes a band that reaches eight times as far as the nearest node that
+ * was left. */
+static outcome look_among_nodes(looking *job) {
+    const graph *map = job->round->query->terrain.map;
+    for (double inner = -1, outer = 0; inner < outer && inner < job->nearest;) {
+        double beyond = INFINITY;
+        if (!spend_looks(job->round, map->facts.node_count))
+            return PATHSHM_OVER_BUDGET;
+        for (node_walk walk = {.map = map}; next_node(&walk);) {
+            double distance = squared_distance(map, walk.node, job->round->centre);
+            if (distance > outer)
+                beyond = MIN(beyond, distance);
+            else if (distance > inner)
+                TRY(consider(job, walk.node, distance));
+        }
+        inner = outer;
+        outer = 64 * beyond;
+    }
+    return PATHSHM_OK;
+}
+
 static outcome look_round_grid(looking *job) {
     const graph *map = job->round->query->terrain.map;
     point centre = grid_point(map, job->round->centre);
@@ -160,6 +194,10 @@ static outcome look_round_grid(looking *job) {
     double least = map->rules.hex ? 0.75 : 1; /* in the first ring, of a squared distance */
     TRY(consider_box(job, centre, centre, centre));
     for (int32_t ring = 1; ring < rings && least * ring * ring <= job->nearest; ring++) {
+        if (outnumbers_nodes(map, ring)) {
+            job->round->found->count = 0;
+            return look_among_nodes(job);
+        }
         int32_t left = centre.x - ring, right = centre.x + ring;
         int32_t top = centre.y - ring, bottom = centre.y + ring;
         TRY(consider_box(job, centre, (point){left, top}, (point){right, top}));
@@ -170,31 +208,10 @@ static outcome look_round_grid(looking *job) {
     return PATHSHM_OK;
 }
 
-/* Each pass over the nodes takes a band that reaches eight times as far as the nearest node that
- * was left. */
-static outcome look_round_graph(looking *job) {
-    const graph *map = job->round->query->terrain.map;
-    for (double inner = -1, outer = 0; inner < outer && inner < job->nearest;) {
-        double beyond = INFINITY;
-        if (!spend_looks(job->round, map->facts.node_limit))
-            return PATHSHM_OVER_BUDGET;
-        for (pathshm_node node = 0; node < map->facts.node_limit; node++) {
-            double distance = squared_distance(map, node, job->round->centre);
-            if (distance > outer)
-                beyond = MIN(beyond, distance);
-            else if (distance > inner)
-                TRY(consider(job, node, distance));
-        }
-        inner = outer;
-        outer = 64 * beyond;
-    }
-    return PATHSHM_OK;
-}
-
 outcome find_nearest(lookout *round, node_test *test, void *context, uint64_t most_tests) {
     looking job = {round, test, context, most_tests, INFINITY};
     round->found->count = 0;
-    TRY(is_grid(round->query->terrain.map) ? look_round_grid(&job) : look_round_graph(&job));
+    TRY(is_grid(round->query->terrain.map) ? look_round_grid(&job) : look_among_nodes(&job));
     sort_found(round);
     return PATHSHM_OK;
 }

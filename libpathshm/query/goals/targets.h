@@ -1,4 +1,6 @@
-/* Queries from one node to a set of others, fewer than NO_INDEX. */
+/* The way from one node to the cheapest of a set, fewer than NO_INDEX. Targets are tried in order
+ * of a lower bound, which a spread may sharpen, until none is left that could win. Matrices that
+ * are stale by rises still give bounds, so they help too. */
 #ifndef PATHSHM_QUERY_GOALS_TARGETS_H
 #define PATHSHM_QUERY_GOALS_TARGETS_H
 
@@ -8,8 +10,5 @@
  * heads for `centre`, which may be any node, and is quicker the nearer the targets are to it. */
 pathshm_status cheapest_route(query_context *query, pathshm_node from, node_set goals,
                               pathshm_node centre, bool want_route, size_t *index);
-
-/* In the map's units, or PATHSHM_NO_COST. */
-pathshm_status target_costs(query_context *query, pathshm_node from, node_set goals, double *costs);
 
 #endif

@@ -1,6 +1,7 @@
 #include "query/local/mirror.h"
 
 #include "map/grid/lanes.h"
+#include "query/local/node_walk.h"
 #include "segment/change.h"
 
 #include <stdlib.h>
@@ -70,6 +71,11 @@ bool mirror_follow(mirror *copy, uint64_t version, void (*renew)(void *context, 
         return true;
     copy->is_filled = true;
     copy->revision++;
+    if (map->facts.node_count < map->facts.node_limit / NODES_PER_CHANGE) {
+        for (node_walk walk = {.map = map}; next_node(&walk);)
+            mirror_renew(copy, walk.node, mirror_original(copy, walk.node));
+        return false;
+    }
     copy_sparsely((void *)copy->ground, (const void *)copy->original->ground,
                   map->facts.node_limit);
     if (is_grid(map)) {

@@ -206,6 +206,18 @@ static outcome write_route(const jumping *job, const map_terrain *terrain, route
                : UNDECIDED;
 }
 
+/* The same for a search that began at the path's end, whose parents are in the path's order. */
+static outcome write_route_back(const jumping *job, const map_terrain *terrain, route *path) {
+    const jump_point *points = job->work->points.items;
+    route_begin(path, job->goal);
+    for (uint32_t at = job->current; at != NO_INDEX; at = points[at].parent) {
+        uint64_t cost = job->key - points[at].cost - path->cost;
+        if (cost && !route_add_line(path, terrain, points[at].at, cost))
+            return UNDECIDED;
+    }
+    return PATHSHM_OK;
+}
+
 /* The expansions still to come, if the rest of the way goes as the part so far did. */
 static uint64_t forecast(uint64_t expanded, uint64_t whole, uint64_t rest) {
     return MIN(expanded * rest / (whole - MIN(rest, whole) + 1), FARTHEST_FORECAST * expanded) +
@@ -213,11 +225,12 @@ static uint64_t forecast(uint64_t expanded, uint64_t whole, uint64_t rest) {
 }
 
 outcome jump_route(query_context *query, jumper *work, const open_planes *planes, pathshm_node from,
-                   pathshm_node to, jump_referee *may_go_on, bool want_route) {
+                   pathshm_node to, direction way, jump_referee *may_go_on, bool want_route) {
     const graph *map = query->terrain.map;
+    point origin = grid_point(map, way == FORWARD ? from : to);
     jumping job = {.work = work,
                    .planes = *planes,
-                   .goal = grid_point(map, to),
+                   .goal = grid_point(map, way == FORWARD ? to : from),
                    .width = map->facts.width,
                    .straight = step_cost(map, EAST, planes->usual, planes->usual),
                    .diagonal = step_cost(map, SOUTH_EAST, planes->usual, planes->usual),
@@ -225,8 +238,8 @@ outcome jump_route(query_context *query, jumper *work, const open_planes *planes
                    .current = NO_INDEX};
     work->points.count = work->open.count = 0;
     node_table_clear(&work->known);
-    queue_point(&job, grid_point(map, from), 0, EVERY_WAY);
-    uint64_t expanded = 0, whole = rest_from(&job, grid_point(map, from));
+    queue_point(&job, origin, 0, EVERY_WAY);
+    uint64_t expanded = 0, whole = rest_from(&job, origin);
     for (uint32_t nearest = UINT32_MAX; work->open.count && !job.out_of_memory;) {
         waiting next = frontier_pop(&work->open);
         jump_point reached = work->points.items[next.item];
@@ -236,7 +249,9 @@ outcome jump_route(query_context *query, jumper *work, const open_planes *planes
         job.current = next.item;
         if (next.rank <= nearest && has_a_clear_run(&job, &query->terrain, reached.at)) {
             query->route->cost = job.key;
-            return want_route ? write_route(&job, &query->terrain, query->route) : PATHSHM_OK;
+            return !want_route      ? PATHSHM_OK
+                   : way == FORWARD ? write_route(&job, &query->terrain, query->route)
+                                    : write_route_back(&job, &query->terrain, query->route);
         }
         nearest = MIN(nearest, next.rank);
         if (++expanded >= FIRST_CHECK && !(expanded & (expanded - 1)) &&

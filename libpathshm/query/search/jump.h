@@ -31,8 +31,9 @@ static inline bool jump_suits_ground(const open_planes *planes) {
 /* Whether the search should go on, if it is likely to take so many more expansions. */
 typedef bool jump_referee(query_context *query, uint64_t expansions);
 
-/* Like exact_route() between open cells that differ, but UNDECIDED if the referee stops it. */
+/* Like exact_route() between open cells that differ, but UNDECIDED if the referee stops it.
+ * BACKWARD, it searches from `to`. */
 outcome jump_route(query_context *query, jumper *work, const open_planes *planes, pathshm_node from,
-                   pathshm_node to, jump_referee *may_go_on, bool want_route);
+                   pathshm_node to, direction way, jump_referee *may_go_on, bool want_route);
 
 #endif

@@ -111,7 +111,30 @@ bool push_has_reached(const pusher *push, pathshm_node node) {
     return index != NO_INDEX && push->labels.items[index].cost != NO_PATH;
 }
 
-static bool is_sound(const pusher *push) {
+/* A way to a node inside a crossed zone enters that zone last from its boundary. */
+outcome push_cost_to(pusher *push, pathshm_node node, uint64_t *cost) {
+    query_context *query = push->query;
+    uint32_t index = network_zone(&push->net, home_region(&query->layer->tree, node));
+    if (index == NO_INDEX || !push_keep_up(push))
+        return FAIL_MEMORY(query->error);
+    const zone *holder = &push->net.zones.items[index];
+    if (!is_crossed(holder)) {
+        *cost = push->labels.items[network_find_vertex(&push->net, node)].cost;
+        return PATHSHM_OK;
+    }
+    const uint32_t *members = push->net.members.items + holder->boundary;
+    const uint32_t *inside = climb_end(query, node, BACKWARD, holder->id);
+    uint64_t least = NO_PATH;
+    for (uint32_t j = 0; inside && j < holder->region->boundary; j++) {
+        uint64_t outside = push->labels.items[members[j]].cost;
+        if (outside != NO_PATH && inside[j] < UNREACHED)
+            least = MIN(least, outside + inside[j]);
+    }
+    *cost = least <= query->limit ? least : NO_PATH;
+    return inside && climb_end_unchanged(query, BACKWARD) ? PATHSHM_OK : UNDECIDED;
+}
+
+bool push_is_sound(const pusher *push) {
     for (size_t i = 0; i < push->zones.count; i++)
         if (push->zones.items[i].offers != NO_INDEX &&
             !network_zone_held(&push->net, &push->net.zones.items[i]))
@@ -138,7 +161,7 @@ outcome push_request(pusher *push, query_context *query, route_request *asked, p
         return FAIL_MEMORY(query->error);
     if (!within_budget)
         return PATHSHM_OVER_BUDGET;
-    if (!is_sound(push)) {
+    if (!push_is_sound(push)) {
         push->net.is_reusable = false;
         return UNDECIDED;
     }

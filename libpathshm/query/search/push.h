@@ -36,6 +36,13 @@ static inline pathshm_node push_reached(const pusher *push, size_t i) {
                                                      : push->net.vertices.items[index].node;
 }
 
+/* After one without goals, whose start did not climb: the cost to any node that is not a wall, or
+ * NO_PATH. Trust such costs only if push_is_sound() after the last. */
+outcome push_cost_to(pusher *push, pathshm_node node, uint64_t *cost);
+
+/* Whether every matrix that it read still stands. */
+bool push_is_sound(const pusher *push);
+
 /* Afterwards, for a node that was wanted. */
 bool push_has_reached(const pusher *push, pathshm_node node);
 
