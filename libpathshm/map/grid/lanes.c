@@ -5,6 +5,7 @@
 /* The nine cells round a point, each read once. One that is off the map is closed. */
 typedef struct surroundings {
     point centre;
+    bool is_inland; /* all nine are square cells on the map, and none has a fence */
     uint8_t ground[3][3], fences[3][3];
 } surroundings;
 
@@ -25,6 +26,18 @@ static inline __attribute__((always_inline)) surroundings survey(const map_terra
     return near;
 }
 
+static inline __attribute__((always_inline)) surroundings
+survey_inland(const map_terrain *terrain, point centre, pathshm_node node) {
+    surroundings near = {.centre = centre, .is_inland = true};
+    const _Atomic uint8_t *middle = terrain->ground + node;
+    ptrdiff_t width = terrain->map->facts.width;
+#pragma GCC unroll 9
+    for (ptrdiff_t i = 0; i < 9; i++)
+        near.ground[i / 3][i % 3] =
+            atomic_load_explicit(middle + (i / 3 - 1) * width + i % 3 - 1, memory_order_relaxed);
+    return near;
+}
+
 /* The step from the offset `from`, which stays among the nine. */
 static inline __attribute__((always_inline)) void update_step(_Atomic uint64_t *lanes,
                                                               const graph *map,
@@ -33,8 +46,8 @@ static inline __attribute__((always_inline)) void update_step(_Atomic uint64_t *
     point to = point_moved(from, heading, 1),
           at = {near->centre.x + from.x, near->centre.y + from.y};
     /* Only a point in the box has a bit. */
-    if ((uint32_t)at.x >= (uint32_t)map->rules.span.x ||
-        (uint32_t)at.y >= (uint32_t)map->rules.span.y)
+    if (!near->is_inland && ((uint32_t)at.x >= (uint32_t)map->rules.span.x ||
+                             (uint32_t)at.y >= (uint32_t)map->rules.span.y))
         return;
     int sides =
         (near->ground[from.y + 1][to.x + 1] != 0) + (near->ground[to.y + 1][from.x + 1] != 0);
@@ -47,23 +60,34 @@ static inline __attribute__((always_inline)) void update_step(_Atomic uint64_t *
         SHARED_STORE(&lanes[bit / 64], word ^ UINT64_C(1) << bit % 64, memory_order_relaxed);
 }
 
+static inline __attribute__((always_inline)) void
+update_steps(_Atomic uint64_t *lanes, grid_rules rules, surroundings near) {
+    /* A copy, or the compiler reads the rules again after each atomic access. */
+    const graph map = {.rules = rules};
+#pragma GCC unroll 4
+    for (unsigned heading = 0; heading < LANE_PLANES; heading++) {
+        if (!rules_allow(&rules, heading))
+            continue;
+        point behind = {-HEADING_X[heading], -HEADING_Y[heading]};
+        update_step(lanes, &map, &near, (point){0, 0}, heading);
+        update_step(lanes, &map, &near, behind, heading);
+        if (heading & 1 && rules.open_sides) {
+            update_step(lanes, &map, &near, (point){behind.x, 0}, heading);
+            update_step(lanes, &map, &near, (point){0, behind.y}, heading);
+        }
+    }
+}
+
 void lanes_update(_Atomic uint64_t *lanes, const map_terrain *terrain, pathshm_node node) {
     const graph *map = terrain->map;
     if (!is_grid(map))
         return;
-    surroundings near = survey(terrain, grid_point(map, node));
-#pragma GCC unroll 4
-    for (unsigned heading = 0; heading < LANE_PLANES; heading++) {
-        if (!rules_allow(&map->rules, heading))
-            continue;
-        point behind = {-HEADING_X[heading], -HEADING_Y[heading]};
-        update_step(lanes, map, &near, (point){0, 0}, heading);
-        update_step(lanes, map, &near, behind, heading);
-        if (heading & 1 && map->rules.open_sides) {
-            update_step(lanes, map, &near, (point){behind.x, 0}, heading);
-            update_step(lanes, map, &near, (point){0, behind.y}, heading);
-        }
-    }
+    point at = grid_point(map, node);
+    if (!map->rules.hex && !terrain->fences && at.x > 0 && at.y > 0 &&
+        at.x + 1 < map->rules.span.x && at.y + 1 < map->rules.span.y)
+        update_steps(lanes, map->rules, survey_inland(terrain, at, node));
+    else
+        update_steps(lanes, map->rules, survey(terrain, at));
 }
 
 void lanes_fill(_Atomic uint64_t *lanes, const map_terrain *terrain) {
