@@ -1,4 +1,6 @@
 /* Queries against Dijkstra. The loop index is the seed, and Check prints it on failure. */
+#include "query/query.h"
+#include "query/workspace.h"
 #include "support/world.h"
 
 #include <stdlib.h>
@@ -76,20 +78,38 @@ static pathshm_node node_in_column(const world *model, rng *random, uint32_t x) 
     }
 }
 
+/* The driver reads a guide only on larger maps than this, so the push is called directly. */
+static uint64_t push_round(pathshm *cache, pathshm_node from, pathshm_node to, bool is_guided,
+                           double cost) {
+    query_context query;
+    ASSERT_STATUS(query_begin(&query, cache, true, from, NULL), PATHSHM_OK);
+    workspace *work = query.work;
+    push_aids aids = {.unpacker = &work->unpacker, .may_climb = true};
+    if (is_guided)
+        spread_begin(aids.guide = &work->spread, &query, to, BACKWARD, LARGE_COST);
+    terminal start = {from, 0}, goal = {to, 0};
+    route_request asked = {{&start, 1}, {&goal, 1}, {to, 0}, .want_route = true};
+    ASSERT_STATUS(push_request(&work->pusher, &query, &asked, aids), PATHSHM_OK);
+    ck_assert(costs_agree(query_map_units(&query, query.route->cost), cost));
+    return query.expanded;
+}
+
 START_TEST(stale_matrices_guide_the_search_round_a_block) {
     rng random = rng_seeded(_i);
     world model = long_hall(&random, _i % 2);
     model.spots[world_random_node(&model, &random)].cost = 2; /* which rules the jump search out */
     pathshm *cache = world_cache(&model, 0);
-    uint64_t searches = 0, expanded = 0;
+    uint64_t guided = 0, unguided = 0;
     for (int round = 0; round < 40; round++) {
         pathshm_node from = node_in_column(&model, &random, 20 + round % 2 * 220);
         pathshm_node to = node_in_column(&model, &random, 240 - round % 2 * 220);
         pathshm_node middle = middle_of_path(&model, cache, from, to);
         world_edit_node(&model, cache, PATHSHM_BLOCK, 0, middle);
         pathshm_result result = world_verify(&model, cache, from, to, NULL);
-        searches += result.source == PATHSHM_SOURCE_SEARCH;
-        expanded += result.expanded;
+        if (result.length) {
+            guided += push_round(cache, from, to, true, result.cost);
+            unguided += push_round(cache, from, to, false, result.cost);
+        }
         /* The guide must give way to an edit that makes its costs too high. */
         repair_and_check(cache);
         pathshm_node next = middle_of_path(&model, cache, from, to);
@@ -99,10 +119,8 @@ START_TEST(stale_matrices_guide_the_search_round_a_block) {
         world_edit_node(&model, cache, PATHSHM_UNBLOCK, 0, next);
         repair_and_check(cache);
     }
-    if (has_default_maps()) {
-        ck_assert_uint_gt(searches, 0);
-        ck_assert_uint_lt(expanded, 75 * searches); /* about 40, and 140 unguided */
-    }
+    if (has_default_maps())
+        ck_assert_uint_lt(guided, unguided * 3 / 4);
     pathshm_detach(cache);
     world_free(&model);
 }
