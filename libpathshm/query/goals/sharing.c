@@ -29,7 +29,7 @@ static uint32_t chain_work(weighing *job, uint32_t id) {
 
 bool spread_pays(const query_context *query, node_set targets, const uint64_t *bounds,
                  size_t count) {
-    if (count < FEWEST_TO_SPREAD)
+    if (count < FEWEST_TO_SPREAD || query->best_trust == MATRIX_INVALID)
         return false;
     weighing job = {&query->layer->tree, &query->work->chains, 0};
     node_table_clear(job.chains);
