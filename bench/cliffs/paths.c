@@ -177,6 +177,22 @@ static void report_changing_list(survey *run, pathshm_node *units, size_t count)
     free(trips);
 }
 
+/* A start is exempt from being avoided, which the oracle does not know, so none is a unit's. */
+static void report_short_trips(survey *run, const pathshm_options *options) {
+    const grid *map = &run->place->map;
+    trip *trips = workload_near_trips(&run->work, run->work.count);
+    report_standing(run, "short trips", trips, NULL);
+    mirror_units(run, options->avoid, options->avoid_count, PATHSHM_BLOCK);
+    for (size_t i = 0; i < run->work.count; i++) {
+        bool is_free = map->cells[trips[i].from] == CELL_OPEN;
+        trips[i] = site_trip(run->place, is_free ? trips[i].from : run->work.trips[i].from,
+                             is_free ? trips[i].to : run->work.trips[i].from);
+    }
+    mirror_units(run, options->avoid, options->avoid_count, PATHSHM_UNBLOCK);
+    report_standing(run, "the same, all units", trips, options);
+    free(trips);
+}
+
 static void report_all_units(survey *run) {
     size_t count = run->place->open_count / CELLS_PER_UNIT;
     pathshm_node *units = allocate(count + 1, sizeof *units);
@@ -196,6 +212,7 @@ static void report_all_units(survey *run) {
         must(run->cache, pathshm_view_avoid(run->cache, view, units, count));
         report_in_view(run, "all units, set once", trips, view);
     }
+    report_short_trips(run, &options);
     free(trips);
     free(units);
 }
