@@ -129,9 +129,35 @@ ALWAYS_INLINE bool peel_step(const unpacking *job, peeling *ends) {
     return false;
 }
 
+/* A mesh computes its arcs, so only one that fits the cost is asked whether it exists. */
+static bool peel_mesh_arc(const unpacking *job, peeling *ends) {
+    const region_tree *tree = job->tree;
+    const navmesh *mesh = tree->map->mesh;
+    const uint32_t id = region_id(tree, ends->costs->region);
+    const pathshm_node near = region_node(tree, ends->costs->region, ends->near);
+    const mesh_point *origin = point_of(mesh, near);
+    for (unsigned i = 0; i < 2; i++) {
+        uint32_t face = portal_at(mesh, origin->portal)->faces[i];
+        uint64_t ground = ground_at(job->terrain, face);
+        for (point_walk walk = face_points(mesh, face); next_point(mesh, &walk);) {
+            uint32_t own = own_slot(tree, id, walk.node);
+            if (own == NO_SLOT)
+                continue;
+            uint64_t cost = ground * (points_apart(origin, point_of(mesh, walk.node)) + 1);
+            if (cost + rest_from(ends, own) == ends->cost &&
+                cost == (ends->way == FORWARD ? mesh_arc_cost(job->terrain, near, walk.node)
+                                              : mesh_arc_cost(job->terrain, walk.node, near)))
+                return peeled_arc(ends, own, JUMP, (uint32_t)cost);
+        }
+    }
+    return false;
+}
+
 static bool peel_any_arc(const unpacking *job, peeling *ends) {
     const region_tree *tree = job->tree;
     const tree_region *region = ends->costs->region;
+    if (tree->map->mesh)
+        return peel_mesh_arc(job, ends);
     arc_walk walk;
     for (arcs_begin(&walk, job->terrain, region_node(tree, region, ends->near), ends->way);
          arcs_next(&walk);) {
