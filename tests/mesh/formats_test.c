@@ -139,6 +139,11 @@ START_TEST(broken_sets_are_refused) {
     made[8]++;
     made[SET_HEADER + 8 + 27] = 0x7f;
     assert_file_refused(made, made_bytes, "the tile at byte 48: it has");
+    made_bytes = 0;
+    add("OURS", 4);
+    add(NULL, 20);
+    add(town.data + 4, town.bytes - 4);
+    assert_file_refused(made, made_bytes, "start at byte 68, after a header of an unknown form");
     memcpy(made, "TEST", 4);
     assert_file_refused(made, made_bytes, "tile cache");
 }
@@ -185,6 +190,19 @@ START_TEST(an_obj_may_be_concave_and_have_risers) {
 
 END_TEST
 
+START_TEST(an_obj_is_joined_over_a_seam_but_not_a_ledge) {
+    char text[128];
+    snprintf(text, sizeof text,
+             "v 0 0 0\nv 4 0 0\nv 4 0 4\nf 1 2 3\nv 4 %g 1\nv 8 0 1\nv 4 0 3\nf 4 5 6\n",
+             _i ? 1.0 : 0.4);
+    pathshm *cache = cache_of_file(test_file("seam.obj", text, strlen(text)));
+    ASSERT_STATUS(path_between(cache, AT(3, 0, 2), AT(5, 0, 2), NULL)->status,
+                  _i ? PATHSHM_UNREACHABLE : PATHSHM_OK);
+    pathshm_detach(cache);
+}
+
+END_TEST
+
 START_TEST(godot_repeats_vertices) {
     const char old[] =
         "[gd_resource type=\"NavigationMesh\" format=2]\r\n\r\n[resource]\r\n"
@@ -206,5 +224,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, broken_sets_are_refused);
     tcase_add_test(tests, a_saved_mesh_is_checked);
     tcase_add_test(tests, an_obj_may_be_concave_and_have_risers);
+    tcase_add_loop_test(tests, an_obj_is_joined_over_a_seam_but_not_a_ledge, 0, 2);
     tcase_add_test(tests, godot_repeats_vertices);
 }

@@ -186,8 +186,10 @@ pathshm_status soup_add_polygon(soup *mesh, const uint32_t *vertices, size_t cou
             return PATHSHM_OK;
     }
     if (shape.count > PATHSHM_MAX_POLYGON_VERTICES || (size != 0 && !is_convex(&shape)))
-        return FAIL(error, PATHSHM_BAD_ARGUMENT, "the polygon %s as seen from above, with y up",
-                    may_split ? "crosses itself" : "is not convex");
+        return FAIL(error, PATHSHM_BAD_ARGUMENT, "the polygon %s",
+                    may_split ? "crosses itself as seen from above, with y up. If this is a "
+                                "level's geometry, bake it with Recast first"
+                              : "is not convex as seen from above, with y up");
     return soup_add_corners(mesh, shape.corners, shape.count, area, error);
 }
 

@@ -8,7 +8,8 @@
 
 enum {
     SET_VERSION = 1,
-    SET_BYTES = 8 + PARAMETER_BYTES /* after the magic */
+    SET_BYTES = 8 + PARAMETER_BYTES, /* after the magic */
+    LONGEST_HEADER = 512             /* of a server's own form, to be told from other binary data */
 };
 
 /* What lies before each tile. */
@@ -44,10 +45,17 @@ static const char *known_refusal(const source *in) {
     return NULL;
 }
 
+/* Where the first tile starts, whatever lies before it, or 0. */
+static size_t first_tile(const source *in) {
+    static const char start[] = TILE_MAGIC "\7\0\0";
+    const char *found = memmem(in->data, MIN(in->bytes, LONGEST_HEADER), start, sizeof start);
+    return found ? (size_t)(found - in->data) : 0;
+}
+
 bool looks_like_detour(const source *in, const pathshm_read_options *options) {
-    (void)options;
     return starts_binary(in, "TESM") || starts_binary(in, TILE_MAGIC) || known_refusal(in) ||
-           find_label(in, 0) || find_label(in, 4);
+           (first_tile(in) && !looks_like_mmap(in, options)) || find_label(in, 0) ||
+           find_label(in, 4);
 }
 
 static pathshm_status fill_from_set(const source *in, soup *mesh) {
@@ -55,6 +63,11 @@ static pathshm_status fill_from_set(const source *in, soup *mesh) {
         return BAD_FILE(in, 0, "%s", known_refusal(in));
     if (has_magic(in, 0, TILE_MAGIC))
         return read_tile(in, 0, in->bytes, mesh);
+    if (first_tile(in) && !find_label(in, 0) && !find_label(in, 4))
+        return BAD_FILE(in, 0,
+                        "Detour's tiles start at byte %zu, after a header of an unknown form; save "
+                        "the dtNavMesh as RecastDemo does",
+                        first_tile(in));
     /* KBEngine does not look at the magic. */
     size_t at = has_magic(in, 0, "TESM") || (!find_label(in, 0) && find_label(in, 4)) ? 4 : 0;
     if (in->bytes < at + SET_BYTES)

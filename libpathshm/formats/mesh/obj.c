@@ -7,6 +7,9 @@
 #include <stdlib.h>
 
 #define KEYWORDS "v vt vn vp f l p o g s mtllib usemtl"
+/* A mesh that was baked in tiles has seams, where the two sides differ in height by a voxel or so.
+ */
+#define HIGHEST_SEAM 0.5
 
 typedef struct obj_reader {
     const source *in;
@@ -89,6 +92,7 @@ static pathshm_status read_face(obj_reader *from, soup *mesh) {
 static pathshm_status fill_from_obj(const source *in, soup *mesh) {
     obj_reader from = {.in = in, .lines = lines_of(in)};
     pathshm_status status = PATHSHM_OK;
+    mesh->climb = HIGHEST_SEAM;
     for (span keyword; status == PATHSHM_OK && next_statement(&from, &keyword);)
         if (same_word(keyword, span_of("v")))
             status = read_vertex(&from, mesh);
