@@ -1,5 +1,5 @@
 /* pathshm node and blocks: reading nodes back. */
-#include "request.h"
+#include "mesh.h"
 
 #include <pathshm_live.h>
 #include <stdlib.h>
@@ -88,6 +88,8 @@ static void print_details(session *tool, pathshm_node node, const pathshm_node_s
     }
     if (is_grid(&tool->info))
         print_fences(tool, node, false);
+    if (is_mesh(&tool->info))
+        print_polygon(tool, node);
     if (tool->info.arcs > 0)
         print_arcs(tool, node);
 }

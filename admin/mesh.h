@@ -44,6 +44,9 @@ answerer answer_mesh_nearest, answer_mesh_distances, answer_mesh_sight, answer_m
 /* The answer of render: the mesh from above in `*image`, or in the terminal if that is NULL. */
 int answer_mesh_render(request *asked, canvas *image, uint32_t size, bool captioned);
 
+/* For node: the fields of a polygon or a link. */
+void print_polygon(session *tool, pathshm_node node);
+
 /* For stat: its lines, or a field after a comma. Nothing if `info` is all 0. */
 void print_mesh_facts(FILE *out, const pathshm_mesh_info *info, bool json);
 

@@ -135,6 +135,29 @@ void print_position(session *tool, const double at[3]) {
     fputs(tool->json ? "]" : "", tool->out);
 }
 
+void print_polygon(session *tool, pathshm_node node) {
+    pathshm_polygon polygon;
+    if (!session_accept(tool, pathshm_mesh_get_polygon(tool->cache, node, &polygon)))
+        return;
+    begin_field(tool, "area");
+    fprintf(tool->out, "%u", polygon.area);
+    if (polygon.flags & PATHSHM_POLYGON_LINK) {
+        begin_field(tool, "link");
+        fprintf(tool->out, tool->json ? "\"%s\"" : "%s",
+                polygon.flags & PATHSHM_POLYGON_LOOSE     ? "loose"
+                : polygon.flags & PATHSHM_POLYGON_ONE_WAY ? "one_way"
+                                                          : "both_ways");
+        begin_field(tool, "user_id");
+        fprintf(tool->out, "%u", polygon.user_id);
+    }
+    begin_field(tool, "vertices");
+    for (uint32_t i = 0; i < polygon.vertex_count; i++) {
+        fputs(tool->json ? i ? "," : "[" : i ? " " : "", tool->out);
+        print_position(tool, polygon.vertices[i]);
+    }
+    fputs(tool->json ? "]" : "", tool->out);
+}
+
 void print_mesh_facts(FILE *out, const pathshm_mesh_info *info, bool json) {
     if (!info->polygons)
         return;

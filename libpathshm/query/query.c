@@ -140,7 +140,8 @@ static inline pathshm_status start_from(query_context *query, node_set starts) {
     const graph *map = &query->shared->map;
     if (map->mesh)
         return FAIL(query->error, PATHSHM_BAD_ARGUMENT,
-                    "a mesh is asked by position; see pathshm_mesh.h");
+                    "this query is for grids and graphs; a navigation mesh has its own, which go "
+                    "by position");
     for (size_t i = 0; i < starts.count; i++)
         if (starts.nodes[i] >= map->facts.node_limit)
             return graph_check_node(map, starts.nodes[i], query->error);
