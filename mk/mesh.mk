@@ -10,7 +10,7 @@ DETOUR_FLAGS ?= -isystem /usr/include/recastnavigation
 ifeq ($(strip $(DETOUR)),yes)
 DETOUR_OBJECTS := $(BUILD)/obj/bench/mesh/detour.o $(BUILD)/obj/bench/mesh/town.o
 DETOUR_LIBS := -lDetour -lRecast -lstdc++
-MESH_BENCH_OBJECTS := $(BUILD)/obj/bench/mesh/mesh.o $(DETOUR_OBJECTS)
+MESH_BENCH_OBJECTS := $(BUILD)/obj/bench/mesh/mesh.o $(BUILD)/obj/bench/mesh/locate.o $(DETOUR_OBJECTS)
 $(DETOUR_OBJECTS): override CPPFLAGS += $(DETOUR_FLAGS)
 $(BUILD)/obj/tests/mesh/detour_test.o: override CPPFLAGS += -DWITH_DETOUR
 $(BUILD)/tests/mesh/detour: $(DETOUR_OBJECTS)

@@ -7,6 +7,7 @@
 #include "../common/report.h"
 #include "../common/run.h"
 #include "detour.h"
+#include "locate.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -22,6 +23,7 @@
     "32-bit references. Without one, towns are generated and baked.\n\n"                      \
     "  --lots N,...  the towns' lots along each side (20,63)\n"                               \
     "  --links       give the towns off-mesh links, some one-way\n"                           \
+    "  --locate N    also time locate on a graph and a grid of N by N nodes\n"                \
     "  --rows N      trips of each kind (300)\n"                                              \
     "  --judged N    how many are also compared with the shortest path, which is slow (30)\n" \
     "  --passes N    the quickest of this many counts (3)\n"                                  \
@@ -42,7 +44,7 @@ typedef enum trip_kind {
 
 typedef struct mesh_settings {
     const char *lots;
-    unsigned rows, judged, passes, seed;
+    unsigned locate, rows, judged, passes, seed;
     bool links, json;
 } mesh_settings;
 
@@ -215,10 +217,11 @@ static unsigned take_whole(const char **text, unsigned least, unsigned most, boo
 }
 
 static mesh_settings read_mesh_settings(int count, char **words) {
-    static const struct option known[] = {
-        {"lots", 1, NULL, 'l'},   {"links", 0, NULL, 'k'},  {"rows", 1, NULL, 'r'},
-        {"judged", 1, NULL, 'g'}, {"passes", 1, NULL, 'p'}, {"seed", 1, NULL, 's'},
-        {"json", 0, NULL, 'j'},   {"help", 0, NULL, 'h'},   {0}};
+    static const struct option known[] = {{"lots", 1, NULL, 'l'},   {"links", 0, NULL, 'k'},
+                                          {"rows", 1, NULL, 'r'},   {"judged", 1, NULL, 'g'},
+                                          {"passes", 1, NULL, 'p'}, {"seed", 1, NULL, 's'},
+                                          {"json", 0, NULL, 'j'},   {"help", 0, NULL, 'h'},
+                                          {"locate", 1, NULL, 'o'}, {0}};
     mesh_settings chosen = {.lots = "20,63", .rows = 300, .judged = 30, .passes = 3, .seed = 1};
     for (int key; (key = getopt_long(count, words, ":h", known, NULL)) != -1;) {
         const char *text = optarg;
@@ -226,6 +229,7 @@ static mesh_settings read_mesh_settings(int count, char **words) {
         case 'l': chosen.lots = text; break;
         case 'k': chosen.links = true; break;
         case 'j': chosen.json = true; break;
+        case 'o': chosen.locate = take_whole(&text, 8, 2048, false); break;
         case 'r': chosen.rows = take_whole(&text, 1, 1000000, false); break;
         case 'g': chosen.judged = take_whole(&text, 0, 1000000, false); break;
         case 'p': chosen.passes = take_whole(&text, 1, 1000, false); break;
@@ -249,6 +253,8 @@ int mesh_command(int count, char **words) {
             fail("can't bake a town into %s", run_scratch_file());
         measure_mesh(&chosen, run_scratch_file(), "town", report);
     }
+    if (chosen.locate)
+        measure_locate(chosen.locate, chosen.seed, report);
     report_count(report, "wrong", wrong_answers());
     report_print(report, chosen.json);
     json_decref(report);
