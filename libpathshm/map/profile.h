@@ -47,13 +47,14 @@ static inline node_box last_column(node_box positions) {
     return (node_box){positions.first + positions.wide - 1, 1, positions.tall};
 }
 
-/* What one node of that value costs the unit; 0 if it is closed to it. */
+/* What one node of that value costs the unit; 0 if it is closed to it. A mesh's points are open to
+ * all, since only its faces have costs. */
 static inline uint8_t profile_cost(const graph *map, const pathshm_profile *profile,
                                    pathshm_node node, uint8_t value) {
+    if (map->mesh && node >= mesh_face_count(map->mesh))
+        return value;
     if (!(profile->flags & PATHSHM_PROFILE_BY_AREA))
         return profile->costs[value];
-    if (node >= mesh_face_count(map->mesh))
-        return value;
     return (uint8_t)MIN(value * profile->costs[face_area(map->mesh, node)], UINT8_MAX);
 }
 
