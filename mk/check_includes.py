@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Holds the library's layout: a folder includes only those before it, no files include each other in
-a circle, and the programs and bindings use only the public headers. A header and its source count
-as one file."""
+"""Holds the library's layout: a folder includes only those before it, no files include each other
+in a circle, and the programs and bindings use only the public headers. A header and its source
+count as one file."""
 import graphlib
 import re
 import sys

@@ -6,8 +6,7 @@ BUILD_PACKAGES := gcc libc6-dev binutils libmetis-dev libpng-dev libexpat1-dev l
 	zlib1g-dev libzstd-dev libjemalloc-dev libutf8proc-dev libhiredis-dev libssl-dev
 TEST_PACKAGES := pkg-config check python3 python3-dev lua5.4 liblua5.4-dev redis-server openssl
 CI_PACKAGES := g++ libboost-graph-dev clang libclang-rt-dev clang-format clang-tidy flake8 mypy \
-	lua-check shellcheck groff-base abigail-tools git python3-venv luarocks locales-all \
-	librecast-dev
+	lua-check shellcheck groff-base abigail-tools git locales-all librecast-dev
 
 LATER_GOALS := $(filter-out deps deps-ci,$(MAKECMDGOALS))
 
