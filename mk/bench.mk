@@ -34,8 +34,13 @@ $(BUILD)/tests/bench/liar.so: tests/bench/liar.c libpathshm/include/pathshm.h
 
 # A short set on generated maps.
 .PHONY: bench
-bench: $(BENCH)
+bench: $(BENCH) $(BUILD)/bin/pathshm-strategy
 	$(BENCH) scen --full --baselines
 	$(BENCH) throughput --seconds 1
 	$(BENCH) scale --sizes 10000,100000,400000
 	$(BENCH) bstar
+	$(BENCH) grounds
+	$(BENCH) units --views 64
+	$(BENCH) cliffs
+	$(BENCH) editors --seconds 1
+	$(BUILD)/bin/pathshm-strategy
