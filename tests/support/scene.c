@@ -81,6 +81,15 @@ static void plan_batch(scene *play, scene_state to) {
     }
 }
 
+static pathshm_map *map_with_doors_for_covers(const world *model) {
+    world copy = world_copy(model);
+    for (pathshm_node node = 0; node < copy.count; node++)
+        copy.spots[node].blocked |= copy.spots[node].covers != 0;
+    pathshm_map *map = world_map(&copy);
+    world_free(&copy);
+    return map;
+}
+
 scene *scene_between(world before, world after, uint32_t queue_size) {
     scene *play = malloc(sizeof *play);
     *play = (scene){.random = rng_seeded(0),
@@ -96,8 +105,7 @@ scene *scene_between(world before, world after, uint32_t queue_size) {
     play->options.threads = 1;
     for (scene_state which = BEFORE; which <= AFTER; which++) {
         plan_batch(play, which);
-        /* A span's maps have doors in place of covers, as a build needs. */
-        play->maps[which] = world_map(&play->spans[which].open);
+        play->maps[which] = map_with_doors_for_covers(&play->models[which]);
         ASSERT_STATUS(scene_build(play, which), PATHSHM_OK);
         play->rebuilt[which] = test_attach(play->name, PATHSHM_READ);
         play->name = test_cache_name();
