@@ -125,7 +125,8 @@ static bool slot_serves(const segment *shared, uint32_t tried, uint32_t used) {
     if (slot >= used)
         return first_round;
     const named_view *view = view_in(shared, slot);
-    return !view->born && first_round == (applied_version(shared) - view->changed_at >= shared->header.queue_size);
+    return !view->born &&
+           first_round == (applied_version(shared) - view->changed_at >= shared->header.queue_size);
 }
 
 static pathshm_status place_views(batch *gathered) {
@@ -171,7 +172,8 @@ static pathshm_status make_room(batch *gathered, size_t count) {
     int cause = segment_grow(gathered->shared, SECTION_STAGE, count * sizeof(shared_change));
     uint64_t new_patches = 0;
     for (size_t i = 0; gathered->views.count && i < gathered->items.count; i++)
-        new_patches += gathered->items.items[i].now.position == NO_POSITION && differs(&gathered->items.items[i]);
+        new_patches += gathered->items.items[i].now.position == NO_POSITION &&
+                       differs(&gathered->items.items[i]);
     if (!cause && new_patches)
         cause = patches_reserve(gathered->shared, new_patches);
     for (size_t i = 0; i < gathered->items.count && !cause; i++)

@@ -161,6 +161,7 @@ typedef struct named_view {
     _Atomic uint64_t born;       /* the version that made it, or 0 if the slot is free */
     _Atomic uint64_t changed_at; /* the last version that changed it */
     _Atomic uint64_t named_at;   /* the version when the name was last written */
+    _Atomic uint64_t chunks;     /* its own are all from the low half up to the high one */
     _Atomic uint64_t name[LABEL_WORDS];
     _Atomic uint16_t layers[MAX_LAYERS]; /* by profile, 1 more than its view layer, or 0 */
 } named_view;

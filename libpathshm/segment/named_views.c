@@ -83,10 +83,30 @@ pathshm_status refuse_view(const segment *shared, const view_name *name, pathshm
                 shared->name.text, name->text);
 }
 
+/* It spares a walk the other views' chunks, so that walking all is not quadratic. */
+typedef struct chunk_range {
+    uint32_t first, end;
+} chunk_range;
+
+static chunk_range range_of(const segment *shared, uint32_t slot) {
+    uint64_t word = slot < view_slots(shared)
+                        ? atomic_load_explicit(&view_in(shared, slot)->chunks, memory_order_relaxed)
+                        : 0;
+    uint32_t used = chunks_used(shared), end = MIN((uint32_t)(word >> 32), used);
+    return (chunk_range){MIN((uint32_t)word, end), end};
+}
+
+static void set_range(const segment *shared, uint32_t slot, chunk_range range) {
+    SHARED_STORE(&view_in(shared, slot)->chunks, (uint64_t)range.end << 32 | range.first,
+                 memory_order_relaxed);
+}
+
 patch_walk patches_of(const segment *shared, uint32_t slot) {
+    chunk_range range = range_of(shared, slot);
     return (patch_walk){.patch = {.kind = ITEM_PATCH, .other = slot},
                         .shared = shared,
-                        .end = chunks_used(shared) * CHUNK_PATCHES};
+                        .position = range.first * CHUNK_PATCHES,
+                        .end = range.end * CHUNK_PATCHES};
 }
 
 /* Moves on to the next word of the view's chunks. */
@@ -130,7 +150,8 @@ int view_prepare(const segment *shared, uint32_t slot, const view_name *name) {
 
 static int allocate_chunks(const segment *shared, uint64_t count) {
     int cause = segment_grow(shared, SECTION_CHUNK_OWNERS, count * sizeof(uint16_t));
-    return cause ? cause : segment_grow(shared, SECTION_PATCHES, count * CHUNK_PATCHES * sizeof(uint64_t));
+    return cause ? cause
+                 : segment_grow(shared, SECTION_PATCHES, count * CHUNK_PATCHES * sizeof(uint64_t));
 }
 
 /* A chunk without an owner is all zero. */
@@ -145,6 +166,10 @@ static int claim_chunk(const segment *shared, uint32_t slot, uint32_t *chunk) {
         return cause;
     if (count > used)
         SHARED_STORE(&shared->control->chunks, (uint32_t)count, memory_order_release);
+    chunk_range range = range_of(shared, slot);
+    range.first = range.end ? MIN(range.first, *chunk) : *chunk;
+    range.end = MAX(range.end, (uint32_t)count);
+    set_range(shared, slot, range);
     SHARED_STORE(&owners[*chunk], (uint16_t)(slot + 1), memory_order_relaxed);
     return 0;
 }
@@ -166,9 +191,11 @@ int next_free_patch(patch_walk *walk) {
 
 static void free_chunks(const segment *shared, uint32_t slot) {
     _Atomic uint16_t *owners = chunk_owners(shared);
-    for (uint32_t chunk = 0, used = chunks_used(shared); chunk < used; chunk++)
+    chunk_range range = range_of(shared, slot);
+    for (uint32_t chunk = range.first; chunk < range.end; chunk++)
         if (atomic_load_explicit(&owners[chunk], memory_order_relaxed) == slot + 1)
             SHARED_STORE(&owners[chunk], 0, memory_order_relaxed);
+    set_range(shared, slot, (chunk_range){0});
 }
 
 int patches_reserve(const segment *shared, uint64_t count) {

@@ -1,10 +1,10 @@
 /* Named views in shared memory: a slot for each, and their patches.
  *
  * A patch is one word, with its node, so it is written, changed and removed by one store. Words
- * come in chunks that each belong to one view, and a view has no other structure, so there is
- * nothing that a kill could leave half made. A reader that walks a view during an edit sees it node
- * by node. A slot and its chunks are used again only after `born` has changed, which readers check
- * last. */
+ * come in chunks that each belong to one view, and a view has only a range that holds them,
+ * widened first, so there is nothing that a kill could leave half made. A reader that walks a view
+ * during an edit sees it node by node. A slot and its chunks are used again only after `born` has
+ * changed, which readers check last. */
 #ifndef PATHSHM_SEGMENT_NAMED_VIEWS_H
 #define PATHSHM_SEGMENT_NAMED_VIEWS_H
 

@@ -236,7 +236,8 @@ START_TEST(a_rectangle_of_hexagons_goes_by_columns_and_rows) {
     model.hex = PATHSHM_HEX_ODD_R + _i;
     pathshm *cache = world_cache(&model, 0);
     world_edit(&model, cache, &(pathshm_edit){PATHSHM_BLOCK, 0, 1, 4, 6}, 1);
-    ASSERT_STATUS(pathshm_apply(cache, &(pathshm_edit){PATHSHM_BLOCK, 0, 29, 2, 1}, 1, NULL), PATHSHM_BAD_NODE);
+    ASSERT_STATUS(pathshm_apply(cache, &(pathshm_edit){PATHSHM_BLOCK, 0, 29, 2, 1}, 1, NULL),
+                  PATHSHM_BAD_NODE);
     ASSERT_STATUS(pathshm_reachable(cache, 0, 25, NULL), PATHSHM_OK);
     ASSERT_STATUS(pathshm_reachable(cache, 0, 29, NULL), PATHSHM_GOAL_BLOCKED);
     pathshm_detach(cache);

@@ -31,14 +31,17 @@ static void catch_up(pathshm *primary, pathshm *follower, pathshm_state *seen, u
     pathshm_status status = pathshm_changes(primary, seen, changes, ROOM, &count);
     bool behind = status == PATHSHM_BEHIND;
     *listings += behind;
-    ASSERT_STATUS(behind ? pathshm_list_edits(primary, changes, ROOM, &count, seen) : status, PATHSHM_OK);
-    ASSERT_DONE(restate(follower, count, PATHSHM_RESTATE_TO_HASH | behind * PATHSHM_RESTATE_ALL, seen->hash),
+    ASSERT_STATUS(behind ? pathshm_list_edits(primary, changes, ROOM, &count, seen) : status,
+                  PATHSHM_OK);
+    ASSERT_DONE(restate(follower, count, PATHSHM_RESTATE_TO_HASH | behind * PATHSHM_RESTATE_ALL,
+                        seen->hash),
                 pathshm_last_error(follower));
 }
 
 START_TEST(a_copy_that_follows_the_feed_or_the_list_is_the_same_map) {
     rng random = rng_seeded((uint64_t)_i);
-    world model = _i < WORLD_KINDS ? world_random(&random, _i) : world_random_rules(&random, _i - WORLD_KINDS);
+    world model = _i < WORLD_KINDS ? world_random(&random, _i)
+                                   : world_random_rules(&random, _i - WORLD_KINDS);
     pathshm_build_options options = world_options(&model);
     options.queue_size = 16;
     pathshm *primary = test_attach(world_build(&model, &options), PATHSHM_WRITE);
@@ -60,13 +63,15 @@ START_TEST(a_copy_that_follows_the_feed_or_the_list_is_the_same_map) {
         world in_view = world_seen_in(&model, &side, NULL);
         pathshm_options asked = PATHSHM_OPTIONS_INIT;
         asked.named_view = "red";
-        world_verify(&in_view, follower, world_random_node(&model, &random), world_random_node(&model, &random), &asked);
+        world_verify(&in_view, follower, world_random_node(&model, &random),
+                     world_random_node(&model, &random), &asked);
         world_free(&in_view);
     }
     ck_assert(listings > 0 && listings < 12 && seen.hash != first.hash);
     assert_cache_matches(&model, follower, &random);
     size_t count;
-    ASSERT_STATUS(restate(follower, 0, PATHSHM_RESTATE_ALL | PATHSHM_RESTATE_TO_HASH, first.hash), PATHSHM_OK);
+    ASSERT_STATUS(restate(follower, 0, PATHSHM_RESTATE_ALL | PATHSHM_RESTATE_TO_HASH, first.hash),
+                  PATHSHM_OK);
     ASSERT_STATUS(pathshm_list_edits(follower, NULL, 0, &count, NULL), PATHSHM_OK);
     repair_and_check(follower);
     team_free(&side);
@@ -231,11 +236,14 @@ START_TEST(a_bad_arc_edit_is_refused_with_its_batch) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_copy_that_follows_the_feed_or_the_list_is_the_same_map, 0, WORLD_KINDS + RULE_KINDS);
+    tcase_add_loop_test(tests, a_copy_that_follows_the_feed_or_the_list_is_the_same_map, 0,
+                        WORLD_KINDS + RULE_KINDS);
     tcase_add_test(tests, changes_come_by_batch_and_the_list_has_only_what_differs);
     tcase_add_test(tests, a_reader_sleeps_until_something_changes);
     tcase_add_test(tests, a_batch_is_held_to_its_map_its_version_and_its_mark);
     tcase_add_test(tests, a_follower_takes_edits_only_from_its_source);
-    tcase_add_loop_test(tests, a_bad_change_is_refused_with_its_batch, 0, sizeof BAD_CHANGES / sizeof *BAD_CHANGES);
-    tcase_add_loop_test(tests, a_bad_arc_edit_is_refused_with_its_batch, 0, sizeof BAD_ARC_EDITS / sizeof *BAD_ARC_EDITS);
+    tcase_add_loop_test(tests, a_bad_change_is_refused_with_its_batch, 0,
+                        sizeof BAD_CHANGES / sizeof *BAD_CHANGES);
+    tcase_add_loop_test(tests, a_bad_arc_edit_is_refused_with_its_batch, 0,
+                        sizeof BAD_ARC_EDITS / sizeof *BAD_ARC_EDITS);
 }

@@ -3,6 +3,7 @@
 #include "support/caches.h"
 #include "support/team.h"
 
+#include <pathshm_live.h>
 #include <stdio.h>
 
 enum {
@@ -236,7 +237,43 @@ START_TEST(views_are_refused_past_their_limit_and_a_slot_starts_empty) {
     world_free(&model);
 }
 
+static void block_row_in(pathshm *cache, const char *view, uint32_t row) {
+    pathshm_batch edits = PATHSHM_BATCH_INIT;
+    edits.edits = &(pathshm_edit){PATHSHM_BLOCK, 0, 50 * row, 50, 1};
+    edits.edit_count = 1;
+    edits.named_view = view;
+    ASSERT_STATUS(pathshm_apply_batch(cache, &edits, NULL), PATHSHM_OK);
+}
+
+static size_t count_edits(pathshm *cache) {
+    size_t count;
+    ck_assert_int_ge(pathshm_list_edits(cache, NULL, 0, &count, NULL), PATHSHM_OK);
+    return count;
+}
+
+/* So each one's patches lie between the other's, and then also before its own first. */
+START_TEST(views_that_grow_in_turn_keep_their_own_patches) {
+    world model = world_grid(50, 8, 4);
+    pathshm *cache = world_cache(&model, 0);
+    ASSERT_STATUS(pathshm_named_view_create(cache, "red"), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_named_view_create(cache, "blue"), PATHSHM_OK);
+    for (uint32_t turn = 0; turn < 8; turn++)
+        block_row_in(cache, turn % 2 ? "blue" : "red", turn / 2);
+    ck_assert_uint_eq(count_edits(cache), 2 + 400);
+    ASSERT_STATUS(pathshm_named_view_destroy(cache, "red"), PATHSHM_OK);
+    for (uint32_t row = 4; row < 8; row++)
+        block_row_in(cache, "blue", row);
+    ck_assert_uint_eq(count_edits(cache), 1 + 400);
+    ASSERT_STATUS(pathshm_named_view_destroy(cache, "blue"), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_named_view_create(cache, "green"), PATHSHM_OK);
+    block_row_in(cache, "green", 0);
+    ck_assert_uint_eq(count_edits(cache), 1 + 50);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, views_that_grow_in_turn_keep_their_own_patches);
     tcase_add_loop_test(tests, every_layer_is_exact_and_needs_no_search_once_repaired, 0,
                         WORLD_KINDS + RULE_KINDS);
     tcase_add_test(tests, views_past_the_cap_are_slower_but_exact);

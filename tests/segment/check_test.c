@@ -70,12 +70,14 @@ static const char *inflict(harm kind, const segment *shared, world *model, rng *
         return "stamped";
     }
     case A_REF:
-        shared->layers->tree.store.refs[id] ^= (uint64_t)1 << (REF_OFFSET_BITS + rng_below(random, 4));
+        shared->layers->tree.store.refs[id] ^= (uint64_t)1
+                                               << (REF_OFFSET_BITS + rng_below(random, 4));
         return "region";
     case A_LANE: {
         point at = {1 + (int32_t)rng_below(random, model->width - 2),
                     (int32_t)rng_below(random, model->height - 1)};
-        size_t bit = lane_bit(&shared->map, at, rng_below(random, LANE_PLANES) & (model->moves == 8 ? 3 : 2));
+        size_t bit = lane_bit(&shared->map, at,
+                              rng_below(random, LANE_PLANES) & (model->moves == 8 ? 3 : 2));
         shared->layers->lanes[bit / 64] ^= UINT64_C(1) << bit % 64;
         return "lane";
     }
