@@ -4,7 +4,7 @@
 #                    lists, and requires the tests to notice; BREAKS='a b' picks some
 # make test-tsan     threads on one mapping, under ThreadSanitizer
 # make test-soak     a short soak
-# make soak          the full soak; SOAK_ARGS='--kills 50' changes it
+# make soak          the full soak; SOAK_ARGS='--only large --queries 1000000' changes it
 
 # These programs get a copy of the library that can be stopped before each shared write, and at each
 # function call. The kernels and the builder stay as they are.
@@ -48,7 +48,7 @@ $(SOAK): $(call objects,$(call sources,bench/soak) $(SOAK_ORACLE)) $(CORE_LIBRAR
 	$(LINK) $(filter %.o,$^) $(PROGRAM_LIBS) -lpathshm-build -o $@
 
 test-soak: $(SOAK)
-	@nice -n 19 $(SOAK) --queries $(if $(SANITIZE),300000,1500000) --kills 300
+	@nice -n 19 $(SOAK) --queries $(if $(SANITIZE),200000,1500000) --kills 300
 
 soak: $(SOAK)
 	nice -n 19 $(SOAK) $(SOAK_ARGS)

@@ -250,6 +250,9 @@ START_TEST(sync_says_why_it_gives_up) {
     ASSERT_STATUS(pathshm_sync(play->reader, version + 1, 0.01), PATHSHM_TIMEOUT);
     ck_assert_ptr_null(strstr(pathshm_last_error(play->reader), "no repairer"));
     ASSERT_STATUS(pathshm_sync(play->reader, PATHSHM_LATEST, NAN), PATHSHM_TIMEOUT);
+    ASSERT_STATUS(pathshm_sync(play->reader, stats_of(play->reader).version + 1, 0),
+                  PATHSHM_BAD_ARGUMENT);
+    ASSERT_CONTAINS(pathshm_last_error(play->reader), "has no version");
     ASSERT_STATUS(pathshm_sync(NULL, version, 0), PATHSHM_BAD_ARGUMENT);
     scene_destroy(play);
 }

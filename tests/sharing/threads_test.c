@@ -1,10 +1,11 @@
 /* Readers, editors, a repairer and its standby as threads on one mapping. `make test-tsan` runs
  * this under ThreadSanitizer, which sees races only where they have the same addresses. */
-#include "support/child.h"
+#include "support/board.h"
 #include "support/scene.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 enum {
     ROUNDS = 400
@@ -13,6 +14,7 @@ enum {
 typedef struct worker {
     pathshm_status (*turn)(struct worker *);
     const scene *play;
+    board *layers; /* in place of the scene; a copy with the worker's handle */
     const pathshm_view *view;
     pathshm *cache;
     span maps;
@@ -66,13 +68,27 @@ static pathshm_status repair_turn(worker *self) {
     return status == PATHSHM_BUSY ? PATHSHM_OK : status;
 }
 
+static pathshm_status restate_turn(worker *self) {
+    pathshm_status status = board_edit(self->layers);
+    if (status == PATHSHM_OK && rng_below(&self->random, 2))
+        status = pathshm_sync(self->cache, PATHSHM_LATEST, 100);
+    return status == PATHSHM_NO_REPAIRER ? PATHSHM_OK : status;
+}
+
+static pathshm_status probe_turn(worker *self) {
+    pathshm_change changes[MOST_CHANGES];
+    size_t count;
+    board_probe(self->layers, (1 << STATES) - 1, LENSES);
+    return pathshm_list_edits(self->cache, changes, MOST_CHANGES, &count, NULL);
+}
+
 static void *work(void *context) {
     worker *self = context;
     for (; !self->fault && !atomic_load_explicit(&self->ending, memory_order_relaxed);
          atomic_fetch_add_explicit(&self->turns, 1, memory_order_relaxed)) {
         if (self->turn(self) != PATHSHM_OK)
             self->fault = pathshm_last_error(self->cache);
-        if (self->turn == read_turn || self->turn == check_turn)
+        if (self->turn == read_turn || self->turn == check_turn || self->turn == probe_turn)
             usleep(20);
     }
     self->ended = true;
@@ -133,6 +149,37 @@ START_TEST(threads_share_one_mapping) {
     scene_destroy(play);
 }
 
+START_TEST(threads_share_profiles_and_named_views) {
+    board *play = board_create(_i);
+    pathshm_set_patience(play->editor, 100);
+    pathshm_repair_resign(play->repairer);
+    worker crew[] = {{.turn = restate_turn},
+                     {.turn = probe_turn},
+                     {.turn = probe_turn},
+                     {.turn = repair_turn},
+                     {.turn = repair_turn}};
+    const size_t count = sizeof crew / sizeof *crew;
+    for (worker *self = crew; self < crew + count; self++) {
+        ASSERT_STATUS(pathshm_clone(play->editor, &self->cache), PATHSHM_OK);
+        self->layers = memcpy(malloc(sizeof *play), play, sizeof *play);
+        self->layers->editor = self->layers->reader = self->cache;
+        self->layers->random = self->random = rng_seeded((uint64_t)(self - crew));
+        ck_assert_int_eq(pthread_create(&self->thread, NULL, work, self), 0);
+    }
+    for (size_t i = 0; i < 3; i++)
+        WAIT_UNTIL(crew[i].turns >= ROUNDS / 4 || crew[i].ended);
+    for (size_t i = 0; i < count; i++)
+        worker_end(&crew[i]);
+    play->now = crew->layers->now;
+    for (size_t i = 0; i < count; i++) {
+        board_forget_spans(crew[i].layers);
+        free(crew[i].layers);
+    }
+    board_assert_settles(play);
+    board_destroy(play);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, threads_share_one_mapping, 0, 3);
+    tcase_add_loop_test(tests, threads_share_profiles_and_named_views, 0, 2);
 }

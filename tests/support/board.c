@@ -154,10 +154,14 @@ board *board_create(unsigned kind) {
     return play;
 }
 
-void board_destroy(board *play) {
+void board_forget_spans(board *play) {
     for (unsigned states = 0; states < 1 << STATES; states++)
         for (unsigned lens = 0; lens < LENSES; lens++)
             span_free(&play->spans[states][lens]);
+}
+
+void board_destroy(board *play) {
+    board_forget_spans(play);
     for (unsigned index = 0; index < STATES; index++)
         world_free(&play->states[index].model);
     pathshm_map_destroy(play->map);

@@ -48,6 +48,9 @@ typedef struct board {
 board *board_create(unsigned kind);
 void board_destroy(board *play);
 
+/* Frees all that a copy of the struct has made for itself. */
+void board_forget_spans(board *play);
+
 static inline unsigned board_next(const board *play) {
     return (play->now + 1) % STATES;
 }
