@@ -4,16 +4,18 @@
 #include "build/options.h"
 #include "build/partition/dissection.h"
 
-/* A node's state, home and place take this much, and each layer has a byte for each cell. So a map
- * that could never fit is refused before it is cut. */
-enum {
-    LEAST_BYTES_PER_NODE = 14
-};
+/* However it is cut, the cache has the sections that need no regions, and a place for each node. So
+ * a map that could never fit is refused before the cutting, which is most of a build. */
+static uint64_t least_bytes(const blueprint *plan) {
+    segment_header header = {.queue_size = plan->options->queue_size,
+                             .graph = plan->map.facts,
+                             .profiles = (uint32_t)plan->options->profile_count};
+    return layout_plan(&header).offset[SECTION_HEAP] + vertex_count(&plan->map) * sizeof(uint32_t);
+}
 
 static pathshm_status draw_up(blueprint *plan, const pathshm_map *map) {
     TRY(blueprint_graph(plan, map));
-    uint64_t least = (uint64_t)plan->map.facts.node_count * LEAST_BYTES_PER_NODE +
-                     (plan->options->profile_count + 1) * map->node_limit;
+    uint64_t least = least_bytes(plan);
     if (least > draft_room())
         return draft_refuse(plan->name, least, true, plan->error);
     dissection cuts;

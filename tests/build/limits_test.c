@@ -115,6 +115,29 @@ START_TEST(a_dense_graph_is_refused_with_what_it_needs) {
 
 END_TEST
 
+static void forbid_progress(const char *stage, double done, void *context) {
+    (void)done, (void)context;
+    ck_assert_str_ne(stage, "partitioning");
+}
+
+START_TEST(a_grid_that_could_never_fit_is_refused_before_it_is_cut) {
+    pathshm_map *map;
+    pathshm_error error;
+    pathshm_build_options options = PATHSHM_BUILD_OPTIONS_INIT;
+    options.progress = forbid_progress;
+    ASSERT_STATUS(pathshm_map_grid(2048, 2048, NULL, &map, NULL), PATHSHM_OK);
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){60 << 20, usual.rlim_max}), 0);
+    pathshm_status status = pathshm_build(test_cache_name(), map, &options, &error);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    ASSERT_STATUS(status, PATHSHM_NO_SPACE);
+    ASSERT_CONTAINS(error.message, "needs at least");
+    pathshm_map_destroy(map);
+}
+
+END_TEST
+
 /* At cost 255, the way along it would cost over 2^63. */
 START_TEST(a_chain_too_heavy_to_add_up_is_refused) {
     enum {
@@ -149,6 +172,7 @@ START_TEST(a_single_matrix_over_too_many_nodes_is_refused) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_grid_that_could_never_fit_is_refused_before_it_is_cut);
     tcase_add_test(tests, a_grid_of_4096_by_4096_builds_and_answers);
     tcase_add_loop_test(tests, a_grid_of_200000_by_2_builds_and_answers, 0, 2);
     tcase_add_loop_test(tests, a_dense_graph_is_refused_with_what_it_needs, 0,
