@@ -69,9 +69,9 @@ static pathshm_status check_name(name_keys *all, const term *name) {
         return NO_MEMORY(all->in);
     uint32_t twin = dictionary_find(all->names, span_of(key));
     uint32_t known = dictionary_find(&all->keys, span_of(key));
-    const term *other = twin != NO_TERM    ? &all->names->terms.items[twin]
-                        : known != NO_TERM ? all->owners.items[known].name
-                                           : NULL;
+    const term *other = twin != NO_TERM             ? &all->names->terms.items[twin]
+                        : known < all->owners.count ? all->owners.items[known].name
+                                                    : NULL;
     if (other) {
         free(key);
         return other == name ? PATHSHM_OK : judge(all, other, name);
