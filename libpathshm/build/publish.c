@@ -119,10 +119,11 @@ static pathshm_status replace_locked(const draft *made, const incumbent *old,
     const cache_name *name = &made->shared->name;
     bool keeps = options->flags & PATHSHM_BUILD_KEEP_EDITS;
     if (keeps && old->layout_version && old->layout_version != SEGMENT_VERSION)
-        return FAIL(error, PATHSHM_BAD_ARGUMENT,
-                    "the cache \"%s\" was built by another release, whose edits can't be read here; "
-                    "save it with that release, and load the file with this one first",
-                    name->text);
+        return FAIL(
+            error, PATHSHM_BAD_ARGUMENT,
+            "the cache \"%s\" was built by another release, whose edits can't be read here; "
+            "save it with that release, and load the file with this one first",
+            name->text);
     TRY(set_access(made, options, &old->info, error));
     segment *whole;
     pathshm_status status = attach_incumbent(old, name, &whole, keeps ? error : NULL);

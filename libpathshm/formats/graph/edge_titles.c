@@ -71,7 +71,8 @@ static bool has_wrong_separator(const table *rows, const table_row *row) {
         word.length++;
     for (size_t i = 0; i < first.length; i++)
         letters |= is_letter(first.text[i]);
-    return word.length && word.length < first.length && is_digit(end.text[end.length - 1]) &&
+    return word.length && word.length < first.length && end.length &&
+           is_digit(end.text[end.length - 1]) &&
            ((!letters && row->count > 1) || is_end_below(rows, row, word));
 }
 
