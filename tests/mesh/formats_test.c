@@ -2,6 +2,7 @@
  * Detour's tiles are made from it here, by the layouts in their servers' sources. */
 #include "build/map.h"
 #include "build/mesh/validate.h"
+#include "map/mesh/mesh.h"
 #include "mesh/meshes.h"
 #include "support/caches.h"
 
@@ -150,6 +151,21 @@ START_TEST(broken_sets_are_refused) {
 
 END_TEST
 
+START_TEST(a_spike_in_the_detail_is_levelled) {
+    add(town.data, town.bytes);
+    char *tile = made + SET_HEADER + 8;
+    ck_assert_uint_gt(word(tile + 40), 0);
+    size_t before_detail = TILE_HEADER + 32 * word(tile + 24) +
+                           12 * (word(tile + 28) + word(tile + 32) + word(tile + 36));
+    memcpy(tile + before_detail + sizeof(float), &(float){0xffff * 0.2f}, sizeof(float));
+    pathshm_map *map;
+    ASSERT_DONE(pathshm_map_parse(made, made_bytes, "level", NULL, &map, &error), error.message);
+    ck_assert_double_lt(((const navmesh *)map->mesh)->detail_step, 0.002);
+    pathshm_map_destroy(map);
+}
+
+END_TEST
+
 START_TEST(a_saved_mesh_is_checked) {
     pathshm_map *map;
     ASSERT_DONE(pathshm_map_read(SEEDS "town.bin", NULL, &map, &error), error.message);
@@ -222,6 +238,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_form_of_a_set_is_one_mesh, 0, 6);
     tcase_add_loop_test(tests, a_movement_map_finds_its_tiles, 0, 3);
     tcase_add_test(tests, broken_sets_are_refused);
+    tcase_add_test(tests, a_spike_in_the_detail_is_levelled);
     tcase_add_test(tests, a_saved_mesh_is_checked);
     tcase_add_test(tests, an_obj_may_be_concave_and_have_risers);
     tcase_add_loop_test(tests, an_obj_is_joined_over_a_seam_but_not_a_ledge, 0, 2);

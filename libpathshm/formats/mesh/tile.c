@@ -11,7 +11,8 @@ enum {
     BORDER_BIT = 0x8000,
     AREA_BITS = 0x3f,
     TYPE_SHIFT = 6,
-    BOTH_WAYS = 1
+    BOTH_WAYS = 1,
+    STEEPEST_DETAIL = 10 /* times a polygon's size; no ground rises so far within it */
 };
 
 typedef enum tile_part {
@@ -123,6 +124,16 @@ static unsigned turned(unsigned corner, unsigned count) {
     return corner < count ? (count - corner) % count : corner;
 }
 
+/* Where Recast finds no ground for a vertex, it may leave it 65,535 voxels up. The mesh stores all
+ * detail in steps of the furthest, so one such spike would blur every height. */
+static vec without_spike(const tile *from, const tile_polygon *polygon, vec at) {
+    vec first = position_item(from, VERTICES, polygon->vertices[0]);
+    double size = from->mesh->agent_height;
+    for (unsigned i = 1; i < polygon->count; i++)
+        size = fmax(size, vec_distance(first, position_item(from, VERTICES, polygon->vertices[i])));
+    return fabs(at.y - first.y) > STEEPEST_DETAIL * size ? (vec){at.x, first.y, at.z} : at;
+}
+
 static pathshm_status add_detail(tile *from, uint32_t number, const tile_polygon *polygon) {
     tile_detail detail;
     copy_item(from, DETAILS, number, &detail);
@@ -136,10 +147,10 @@ static pathshm_status add_detail(tile *from, uint32_t number, const tile_polygon
     from->detail_triangles_left -= detail.triangles;
     if (detail.vertices == 0 && is_flat(from, polygon))
         return PATHSHM_OK;
-    for (unsigned i = 0; i < detail.vertices; i++)
-        TRY(soup_add_detail_vertex(from->mesh,
-                                   position_item(from, DETAIL_VERTICES, detail.first_vertex + i),
-                                   from->error));
+    for (unsigned i = 0; i < detail.vertices; i++) {
+        vec at = position_item(from, DETAIL_VERTICES, detail.first_vertex + i);
+        TRY(soup_add_detail_vertex(from->mesh, without_spike(from, polygon, at), from->error));
+    }
     for (unsigned i = 0; i < detail.triangles; i++) {
         uint8_t given[4];
         copy_item(from, DETAIL_TRIANGLES, detail.first_triangle + i, given);
