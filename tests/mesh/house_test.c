@@ -340,6 +340,26 @@ START_TEST(bad_rules_for_areas_are_refused) {
 
 END_TEST
 
+START_TEST(a_held_path_may_touch_a_polygon_that_it_cannot_enter) {
+    static quads pair;
+    pair.count = 0;
+    for (int i = 0; i < 2; i++)
+        add_quad(&pair, 4 * i, 4 * i, 4 * i + 4, 4 * i + 4, 0, 0);
+    pathshm *pinched = cache_of(map_of_quads(&pair), NULL);
+    double near = 2 + 4 * _i;
+    pathshm_place held[] = {{{near, 0, near}, PATHSHM_NO_NODE, 0},
+                            {{4, 0, 4}, PATHSHM_NO_NODE, 0},
+                            {{near, 0, near + 1}, PATHSHM_NO_NODE, 0}};
+    size_t cut;
+    ASSERT_STATUS(pathshm_mesh_check_path(pinched, held, 3, NULL, NULL, &cut), PATHSHM_OK);
+    held[2].at[0] = held[2].at[2] = 8 - near;
+    ASSERT_STATUS(pathshm_mesh_check_path(pinched, held, 3, NULL, NULL, &cut), PATHSHM_CUT);
+    ck_assert_uint_eq(cut, 2);
+    pathshm_detach(pinched);
+}
+
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, build_house, leave_house);
     tcase_add_test(tests, floors_are_told_apart);
@@ -354,5 +374,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, one_polygon_is_a_mesh);
     tcase_add_test(tests, a_profile_multiplies_costs_by_area);
     tcase_add_test(tests, bad_rules_for_areas_are_refused);
+    tcase_add_loop_test(tests, a_held_path_may_touch_a_polygon_that_it_cannot_enter, 0, 2);
     tcase_add_test(tests, a_path_bends_where_the_cost_changes);
 }

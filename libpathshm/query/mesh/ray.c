@@ -117,6 +117,14 @@ pathshm_status ray_joins(mesh_trip *trip, mesh_spot from, mesh_spot to, uint8_t 
     return walk(trip, &line, from.face);
 }
 
+pathshm_status ray_arrives(mesh_trip *trip, mesh_spot from, mesh_spot *to) {
+    ray line = aim_ray(trip->mesh, from.at, to->at);
+    TRY(walk(trip, &line, from.face));
+    to->face = line.last_face;
+    double height = surface_drop(trip->mesh, to->face, to->at).y;
+    return fabs(height - to->at.y) <= trip->mesh->climb ? PATHSHM_OK : PATHSHM_CUT;
+}
+
 pathshm_status ray_cast(mesh_trip *trip, vec to, pathshm_hit *hit) {
     ray line = aim_ray(trip->mesh, trip->start.at, to);
     pathshm_status status = walk(trip, &line, trip->start.face);

@@ -13,6 +13,9 @@
  * Either may be the end of a link. The workspace's ray then holds the chain. */
 pathshm_status ray_joins(mesh_trip *trip, mesh_spot from, mesh_spot to, uint8_t dearest);
 
+/* Likewise over any ground, to whichever polygon holds `to` at its height, and sets `to->face`. */
+pathshm_status ray_arrives(mesh_trip *trip, mesh_spot from, mesh_spot *to);
+
 /* From the start, as pathshm_mesh_raycast() does. */
 pathshm_status ray_cast(mesh_trip *trip, vec to, pathshm_hit *hit);
 

@@ -54,7 +54,12 @@ static pathshm_status walk_corners(mesh_trip *trip, const pathshm_place *corners
         /* A link is no line over the ground: what counts is the way on from its end. */
         if (face_is_link(trip->mesh, from.face))
             from.at = to.at;
-        TRY(ray_joins(trip, from, to, UINT8_MAX));
+        pathshm_status status = ray_joins(trip, from, to, UINT8_MAX);
+        /* A vertex may also belong to a polygon that meets the path's own nowhere else. */
+        if (status == PATHSHM_CUT && corners[*cut].node == PATHSHM_NO_NODE &&
+            !face_is_link(trip->mesh, from.face))
+            status = ray_arrives(trip, from, &to);
+        TRY(status);
     }
     return PATHSHM_OK;
 }
