@@ -26,7 +26,14 @@ bool read_id(PyObject *value, uint64_t *id) {
 }
 
 bool read_text(PyObject *value, const char **text) {
-    return PyArg_Parse(value, "s", text);
+    Py_ssize_t bytes;
+    if (!PyUnicode_Check(value)) {
+        PyErr_Format(PyExc_TypeError, "a name is a str, and not %.100R", value);
+        return false;
+    }
+    *text = PyUnicode_AsUTF8AndSize(value, &bytes);
+    return *text && (strlen(*text) == (size_t)bytes ||
+                     fail(PATHSHM_BAD_ARGUMENT, "a name has a null character in it"));
 }
 
 bool read_point(PyObject *value, bool needs_z, double point[3]) {
