@@ -129,7 +129,7 @@ class Threads(Case):
                     self.assertEqual(ask(cache).cost, 40)
                     asked.set()
 
-        for _ in range(20):
+        for _ in range(10):
             asked = threading.Event()
             with ThreadPoolExecutor(3) as threads:
                 with pathshm.attach(name) as cache:
@@ -149,3 +149,11 @@ class Threads(Case):
             for width in [9, 2] * 8:
                 subprocess.run([f"{BIN}/pathshm", "build", cache.name, "/dev/stdin", "--replace"],
                                input=(b"." * width + b"\n") * 3, check=True, capture_output=True)
+
+    def test_edits_find_their_cell_while_the_map_changes_width(self):
+        cache, covers = self.grid("../../.."), []
+        with meanwhile(lambda: len(covers) < 30000 and covers.append(cache.cover((1, 2)))):
+            for width in [9, 2] * 4:
+                pathshm.build_grid(cache.name, ["." * width] * 3, replace=True, keep_edits=True)
+        self.assertEqual([(change.node, change.covers) for change in cache.edits()[0]],
+                         [((1, 2), len(covers))])

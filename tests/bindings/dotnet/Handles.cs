@@ -11,10 +11,10 @@ internal static class Handles
         if (!Equals(wanted, got)) throw new InvalidOperationException($"{what} is {got}, and not {wanted}");
     }
 
-    private static void Rebuild(int width)
+    private static void Rebuild(int width, bool keepEdits = false)
     {
         using var map = Map.Grid(width, 3);
-        map.Build(Name, new() { Replace = true, Profiles = ["scout"] });
+        map.Build(Name, new() { Replace = true, KeepEdits = keepEdits, Profiles = ["scout"] });
     }
 
     private static Task<Exception?> FailureOf(Action work) =>
@@ -94,6 +94,17 @@ internal static class Handles
         Expect(since.Hash, cache.GetStats().StateHash);
     }
 
+    private static void EditsByCellFindTheirPlaceWhileTheWidthKeepsChanging(Cache cache)
+    {
+        Rebuild(10);
+        var builds = FailureOf(() => { for (int turn = 0; turn < 10; turn++) Rebuild(20 + turn, true); });
+        ushort covers = 0;
+        do cache.Apply(Edit.Cover((5, 2))); while (++covers < 30_000 && !builds.IsCompleted);
+        Expect(null, builds.Result);
+        Change change = cache.Edits(out _).Single();
+        Expect((cache.Node((5, 2)), covers), (change.Node, change.Covers));
+    }
+
     public static void Run()
     {
         Rebuild(200);
@@ -104,6 +115,7 @@ internal static class Handles
             var (shared, view) = (cache.Clone(), cache.CreateView());
             ThreadsAskUntilItIsDisposed(() => shared, view, shared);
             ThreadsAskUntilItIsDisposed(cache.Clone, view, view);
+            EditsByCellFindTheirPlaceWhileTheWidthKeepsChanging(cache);
             NumbersOfAReplacedMapAreRefused(cache);
             WaitsLeaveTheCacheFree(cache);
         }

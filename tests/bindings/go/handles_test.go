@@ -13,15 +13,15 @@ import (
 	"pathshm/build"
 )
 
-func rebuild(name string, width uint32) {
+func rebuild(name string, width uint32, flags build.Flags) {
 	level := must(build.Grid(width, 3, nil))
 	defer level.Close()
-	must(level.Build(name, &build.Options{Flags: build.Replace, Profiles: []string{"scout"}}))
+	must(level.Build(name, &build.Options{Flags: build.Replace | flags, Profiles: []string{"scout"}}))
 }
 
 func openGround(t *testing.T, width uint32) (*pathshm.Cache, string) {
 	name := fmt.Sprint("go-test-", os.Getpid())
-	rebuild(name, width)
+	rebuild(name, width, 0)
 	t.Cleanup(func() { check(pathshm.Destroy(name)) })
 	return must(pathshm.Attach(name, pathshm.Write)), name
 }
@@ -71,7 +71,7 @@ func TestGoroutinesTakeTurnsUntilItCloses(t *testing.T) {
 func TestNumbersOfAReplacedMapAreRefused(t *testing.T) {
 	cache, name := openGround(t, 5)
 	door := must(cache.Node(pathshm.Cell{X: 1, Y: 1}))
-	rebuild(name, 9)
+	rebuild(name, 9, 0)
 	if _, err := cache.Apply(pathshm.Block.At(door)); !errors.Is(err, pathshm.ErrGone) {
 		t.Errorf("an old number gave %v", err)
 	}
@@ -90,9 +90,28 @@ func expect(t *testing.T, wanted, got error) {
 }
 
 func inBackground(work func() error) <-chan error {
-	ended := make(chan error)
+	ended := make(chan error, 1)
 	go func() { ended <- work() }()
 	return ended
+}
+
+func TestEditsByCellFindTheirPlaceWhileTheWidthKeepsChanging(t *testing.T) {
+	cache, name := openGround(t, 10)
+	builds := inBackground(func() error {
+		for turn := range uint32(10) {
+			rebuild(name, 20+turn, build.KeepEdits)
+		}
+		return nil
+	})
+	place, covers := pathshm.Cell{X: 5, Y: 2}, 0
+	for ; covers == 0 || len(builds) == 0 && covers < 30000; covers++ {
+		must(cache.Apply(pathshm.Cover.At(place)))
+	}
+	check(<-builds)
+	changes, _, err := cache.Edits()
+	if len(changes) != 1 || changes[0].Node != must(cache.Node(place)) || changes[0].Covers != covers {
+		t.Errorf("%d covers left %v: %v", covers, changes, err)
+	}
 }
 
 func TestWaitsLeaveTheCacheFree(t *testing.T) {

@@ -8,8 +8,8 @@ import { Worker } from 'node:worker_threads';
 import * as pathshm from 'pathshm';
 
 const name = `node-test-${process.pid}`;
-const rebuild = (width: number) =>
-  pathshm.build(name, { cells: new Uint8Array(3 * width).fill(1), width, replace: true });
+const rebuild = (width: number, keepEdits = false) =>
+  pathshm.build(name, { cells: new Uint8Array(3 * width).fill(1), width, replace: true, keepEdits });
 let cache: pathshm.Cache;
 
 async function startWorker(script: string): Promise<Worker> {
@@ -90,6 +90,20 @@ test('numbers of a replaced map are refused', async () => {
   cache.renumber();
   await cache.block(cache.node([1, 1]));
   assert.deepEqual(cache.edits().changes.map(({ node }) => node), [20_001]);
+});
+
+test('edits by cell find their place while the width keeps changing', async () => {
+  let building = true, covers = 0;
+  const builds = (async () => {
+    for (let turn = 0; turn < 10; turn++) await rebuild(20 + turn, true);
+  })().finally(() => building = false);
+  for (; building && covers < 30_000; covers++) {
+    await cache.cover([5, 2]);
+    await new Promise(setImmediate);
+  }
+  await builds;
+  assert.deepEqual(cache.edits().changes.map((change) => [change.node, change.covers]),
+    [[cache.node([5, 2]), covers]]);
 });
 
 test('mistakes are thrown', async () => {
