@@ -112,7 +112,7 @@ static outcome by_bounds(contest *job) {
     return PATHSHM_OK;
 }
 
-static pathshm_status by_search(contest *job) {
+static pathshm_status search_rivals(contest *job) {
     query_context *query = job->query;
     workspace *work = query->work;
     work->goals.count = 0;
@@ -131,6 +131,26 @@ static pathshm_status by_search(contest *job) {
     pathshm_status status = searched_route(query, &asked);
     job->best = job->bounds[asked.reached];
     return status == PATHSHM_UNREACHABLE && job->held_back ? PATHSHM_OVER_LIMIT : status;
+}
+
+/* Targets were put out for costing more than the best. If an edit has since made that one costlier,
+ * they are all back in. */
+static pathshm_status by_search(contest *job) {
+    pathshm_status status = search_rivals(job);
+    bool got_worse = status == PATHSHM_OK
+                         ? job->query->route->cost > job->cost
+                         : status == PATHSHM_UNREACHABLE || status == PATHSHM_OVER_LIMIT;
+    if (job->cost == NO_PATH || !got_worse)
+        return status;
+    status = PATHSHM_GOAL_BLOCKED;
+    for (size_t i = 0; i < job->goals.count; i++) {
+        bool open = ground_at(&job->query->terrain, job->goals.nodes[i]);
+        job->bounds[i] = open ? 0 : NO_PATH;
+        status = open ? UNDECIDED : status;
+    }
+    job->best = NO_INDEX;
+    job->held_back = false;
+    return status == UNDECIDED ? search_rivals(job) : status;
 }
 
 pathshm_status cheapest_route(query_context *query, pathshm_node from, node_set goals,
