@@ -62,10 +62,10 @@ void board_draw(board *play, unsigned lens);
 
 /* Jobs, whose context is the board. */
 pathshm_status board_edit(void *play); /* to the next state */
-pathshm_status board_repair(void *play);
+pathshm_status board_repair(void *context);
 pathshm_status board_edit_and_repair(void *play);
-pathshm_status board_replace(void *play); /* with the same map, keeping the edits */
-pathshm_status board_query(void *play);
+pathshm_status board_replace(void *context); /* with the same map, keeping the edits */
+pathshm_status board_query(void *context);
 
 /* A private view is of one map, so call this after a replacement. */
 void board_renew_view(board *play);
