@@ -20,13 +20,15 @@ static inline size_t lane_plane_words(const grid_rules *rules) {
 /* The bit, counted through all planes, of the step from `at`. `heading` is below LANE_PLANES. */
 static inline size_t lane_bit(const graph *map, point at, unsigned heading) {
     uint32_t width = (uint32_t)map->rules.span.x, x = (uint32_t)at.x, y = (uint32_t)at.y;
-    if (heading == EAST)
-        return (size_t)y * width + x;
     uint32_t drift = y < width ? y : y % width;
-    x += heading == SOUTH_EAST ? width - drift : heading == SOUTH_WEST ? drift : 0;
-    x -= x >= width ? width : 0;
-    return heading * 64 * lane_plane_words(&map->rules) + (size_t)x * (uint32_t)map->rules.span.y +
-           y;
+    /* Masks, since a branch on the heading can't be predicted. */
+    x += ((width - drift) & -(uint32_t)(heading == SOUTH_EAST)) |
+         (drift & -(uint32_t)(heading == SOUTH_WEST));
+    x = MIN(x, x - width);
+    size_t by_rows = (size_t)y * width + x,
+           by_columns = (size_t)x * (uint32_t)map->rules.span.y + y;
+    return heading * 64 * lane_plane_words(&map->rules) +
+           (by_columns ^ ((by_rows ^ by_columns) & -(size_t)(heading == EAST)));
 }
 
 /* `steps` is at least 1, and the line stays on the map. */
