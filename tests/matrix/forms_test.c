@@ -1,6 +1,7 @@
 /* Maps that call for each form of matrix. On all of them every kernel must store the same bits and
  * find the same paths, from the matrices alone. */
 #include "cache/handle.h"
+#include "query/route/route.h"
 #include "support/caches.h"
 
 #include <string.h>
@@ -61,7 +62,8 @@ static uint32_t count_open(const pathshm *cache) {
     return count_forms(cache, CODING_MASK << BLOCK_CODING_SHIFT, 0);
 }
 
-static void assert_same_path(pathshm *one, pathshm *other, pathshm_node from, pathshm_node to) {
+static void assert_same_path(const world *model, pathshm *one, pathshm *other, pathshm_node from,
+                             pathshm_node to) {
     static pathshm_node paths[2][SIDE * SIDE];
     pathshm_result results[2];
     ASSERT_STATUS(pathshm_path(one, from, to, NULL, paths[0], SIDE * SIDE, &results[0]),
@@ -69,6 +71,10 @@ static void assert_same_path(pathshm *one, pathshm *other, pathshm_node from, pa
     ck_assert_uint_ne(results[0].source, PATHSHM_SOURCE_SEARCH);
     ck_assert_uint_eq(results[0].length, results[1].length);
     ck_assert(memcmp(paths[0], paths[1], results[0].length * sizeof **paths) == 0);
+    if (!results[0].length)
+        return;
+    ck_assert(paths[0][0] == from && paths[0][results[0].length - 1] == to);
+    ck_assert(costs_agree(results[0].cost, world_walk(model, paths[0], results[0].length)));
 }
 
 START_TEST(every_kernel_has_the_same_bits_and_paths) {
@@ -86,7 +92,7 @@ START_TEST(every_kernel_has_the_same_bits_and_paths) {
             pathshm_node from = world_random_node(&model, &random);
             pathshm_node to = world_random_node(&model, &random);
             for (size_t i = 0; i < count; i++)
-                assert_same_path(caches[i], caches[0], from, to);
+                assert_same_path(&model, caches[i], caches[0], from, to);
             if (trip < 3)
                 world_verify(&model, caches[count - 1], from, to, NULL);
         }
@@ -169,9 +175,64 @@ START_TEST(a_closed_region_takes_no_room_and_leads_nowhere) {
     world_free(&model);
 }
 
+/* Its longest cuts are wide enough for the climb to fetch their rows ahead. */
+START_TEST(wide_open_ground_is_exact) {
+    rng random = rng_seeded(0);
+    world model = world_grid(340, 330, 8);
+    for (int i = 0; i < 300; i++)
+        model.spots[world_random_node(&model, &random)].wall = true;
+    pathshm *cache = world_cache(&model, 0);
+    pathshm_node from = world_random_node(&model, &random);
+    double *shortest = world_costs(&model, from), cost;
+    for (int i = 0; i < 500; i++) {
+        pathshm_node to = world_random_node(&model, &random);
+        ASSERT_STATUS(pathshm_distance(cache, i % 2 ? from : to, i % 2 ? to : from, NULL, &cost),
+                      PATHSHM_OK);
+        ck_assert(costs_agree(cost, shortest[to]));
+    }
+    free(shortest);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+/* Each picture has one way of that cost among those that a detour tries. */
+START_TEST(a_detour_is_found_from_its_cost) {
+    static const struct {
+        const char *picture;
+        uint32_t straights, diagonals;
+    } detours[] = {{"......./S..#..G/...#...", 4, 2},
+                   {"...#.../S..#..G/.......", 4, 2},
+                   {"S...../....../####../####../####.G", 5, 2},
+                   {"G.####/..####/..####/....../.....S", 5, 2},
+                   {".S./.../##./.../.G.", 2, 2}};
+
+    pathshm_node start, goal;
+    world model = world_drawn(detours[_i].picture, 8, &start, &goal);
+    pathshm *cache = world_cache(&model, 0);
+    const graph *map = &cache->shared->map;
+    const map_terrain terrain = layer_terrain(cache->shared, cache->shared->layers);
+    uint64_t cost =
+        2 * (detours[_i].straights * STRAIGHT_WEIGHT + detours[_i].diagonals * DIAGONAL_WEIGHT);
+    route path;
+    pathshm_node nodes[16];
+    ck_assert(route_allocate(&path, map));
+    route_begin(&path, grid_point(map, start));
+    ck_assert(!route_add_line(&path, &terrain, grid_point(map, goal), cost - 2));
+    ck_assert(route_add_line(&path, &terrain, grid_point(map, goal), cost));
+    route_write(&path, map, nodes);
+    ck_assert_uint_eq(nodes[route_length(&path) - 1], goal);
+    ck_assert(
+        costs_agree(world_walk(&model, nodes, route_length(&path)), (double)cost / GRID_UNIT));
+    route_free(&path);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_kernel_has_the_same_bits_and_paths, 0, GROUNDS);
     tcase_add_loop_test(tests, each_ground_takes_the_form_that_suits_it, 0, GROUNDS);
+    tcase_add_test(tests, wide_open_ground_is_exact);
+    tcase_add_loop_test(tests, a_detour_is_found_from_its_cost, 0, 5);
     tcase_add_test(tests, an_open_region_takes_room_only_while_it_is_edited);
     tcase_add_loop_test(tests, a_closed_region_takes_no_room_and_leads_nowhere, 0, GROUNDS);
 }

@@ -11,13 +11,6 @@ enum {
     INDEX_AHEAD
 };
 
-ALWAYS_INLINE void fetch_record(const layer *seen, uint32_t id) {
-    __builtin_prefetch(&seen->tree.regions[id]);
-    __builtin_prefetch(&seen->tree.store.refs[id]);
-    if (seen->stamps)
-        __builtin_prefetch(&seen->stamps[id]);
-}
-
 ALWAYS_INLINE void fetch_first_level(const layer *seen, uint32_t id, uint32_t slot, direction way) {
     const cost_matrix costs = matrix_of(&seen->tree, id);
     const tree_region *region = costs.region;

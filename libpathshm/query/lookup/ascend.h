@@ -6,6 +6,10 @@
 #include "matrix/valleys.h"
 #include "query/lookup/variants.h"
 
+enum {
+    MOST_CACHED_ENTRIES = 1 << 14
+};
+
 ALWAYS_INLINE vector bounds_toward(const aim *end, const uint32_t *places) {
     return lesser(metric_costs(end->ground, splat(end->place), load(places)), splat(end->most));
 }
@@ -66,6 +70,11 @@ ALWAYS_INLINE void open_levels(climbing *job, ladder *rungs, uint32_t depth,
         open_level(job, rungs, at, note_validity(job, rungs->ids[at]));
 }
 
+/* One word of the set, for the tile with those valleys. */
+ALWAYS_INLINE uint64_t rows_to_relax(const level *at, const uint64_t *valleys, size_t word) {
+    return at->steep[word] | (at->kept[word] & __atomic_load_n(valleys + word, __ATOMIC_RELAXED));
+}
+
 /* Lowers two vectors to the costs to the tile of columns from `slot`. */
 ALWAYS_INLINE void relax_tile(const coding code, const level *at, direction way, size_t slot,
                               const uint64_t *valleys, vector *low, vector *high) {
@@ -78,9 +87,7 @@ ALWAYS_INLINE void relax_tile(const coding code, const level *at, direction way,
     const vector low_places = load(costs->places + slot),
                  high_places = load(costs->places + slot + VECTOR);
     for (size_t word = 0; word < words; word++) {
-        uint64_t rows =
-            at->steep[word] | (at->kept[word] & __atomic_load_n(valleys + word, __ATOMIC_RELAXED));
-        for (; rows; rows &= rows - 1) {
+        for (uint64_t rows = rows_to_relax(at, valleys, word); rows; rows &= rows - 1) {
             size_t own = word * 64 + (size_t)__builtin_ctzll(rows);
             vector cost = splat(at->to_own[own]), from = splat(costs->places[own]);
             *low = lesser(*low, plus(cost, decode_codes(code, load_as(code, codes, own * stride),
@@ -110,6 +117,36 @@ ALWAYS_INLINE void relax_as(const coding code, const level *stored, direction wa
         store(at->to_boundary + j, low);
         store(at->to_boundary + j + VECTOR, high);
     }
+}
+
+/* Fetches the tiles that relaxing will read in `count` columns from `first`. They lie far
+ * apart, so relaxing would wait for each in turn. `wanted` may be NULL. */
+static void fetch_valleys(const level *at, direction way, size_t first, size_t count,
+                          const uint64_t *wanted) {
+    const cost_matrix *costs = &at->costs;
+    const size_t own = costs->region->own, words = bit_words(own),
+                 size = coding_bytes(rows_coding(costs->form));
+    const size_t stride = (first < own ? costs->own_stride : costs->boundary_stride) * size;
+    const char *codes = costs->start + costs->rows_at[way] + row_index(costs, 0, first) * size;
+    const uint64_t *valleys = matrix_valleys(costs, way, tile_of(costs->region, first));
+    for (size_t j = 0; j < count; j += TILE, valleys += words, codes += TILE * size)
+        for (size_t word = 0; word < words && (!wanted || (uint32_t)(wanted[j / 64] >> j % 64));
+             word++)
+            for (uint64_t rows = rows_to_relax(at, valleys, word); rows; rows &= rows - 1)
+                __builtin_prefetch(codes + (word * 64 + (size_t)__builtin_ctzll(rows)) * stride);
+}
+
+/* Whether so many columns of the level's rows are too large to stay cached, and are read sparsely,
+ * as those of ground with one cost are. */
+ALWAYS_INLINE bool is_sparse(const level *at, size_t columns) {
+    return at->costs.region->own * columns > MOST_CACHED_ENTRIES && at->carried &&
+           rows_coding(at->costs.form) == CODING_DETOUR;
+}
+
+ALWAYS_INLINE void fetch_level(const level *at, direction way) {
+    const tree_region *region = at->costs.region;
+    if (is_sparse(at, region->boundary))
+        fetch_valleys(at, way, region->own, region->boundary, NULL);
 }
 
 /* Works out the costs to the boundary. A first level has them already. */

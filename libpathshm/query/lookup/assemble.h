@@ -121,6 +121,8 @@ static bool unpack_pieces(unpacker *work, const region_tree *tree, const map_ter
                      terrain,
                      is_planar(map),
                      has_arcs(map),
+                     is_planar(map) && map->facts.moves == 8 &&
+                         map->rules.weights[1] == DIAGONAL_WEIGHT,
                      metric_scaled(metric_of(map), is_planar(map)),
                      .budget = 16 * (uint64_t)map->facts.node_count + 1024,
                      .here = (uint32_t)end.y << map->place_shift | (uint32_t)end.x};

@@ -44,6 +44,8 @@ static inline uint32_t find_ancestor(const climbing *job, uint32_t from, uint32_
         const tree_region *one = &regions[from], *other = &regions[to];
         job->ladders[FORWARD].ids[one->depth] = from;
         job->ladders[BACKWARD].ids[other->depth] = to;
+        fetch_record(job->query->layer, from);
+        fetch_record(job->query->layer, to);
         if (from == to)
             return one->depth;
         from = one->depth >= other->depth ? one->parent : from;

@@ -54,7 +54,9 @@ static inline void ladder_free(ladder *rungs) {
 /* Returns the region where the ladder starts, which is `top` or below it. */
 static inline uint32_t stand_on_node(const region_tree *tree, ladder *rungs, pathshm_node node,
                                      uint32_t top) {
-    uint32_t id = home_region(tree, node);
+    uint32_t index = graph_index(tree->map, node), id = tree->home_region[index];
+    __builtin_prefetch(&tree->home_slot[index]);
+    __builtin_prefetch(&tree->regions[id]);
     if (form_is_open(region_form(tree, id)))
         while (id != top && form_is_open(region_form(tree, tree->regions[id].parent)))
             id = tree->regions[id].parent;

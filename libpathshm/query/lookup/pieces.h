@@ -15,8 +15,9 @@ typedef struct unpacking {
     const region_tree *tree;
     const map_terrain *terrain;
     bool planar, has_arcs;
-    metric unit;    /* of no weight unless the map is planar */
-    size_t waiting; /* pieces in work->waiting */
+    bool has_usual_steps; /* planar, with eight moves and diagonals of the root of 2 */
+    metric unit;          /* of no weight unless the map is planar */
+    size_t waiting;       /* pieces in work->waiting */
     uint64_t budget;
 
     /* While a piece is replaced by its parts: where the next goes, and the place where it starts.
@@ -87,14 +88,19 @@ ALWAYS_INLINE piece arc_piece(unsigned heading, uint32_t to_place, uint32_t cost
     return (piece){NO_REGION, (uint16_t)heading, 0, cost, to_place};
 }
 
-/* Whether the direct route would cost just so much, if nothing stood in its way. */
+/* Whether the direct route would cost just so much if nothing stood in its way, or a detour does.
+ */
 ALWAYS_INLINE bool looks_direct(const unpacking *job, uint32_t from, uint32_t to, uint32_t cost) {
     const graph *map = job->tree->map;
     if (!job->planar)
         return is_grid(map) &&
                cost == grid_distance(map, place_point(map, from), place_point(map, to));
     uint32_t direct = metric_cost(job->unit, from, to);
-    return cost == direct * ground_of(job, from);
+    if (may_be_detour(direct, cost))
+        return detour_is_plain(job->terrain, planar_point(from), planar_point(to), cost);
+    /* The ground is seldom cached, and the costs alone mostly decide. */
+    return cost == direct ||
+           (direct && cost % direct == 0 && cost == direct * ground_of(job, from));
 }
 
 /* Starts fetching what a split needs first: the shapes, and the children's records. */
@@ -126,21 +132,6 @@ ALWAYS_INLINE bool put(unpacking *job, piece next) {
     job->last = at;
     job->here = next.to_place;
     job->is_first = false;
-    return true;
-}
-
-/* The same for an entry, which waits to be split unless it is one step or looks direct. */
-static inline bool put_entry(unpacking *job, piece entry) {
-    unsigned heading = job->planar && are_beside(job->here, entry.to_place)
-                           ? step_at_cost(job, job->here, entry.to_place, entry.cost)
-                           : NO_HEADING;
-    if (heading != NO_HEADING)
-        return put(job, arc_piece(heading, entry.to_place, entry.cost));
-    bool direct = looks_direct(job, job->here, entry.to_place, entry.cost);
-    if (!put(job, entry))
-        return false;
-    if (!direct)
-        wait_for_split(job, job->last);
     return true;
 }
 

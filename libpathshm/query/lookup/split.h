@@ -7,6 +7,7 @@
 #ifndef PATHSHM_QUERY_LOOKUP_SPLIT_H
 #define PATHSHM_QUERY_LOOKUP_SPLIT_H
 
+#include "query/lookup/guess.h"
 #include "query/lookup/peel.h"
 
 /* An end of an entry, on the boundary of the first child that could hold its first step. */

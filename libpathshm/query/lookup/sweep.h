@@ -40,6 +40,8 @@ static void meet(climbing *job, uint32_t depth, meeting *met) {
     const ladder *from = &job->ladders[FORWARD], *to = &job->ladders[BACKWARD];
     const level *start = &from->levels[depth], *goal = &to->levels[depth];
     if (start->is_seeded && goal->is_seeded) {
+        if (is_sparse(start, start->costs.region->own))
+            fetch_valleys(start, FORWARD, 0, start->costs.region->own, goal->kept);
         WITH_CODING(rows_coding(start->costs.form), meet_as, job, start, goal, met);
     } else if (form_is_open(start->costs.form)) {
         uint32_t cost =
@@ -70,9 +72,11 @@ static bool nothing_above(const climbing *job, uint32_t depth) {
     bool found = job->bound < UNREACHED;
     if (found && is_out_of_reach(job, &start->costs))
         return true;
+    fetch_level(start, FORWARD);
     relax_level(start, FORWARD);
     if (found && cost_of_leaving(start, &job->other_end[FORWARD]) >= job->bound)
         return true;
+    fetch_level(goal, BACKWARD);
     relax_level(goal, BACKWARD);
     return (found && cost_of_leaving(goal, &job->other_end[BACKWARD]) >= job->bound) ||
            cost_of_leaving(start, NULL) + cost_of_leaving(goal, NULL) >= job->bound;
@@ -88,16 +92,23 @@ ALWAYS_INLINE bool is_shut_in(const ladder *rungs) {
  * other's are relaxed. False if no path gets that far. */
 ALWAYS_INLINE bool ascend_both(climbing *job, uint32_t depth) {
     ladder *const ladders = job->ladders;
-    while (ladders[FORWARD].top > depth + 1 || ladders[BACKWARD].top > depth + 1)
-        for (ladder *rungs = ladders; rungs <= ladders + BACKWARD; rungs++) {
-            if (rungs->top <= depth + 1)
-                continue;
-            if (is_shut_in(rungs))
-                return false;
-            level *at = &rungs->levels[rungs->whole = --rungs->top];
-            seed_level(job, at, rungs->way);
-            relax_level(at, rungs->way);
-        }
+    while (MAX(ladders[FORWARD].top, ladders[BACKWARD].top) > depth + 1) {
+        const bool rising[] = {ladders[FORWARD].top > depth + 1, ladders[BACKWARD].top > depth + 1};
+        if ((rising[FORWARD] && is_shut_in(&ladders[FORWARD])) ||
+            (rising[BACKWARD] && is_shut_in(&ladders[BACKWARD])))
+            return false;
+#pragma GCC unroll 2
+        for (direction way = FORWARD; way <= BACKWARD; way++)
+            if (rising[way]) {
+                level *at = &ladders[way].levels[ladders[way].whole = --ladders[way].top];
+                seed_level(job, at, way);
+                fetch_level(at, way);
+            }
+#pragma GCC unroll 2
+        for (direction way = FORWARD; way <= BACKWARD; way++)
+            if (rising[way])
+                relax_level(&ladders[way].levels[ladders[way].top], way);
+    }
     return true;
 }
 

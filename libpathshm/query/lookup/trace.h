@@ -14,9 +14,7 @@ ALWAYS_INLINE uint32_t seed_behind(const coding code, const level *at, direction
         costs->start + costs->rows_at[way] + row_index(costs, 0, slot) * coding_bytes(code);
     const metric ground = coding_metric(costs, code);
     for (size_t word = 0; word < bit_words(costs->region->own); word++) {
-        uint64_t rows =
-            at->steep[word] | (at->kept[word] & __atomic_load_n(valleys + word, __ATOMIC_RELAXED));
-        for (; rows; rows &= rows - 1) {
+        for (uint64_t rows = rows_to_relax(at, valleys, word); rows; rows &= rows - 1) {
             uint32_t own = (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(rows);
             uint32_t entry = decode_entry(code, column, own * stride, ground, costs->places + own,
                                           costs->places + slot);
@@ -38,14 +36,19 @@ static size_t end_at(const region_tree *tree, const ladder *rungs, uint32_t slot
     return end;
 }
 
-/* Whether the rest of the way down is the direct route. */
+/* Whether the rest of the way down is the direct route, or a detour. */
 ALWAYS_INLINE bool is_in_line(const query_context *query, const ladder *rungs, const level *at,
                               uint32_t place, uint32_t cost) {
     const graph *map = query->terrain.map;
     if (!at->carried && !at->is_seeded)
         return true;
-    return cost == metric_cost(at->costs.unit, rungs->place, place) && is_planar(map) && cost &&
-           line_is_plain(&query->terrain, place_point(map, rungs->place), place_point(map, place));
+    if (!is_planar(map))
+        return false;
+    uint32_t direct = metric_cost(at->costs.unit, rungs->place, place);
+    point end = place_point(map, rungs->place), far = place_point(map, place);
+    return cost == direct
+               ? cost && direct_route_is_even(&query->terrain, end, far, 1)
+               : may_be_detour(direct, cost) && detour_is_plain(&query->terrain, end, far, cost);
 }
 
 static bool trace(const query_context *query, const ladder *rungs, uint32_t depth, uint32_t slot,

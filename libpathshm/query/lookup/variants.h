@@ -6,14 +6,18 @@
 #include "query/lookup/climb.h"
 #include "query/trust.h"
 
-enum {
-    MOST_FETCHED = 8 * CACHE_LINE /* of one span; the processor then sees the pattern */
-};
-
+/* Up to four lines, after which the processor sees the pattern. A loop would be mispredicted. */
 ALWAYS_INLINE void fetch_span(const void *from, size_t bytes) {
-    uintptr_t end = (uintptr_t)from + MIN(bytes, MOST_FETCHED);
-    for (uintptr_t at = (uintptr_t)from & -(uintptr_t)CACHE_LINE; at < end; at += CACHE_LINE)
-        __builtin_prefetch((const char *)from + (ptrdiff_t)(at - (uintptr_t)from));
+#pragma GCC unroll 4
+    for (size_t line = 0; line < 4; line++)
+        __builtin_prefetch((const char *)from + MIN(line * CACHE_LINE, bytes));
+}
+
+ALWAYS_INLINE void fetch_record(const layer *seen, uint32_t id) {
+    __builtin_prefetch(&seen->tree.regions[id]);
+    __builtin_prefetch(&seen->tree.store.refs[id]);
+    if (seen->stamps)
+        __builtin_prefetch(&seen->stamps[id]);
 }
 
 /* Bounds the cost between a place and one end of a query from below. */

@@ -20,10 +20,11 @@ void route_free(route *path) {
     *path = (route){0};
 }
 
-/* The lanes' bit for the first of `steps` steps, taken from whichever end has them run forward. */
-static inline size_t first_lane_bit(const graph *map, point from, grid_line leg) {
-    from = point_moved(from, leg.heading, leg.heading >= LANE_PLANES ? leg.steps : 0);
-    return lane_bit(map, from, leg.heading % LANE_PLANES);
+/* The lanes' bit for the first step of a leg, taken from whichever end has them run forward. */
+static inline size_t first_lane_bit(const graph *map, point from, point to, unsigned heading) {
+    int32_t back = -(int32_t)(heading / LANE_PLANES);
+    point first = {from.x + ((to.x - from.x) & back), from.y + ((to.y - from.y) & back)};
+    return lane_bit(map, first, heading % LANE_PLANES);
 }
 
 /* Most legs lie within two words, which are tested without a branch. */
@@ -33,7 +34,8 @@ static inline uint64_t lane_gaps(const _Atomic uint64_t *lanes, size_t bit, uint
                                                                                      << bit % 64;
     uint64_t before_end = UINT64_MAX >> -(bit + steps) % 64;
     uint64_t tail = ~atomic_load_explicit(&lanes[last], memory_order_relaxed) & before_end;
-    uint64_t gaps = (first == last ? head & before_end : head | tail) & -(uint64_t)(steps != 0);
+    uint64_t apart = -(uint64_t)(first != last);
+    uint64_t gaps = ((head & (before_end | apart)) | (tail & apart)) & -(uint64_t)(steps != 0);
     for (size_t word = first + 1; word < last && !gaps; word++)
         gaps = ~atomic_load_explicit(&lanes[word], memory_order_relaxed);
     return gaps;
@@ -68,8 +70,10 @@ static inline bool bend_is_even(const map_terrain *terrain, point from, grid_lin
     if (ground != 1)
         return leg_is_even(terrain, from, first, ground) &&
                leg_is_even(terrain, bend, second, ground);
-    return !(lane_gaps(terrain->lanes, first_lane_bit(map, from, first), first.steps) |
-             lane_gaps(terrain->lanes, first_lane_bit(map, bend, second), second.steps));
+    point end = point_moved(bend, second.heading, second.steps);
+    return !(
+        lane_gaps(terrain->lanes, first_lane_bit(map, from, bend, first.heading), first.steps) |
+        lane_gaps(terrain->lanes, first_lane_bit(map, bend, end, second.heading), second.steps));
 }
 
 /* Joins the leg to the last run if they are alike, and says whether it made a new one. */
@@ -165,16 +169,93 @@ static inline bool order_legs(const map_terrain *terrain, point from, grid_line 
     return one.steps && other.steps && bend_is_even(terrain, from, other, one, ground);
 }
 
-bool line_is_plain(const map_terrain *terrain, point from, point to) {
+bool direct_route_is_even(const map_terrain *terrain, point from, point to, uint8_t ground) {
     grid_line legs[2];
     plan_legs(terrain->map, from, to, legs);
-    return order_legs(terrain, from, legs, 1);
+    return order_legs(terrain, from, legs, ground);
+}
+
+/* Among three adjacent headings, the ends and the cost fix how many steps take each. Returns false
+ * if the cost fits no such three. */
+static inline bool plan_detour(const graph *map, point from, point to, uint32_t excess,
+                               grid_line legs[3]) {
+    int32_t dx = to.x - from.x, dy = to.y - from.y;
+    uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy);
+    uint32_t shorter = MIN(wide, tall), rest = MAX(wide, tall) - shorter;
+    uint32_t swerve = 2 * map->rules.sideways[0], corner = GRID_UNIT - map->rules.sideways[0];
+    unsigned ahead = wide >= tall ? heading_of(dx, 0) : heading_of(0, dy);
+    unsigned diagonal = shorter ? heading_of(dx, dy) : ahead + 1;
+    if (swerve && excess % swerve == 0 && excess / swerve <= rest / 2) {
+        uint32_t aside = excess / swerve;
+        legs[0] = (grid_line){diagonal, shorter + aside};
+        legs[1] = (grid_line){ahead, rest - 2 * aside};
+        legs[2] = (grid_line){(2 * ahead - diagonal) % HEADINGS, aside};
+        return true;
+    }
+    if (!corner || excess % corner || excess / corner > shorter)
+        return false;
+    uint32_t squared = excess / corner;
+    legs[0] = (grid_line){ahead, rest + squared};
+    legs[1] = (grid_line){diagonal, shorter - squared};
+    legs[2] = (grid_line){(2 * diagonal - ahead) % HEADINGS, squared};
+    return true;
+}
+
+static inline bool legs_are_plain(const map_terrain *terrain, point from, const grid_line legs[3]) {
+    const graph *map = terrain->map;
+    uint64_t gaps = 0;
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        point to = point_moved(from, legs[i].heading, legs[i].steps);
+        if (!grid_holds(map, to))
+            return false;
+        gaps |= lane_gaps(terrain->lanes, first_lane_bit(map, from, to, legs[i].heading),
+                          legs[i].steps);
+        from = to;
+    }
+    return !gaps;
+}
+
+/* Of all the orders of those steps, tries the two that bulge furthest to either side. */
+static bool find_detour(const map_terrain *terrain, point from, point to, uint64_t cost,
+                        grid_line legs[3]) {
+    const graph *map = terrain->map;
+    uint64_t distance = grid_distance(map, from, to);
+    if (map->facts.moves != 8 || map->rules.weights[1] > GRID_UNIT || cost > UINT32_MAX ||
+        !may_be_detour(distance, cost) ||
+        !plan_detour(map, from, to, (uint32_t)(cost - distance), legs))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        if (legs_are_plain(terrain, from, legs))
+            return true;
+        grid_line first = legs[0];
+        legs[0] = legs[2];
+        legs[2] = first;
+    }
+    return false;
+}
+
+bool detour_is_plain(const map_terrain *terrain, point from, point to, uint64_t cost) {
+    grid_line legs[3];
+    return find_detour(terrain, from, to, cost, legs);
+}
+
+static bool add_detour(route *path, const map_terrain *terrain, point to, uint64_t cost) {
+    grid_line legs[3];
+    if (path->count + 3 > path->capacity || !find_detour(terrain, route_end(path), to, cost, legs))
+        return false;
+    for (size_t i = 0; i < 3; i++)
+        add_leg(path, terrain, legs[i], 1);
+    path->cost += cost;
+    return true;
 }
 
 bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t cost) {
     const graph *map = terrain->map;
     point from = route_end(path);
     uint64_t distance = grid_distance(map, from, to);
+    if (may_be_detour(distance, cost))
+        return add_detour(path, terrain, to, cost);
     uint8_t ground = cost < 2 * distance ? 1 : ground_at(terrain, grid_node(map, from));
     if (cost != distance * ground || !ground || path->count + 2 > path->capacity)
         return false;
