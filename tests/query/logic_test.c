@@ -134,7 +134,8 @@ static double cheapest_with_sight(const stage *at, const world *seen) {
     pathshm_view *patches;
     ASSERT_STATUS(pathshm_view_create(at->cache, &patches), PATHSHM_OK);
     if (at->private_view)
-        pathshm_view_apply(at->cache, patches, at->private_view->edits, at->private_view->edit_count);
+        pathshm_view_apply(at->cache, patches, at->private_view->edits,
+                           at->private_view->edit_count);
     pathshm_options looking = PATHSHM_OPTIONS_INIT, near = PATHSHM_OPTIONS_INIT;
     looking.flags = PATHSHM_SEE_BLOCKED_GOAL;
     looking.view = patches;
@@ -230,7 +231,8 @@ START_TEST(a_range_and_a_partial_path_measure_height_too) {
     const double places[] = {0, 0, 0, 8, 0, 0, 10, 0, 9, 10, 0, 0};
     pathshm_map *map;
     ASSERT_STATUS(pathshm_map_graph(4, 0, &map, NULL), PATHSHM_OK);
-    ASSERT_STATUS(pathshm_map_add_arcs(map, (pathshm_arc[]){{0, 1, 30}, {0, 2, 20}}, 2, NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_map_add_arcs(map, (pathshm_arc[]){{0, 1, 30}, {0, 2, 20}}, 2, NULL),
+                  PATHSHM_OK);
     ASSERT_STATUS(pathshm_map_set_positions_3d(map, places, NULL), PATHSHM_OK);
     const char *name = test_cache_name();
     ASSERT_STATUS(pathshm_build(name, map, NULL, NULL), PATHSHM_OK);
@@ -239,8 +241,44 @@ START_TEST(a_range_and_a_partial_path_measure_height_too) {
     options.flags = _i ? PATHSHM_ALLOW_PARTIAL : 0;
     options.range = _i ? 0 : 3;
     pathshm_node next;
-    ASSERT_STATUS(pathshm_next_step(cache, 0, 3, &options, &next), _i ? PATHSHM_PARTIAL : PATHSHM_OK);
+    ASSERT_STATUS(pathshm_next_step(cache, 0, 3, &options, &next),
+                  _i ? PATHSHM_PARTIAL : PATHSHM_OK);
     ck_assert_uint_eq(next, 1);
+    pathshm_detach(cache);
+    pathshm_map_destroy(map);
+}
+
+/* A road of nodes 1 apart, the last ten of which are cut off. */
+START_TEST(a_range_and_a_partial_path_read_only_the_nodes_near_the_goal) {
+    enum {
+        NODES = 30000,
+        JOINED = NODES - 10
+    };
+
+    static double places[NODES][2];
+    static pathshm_arc arcs[JOINED - 1];
+    for (pathshm_node node = 0; node < NODES; node++)
+        places[node][0] = node;
+    for (pathshm_node node = 1; node < JOINED; node++)
+        arcs[node - 1] = (pathshm_arc){node - 1, node, 1};
+    pathshm_map *map;
+    ASSERT_STATUS(pathshm_map_graph(NODES, 0, &map, NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_map_add_arcs(map, arcs, JOINED - 1, NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_map_set_positions(map, (double *)places, NULL), PATHSHM_OK);
+    const char *name = test_cache_name();
+    ASSERT_STATUS(pathshm_build(name, map, NULL, NULL), PATHSHM_OK);
+    pathshm *cache = test_attach(name, PATHSHM_READ);
+    pathshm_options options = PATHSHM_OPTIONS_INIT;
+    options.budget = 1;
+    options.flags = PATHSHM_ALLOW_PARTIAL;
+    double cost;
+    ASSERT_STATUS(pathshm_distance(cache, 0, NODES - 1, &options, &cost), PATHSHM_PARTIAL);
+    ck_assert_double_eq(cost, JOINED - 1);
+    options.range = 25;
+    ASSERT_STATUS(pathshm_distance(cache, 0, NODES - 1, &options, &cost), PATHSHM_OK);
+    ck_assert_double_eq(cost, NODES - 1 - 25);
+    options.range = NODES - 2;
+    ASSERT_STATUS(pathshm_distance(cache, 0, NODES - 1, &options, &cost), PATHSHM_OVER_BUDGET);
     pathshm_detach(cache);
     pathshm_map_destroy(map);
 }
@@ -269,7 +307,8 @@ START_TEST(bad_input_is_named_and_changes_nothing) {
     ASSERT_STATUS(pathshm_flood_many(cache, NULL, 0, NULL, NULL, 0, &count), PATHSHM_START_BLOCKED);
     ASSERT_STATUS(pathshm_would_cut(cache, NULL, 0, units, 2, NULL, NULL), PATHSHM_BAD_NODE);
     options.flags = PATHSHM_ALLOW_PARTIAL;
-    ASSERT_STATUS(pathshm_would_cut(cache, NULL, 0, units, 1, &options, NULL), PATHSHM_BAD_ARGUMENT);
+    ASSERT_STATUS(pathshm_would_cut(cache, NULL, 0, units, 1, &options, NULL),
+                  PATHSHM_BAD_ARGUMENT);
     ASSERT_STATUS(pathshm_random_reachable(cache, start, &options, 0, &node, NULL),
                   PATHSHM_BAD_ARGUMENT);
     ASSERT_CONTAINS(pathshm_last_error(cache), "a partial path");
@@ -278,15 +317,18 @@ START_TEST(bad_input_is_named_and_changes_nothing) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_flood_from_many_gives_each_node_its_cheapest_source, 0, STAGE_KINDS);
+    tcase_add_loop_test(tests, a_flood_from_many_gives_each_node_its_cheapest_source, 0,
+                        STAGE_KINDS);
     tcase_add_loop_test(tests, a_random_node_is_within_reach_and_does_not_depend_on_repair, 0,
                         STAGE_KINDS);
     tcase_add_loop_test(tests, every_reachable_node_is_as_likely, 0, 2);
     tcase_add_loop_test(tests, an_edit_that_would_cut_places_apart_is_found_and_not_made, 0,
                         STAGE_KINDS);
-    tcase_add_loop_test(tests, a_range_with_sight_ends_at_the_cheapest_node_that_sees, 0, STAGE_KINDS);
+    tcase_add_loop_test(tests, a_range_with_sight_ends_at_the_cheapest_node_that_sees, 0,
+                        STAGE_KINDS);
     tcase_add_test(tests, an_archer_walks_round_a_wall_to_see_a_building);
     tcase_add_loop_test(tests, a_unit_leaves_a_building_by_the_nearest_side, 0, 2);
     tcase_add_loop_test(tests, a_range_and_a_partial_path_measure_height_too, 0, 2);
+    tcase_add_test(tests, a_range_and_a_partial_path_read_only_the_nodes_near_the_goal);
     tcase_add_test(tests, bad_input_is_named_and_changes_nothing);
 }

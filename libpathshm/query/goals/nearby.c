@@ -1,6 +1,7 @@
 #include "query/goals/nearby.h"
 
 #include "map/bounds.h"
+#include "map/places.h"
 #include "query/local/node_walk.h"
 
 #include <math.h>
@@ -45,6 +46,16 @@ static bool outnumbers_nodes(const graph *map, int32_t reach) {
     uint64_t across = 2 * (uint64_t)reach + 1;
     return MIN(across, map->facts.width) * MIN(across, map->facts.height) >
            CELLS_PER_NODE * (uint64_t)map->facts.node_count;
+}
+
+/* Visits at least a graph's nodes within the search's distance of the centre. */
+static void visit_places(const lookout *round, place_search *search) {
+    const graph *map = round->query->terrain.map;
+    for (size_t axis = 0; axis < 3; axis++) {
+        search->at[axis] = map->positions[3 * (size_t)round->centre + axis];
+        search->reach[axis] = INFINITY;
+    }
+    places_search(map->place_index, search);
 }
 
 /* ---- Within a range */
@@ -99,15 +110,38 @@ static pathshm_status find_in_row(lookout *round, double squared_range, bool onl
     return spend_looks(round, looks) ? PATHSHM_OK : PATHSHM_OVER_BUDGET;
 }
 
+typedef struct gathering {
+    place_search search;
+    lookout *round;
+    double squared_range;
+    pathshm_status status;
+} gathering;
+
+static void gather(place_search *search, pathshm_node node) {
+    gathering *job = (gathering *)search;
+    const map_terrain *terrain = &job->round->query->terrain;
+    if (job->status == PATHSHM_OK && !spend_looks(job->round, 1))
+        job->status = PATHSHM_OVER_BUDGET;
+    if (job->status != PATHSHM_OK)
+        search->within = 0;
+    else if (squared_distance(terrain->map, node, job->round->centre) <= job->squared_range &&
+             ground_at(terrain, node))
+        job->status = note(job->round, node);
+}
+
 static pathshm_status find_among_nodes(lookout *round, double squared_range) {
-    const map_terrain *terrain = &round->query->terrain;
-    if (!spend_looks(round, terrain->map->facts.node_count))
-        return PATHSHM_OVER_BUDGET;
-    for (node_walk walk = {.map = terrain->map}; next_node(&walk);)
-        if (squared_distance(terrain->map, walk.node, round->centre) <= squared_range &&
-            ground_at(terrain, walk.node))
-            TRY(note(round, walk.node));
-    return PATHSHM_OK;
+    gathering job = {{.within = __builtin_sqrt(squared_range), .visit = gather},
+                     round,
+                     squared_range,
+                     PATHSHM_OK};
+    const graph *map = round->query->terrain.map;
+    if (is_grid(map))
+        for (node_walk walk = {.map = map}; job.status == PATHSHM_OK && next_node(&walk);)
+            gather(&job.search, walk.node);
+    else
+        visit_places(round, &job.search);
+    sort_found(round);
+    return job.status;
 }
 
 pathshm_status find_within(lookout *round, double squared_range, bool only_entrances) {
@@ -130,11 +164,13 @@ pathshm_status find_within(lookout *round, double squared_range, bool only_entra
 /* ---- The nearest */
 
 typedef struct looking {
+    place_search search;
     lookout *round;
     node_test *test;
     void *context;
     uint64_t tests_left;
     double nearest; /* squared */
+    outcome status;
 } looking;
 
 static inline outcome consider(looking *job, pathshm_node node, double distance) {
@@ -166,8 +202,24 @@ static outcome consider_box(looking *job, point centre, point low, point high) {
     return spend_looks(job->round, looks) ? PATHSHM_OK : PATHSHM_OVER_BUDGET;
 }
 
-/* Each pass over the nodes takes a band that reaches eight times as far as the nearest node that
- * was left. */
+static void look_at_place(place_search *search, pathshm_node node) {
+    looking *job = (looking *)search;
+    const graph *map = job->round->query->terrain.map;
+    if (job->status == PATHSHM_OK)
+        job->status = spend_looks(job->round, 1)
+                          ? consider(job, node, squared_distance(map, node, job->round->centre))
+                          : PATHSHM_OVER_BUDGET;
+    search->within = job->status == PATHSHM_OK ? __builtin_sqrt(job->nearest) : 0;
+}
+
+static outcome look_round_graph(looking *job) {
+    job->search = (place_search){.within = INFINITY, .visit = look_at_place};
+    visit_places(job->round, &job->search);
+    return job->status;
+}
+
+/* For a grid that is nearly all wall. Each pass over the nodes takes a band that reaches eight
+ * times as far as the nearest node that was left. */
 static outcome look_among_nodes(looking *job) {
     const graph *map = job->round->query->terrain.map;
     for (double inner = -1, outer = 0; inner < outer && inner < job->nearest;) {
@@ -209,9 +261,13 @@ static outcome look_round_grid(looking *job) {
 }
 
 outcome find_nearest(lookout *round, node_test *test, void *context, uint64_t most_tests) {
-    looking job = {round, test, context, most_tests, INFINITY};
+    looking job = {.round = round,
+                   .test = test,
+                   .context = context,
+                   .tests_left = most_tests,
+                   .nearest = INFINITY};
     round->found->count = 0;
-    TRY(is_grid(round->query->terrain.map) ? look_round_grid(&job) : look_among_nodes(&job));
+    TRY(is_grid(round->query->terrain.map) ? look_round_grid(&job) : look_round_graph(&job));
     sort_found(round);
     return PATHSHM_OK;
 }

@@ -1,7 +1,7 @@
 /* Nodes by their distance from a centre, in a straight line. The map has coordinates.
  *
- * Looking at a node is far quicker than expanding one, but there may be millions, so past the first
- * few thousand it uses the query's budget too. */
+ * A graph's come from its index of places. Looking at a node is far quicker than expanding one, but
+ * there may be millions, so past the first few thousand it uses the query's budget too. */
 #ifndef PATHSHM_QUERY_GOALS_NEARBY_H
 #define PATHSHM_QUERY_GOALS_NEARBY_H
 

@@ -71,7 +71,7 @@ bool mirror_follow(mirror *copy, uint64_t version, void (*renew)(void *context, 
         return true;
     copy->is_filled = true;
     copy->revision++;
-    if (map->facts.node_count < map->facts.node_limit / NODES_PER_CHANGE) {
+    if (is_grid(map) && map->facts.node_count < map->facts.node_limit / NODES_PER_CHANGE) {
         for (node_walk walk = {.map = map}; next_node(&walk);)
             mirror_renew(copy, walk.node, mirror_original(copy, walk.node));
         return false;

@@ -1,5 +1,5 @@
-/* Every node that is not a wall, ascending, in time that follows their number and not the grid's
- * size. Not for meshes.
+/* A grid's cells that are not walls, ascending, in time that follows their number and not the
+ * grid's size.
  *
  *     for (node_walk walk = {.map = map}; next_node(&walk);) use(walk.node); */
 #ifndef PATHSHM_QUERY_LOCAL_NODE_WALK_H
@@ -30,12 +30,11 @@ static inline bool next_node(node_walk *walk) {
     const graph *map = walk->map;
     if (walk->passed == map->facts.node_count)
         return false;
-    if (map->ranks && !walk->bits_left) {
+    if (!walk->bits_left) {
         walk->word = rank_word_holding(map, walk->word, walk->passed);
         walk->bits_left = map->ranks[walk->word].bits;
     }
-    walk->node =
-        map->ranks ? 32 * walk->word + (uint32_t)__builtin_ctz(walk->bits_left) : walk->passed;
+    walk->node = 32 * walk->word + (uint32_t)__builtin_ctz(walk->bits_left);
     walk->bits_left &= walk->bits_left - 1;
     walk->passed++;
     return true;
