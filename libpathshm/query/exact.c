@@ -12,7 +12,8 @@ enum {
     JUMPS_TO_BEGIN = 160, /* and as long as this many to begin and to end */
     JUMPS_PER_CLIMB = 8,  /* what a climb takes, with the unpacking that has to confirm it */
     /* With fewer stale nodes, reading a guide takes longer than the push that it saves. */
-    GUIDED_FROM_NODES = 512
+    GUIDED_FROM_NODES = 512,
+    CROWD = 8 /* nodes to avoid */
 };
 
 static inline outcome judge_ends(const query_context *query, pathshm_node from, pathshm_node to) {
@@ -68,15 +69,9 @@ static inline climb_result before_climbing(const query_context *query) {
     return query->best_trust == MATRIX_INVALID ? CLIMB_UNABLE : CLIMB_TORN;
 }
 
-/* For a path of cost `whole` that proved cut after `walked`. Each obstacle that a jump search
- * passes doubles the scans beyond it, so it should meet them last: unless the straight line's bound
- * is nearly right, for then their detour would widen the search all the way. */
-static direction way_to_search(uint64_t walked, uint64_t whole, uint64_t least) {
-    return walked < whole / 3 && whole > least + least / 16 ? BACKWARD : FORWARD;
-}
-
+/* Leaves the cost that the climb met at, if it did, in `*bound`. */
 static outcome by_matrices(query_context *query, pathshm_node from, pathshm_node to,
-                           bool want_route, direction *search_way) {
+                           bool want_route, uint64_t *bound) {
     const region_tree *tree = &query->layer->tree;
     unpacker *pieces = &query->work->unpacker;
     route *path = query->route;
@@ -94,10 +89,8 @@ static outcome by_matrices(query_context *query, pathshm_node from, pathshm_node
         route_add_line(path, &query->terrain, grid_point(tree->map, to), met.cost))
         return PATHSHM_OK;
     bool unpacked = climb_trace(tree, &met, pieces) && unpack(pieces, tree, &query->terrain, path);
-    if (unpacked && path->cost == met.cost)
-        return PATHSHM_OK;
-    *search_way = way_to_search(path->cost, met.cost, lower_bound(&query->terrain, from, to));
-    return UNDECIDED;
+    *bound = met.cost;
+    return unpacked && path->cost == met.cost ? PATHSHM_OK : UNDECIDED;
 }
 
 static bool suits_a_climb(terminals ends) {
@@ -165,13 +158,32 @@ static bool jumping_pays(query_context *query, uint64_t expansions) {
            is_stale_in(query, NODES_PER_JUMP * (expansions - JUMPS_TO_BEGIN));
 }
 
-static outcome by_jump(query_context *query, pathshm_node from, pathshm_node to, direction way,
+/* Each obstacle that the search passes doubles the scans beyond it, so it should come to a crowd
+ * last. But if the matrices' `bound` shows that the path hardly winds, the detour round the crowd
+ * is what would widen the search, and had better be known from the first. */
+static direction way_to_jump(const query_context *query, pathshm_node from, pathshm_node to,
+                             uint64_t bound) {
+    const node_table *units = &query->overlay->avoided;
+    uint64_t straight = lower_bound(&query->terrain, from, to);
+    if (units->entries.count < CROWD || bound <= straight + straight / 16)
+        return FORWARD;
+    size_t near_start = 0;
+    for (size_t i = 0; i < CROWD; i++) {
+        pathshm_node unit = units->entries.items[i * units->entries.count / CROWD].node;
+        near_start +=
+            lower_bound(&query->terrain, from, unit) < lower_bound(&query->terrain, unit, to);
+    }
+    return near_start == CROWD ? BACKWARD : FORWARD;
+}
+
+static outcome by_jump(query_context *query, pathshm_node from, pathshm_node to, uint64_t bound,
                        bool want_route) {
     const open_planes *planes = &query->overlay->copy.planes;
     if (!jump_suits_rules(&query->terrain) || !jump_suits_ground(planes))
         return UNDECIDED;
     query->source = PATHSHM_SOURCE_SEARCH;
-    return jump_route(query, &query->work->jumper, planes, from, to, way, jumping_pays, want_route);
+    return jump_route(query, &query->work->jumper, planes, from, to,
+                      way_to_jump(query, from, to, bound), jumping_pays, want_route);
 }
 
 /* ---- The push and the search */
@@ -220,7 +232,7 @@ bool one_push_pays(query_context *query, size_t targets, uint64_t expansions) {
 /* ---- In turn */
 
 static pathshm_status past_the_matrices(query_context *query, pathshm_node from, pathshm_node to,
-                                        direction way, bool want_route) {
+                                        uint64_t bound, bool want_route) {
     outcome status = UNDECIDED;
     if (!query->overlay && query_may_have_planes(query)) {
         TRY(query_use_mirror(query));
@@ -229,7 +241,7 @@ static pathshm_status past_the_matrices(query_context *query, pathshm_node from,
             status = by_pocket(query, from, to);
     }
     if (status == UNDECIDED && query->overlay && is_grid(query->terrain.map))
-        status = by_jump(query, from, to, way, want_route);
+        status = by_jump(query, from, to, bound, want_route);
     terminal start = {from, 0}, goal = {to, 0};
     route_request asked = {{&start, 1}, {&goal, 1}, {to, 0}, .want_route = want_route};
     return status == UNDECIDED ? searched_route(query, &asked) : status;
@@ -243,10 +255,10 @@ pathshm_status exact_route(query_context *query, pathshm_node from, pathshm_node
     /* Where the planes are at hand already, the pocket costs far less than a climb. */
     if (status == UNDECIDED && query->overlay && is_grid(query->terrain.map))
         status = by_pocket(query, from, to);
-    direction way = FORWARD;
+    uint64_t bound = 0;
     if (status == UNDECIDED)
-        status = by_matrices(query, from, to, want_route, &way);
-    return status == UNDECIDED ? past_the_matrices(query, from, to, way, want_route) : status;
+        status = by_matrices(query, from, to, want_route, &bound);
+    return status == UNDECIDED ? past_the_matrices(query, from, to, bound, want_route) : status;
 }
 
 pathshm_status exact_route_between(query_context *query, terminals starts, terminals goals,
