@@ -251,16 +251,16 @@ PATHSHM_API pathshm_status pathshm_get_fences(pathshm *cache, pathshm_node node,
  * makes no system call and no allocation; a search grows scratch memory that the handle keeps.
  *
  * Costs are in the map's units. A grid step costs its length times the mean of its cells' costs,
- * and a diagonal needs both cells beside it open. A graph's arc costs its weight times the mean of
- * its nodes' costs. A grid's link costs its weight. */
+ * and pathshm_info has the rules for steps. A graph's arc costs its weight times the mean of its
+ * nodes' costs. A grid's link costs its weight. */
 
 typedef struct pathshm_memory pathshm_memory;
 
 enum { /* pathshm_options.mode */
     PATHSHM_EXACT = 0,
     /* Grids only: quick, not shortest. Ignores cell costs and links when it picks a way, and
-     * falls back on the exact query where walking fails and the map has links, where its path is
-     * over max_cost, and for a range or a partial path. */
+     * falls back on the exact query where its failure proves nothing (with links, fences, hexagons
+     * or squeezed corners), where its path is over max_cost, and for a range or a partial path. */
     PATHSHM_BSTAR = 1
 };
 
@@ -427,8 +427,9 @@ PATHSHM_API pathshm_status pathshm_check_path(pathshm *cache, const pathshm_node
                                               size_t length, const pathshm_options *options,
                                               uint64_t *stamp, size_t *cut);
 
-/* Grids only. PATHSHM_OK if every cell that the line between the two cells' centres touches, if
- * only at a corner, is open; otherwise PATHSHM_CUT. Honours the view and the nodes to avoid. */
+/* Grids only. PATHSHM_OK if every cell that the line between the two cells' centres crosses is
+ * open, and it passes no corner or fence that a step could not; otherwise PATHSHM_CUT. Honours the
+ * views and the nodes to avoid. */
 PATHSHM_API pathshm_status pathshm_line_of_sight(pathshm *cache, pathshm_node from, pathshm_node to,
                                                  const pathshm_options *options);
 
