@@ -182,7 +182,7 @@ static void print_sketch(FILE *out, const canvas *image) {
     for (uint32_t y = 0; y < image->height; y++) {
         const uint8_t *row = image->pixels + 3 * (size_t)y * image->width + 2;
         size_t end = image->width;
-        while (end && row[3 * (end - 1)] == OFF_MESH.mark)
+        while (end && row[3 * (end - 1)] == (uint8_t)OFF_MESH.mark)
             end--;
         for (size_t x = 0; x < end; x++)
             fputc(row[3 * x], out);

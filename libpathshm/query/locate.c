@@ -75,9 +75,10 @@ static face_welcome if_open(const void *terrain, uint32_t polygon) {
 pathshm_status pathshm_locate(pathshm *cache, const double at[3], const pathshm_options *options,
                               pathshm_place *place) {
     query_context query;
-    if (place)
-        *place = (pathshm_place){.node = PATHSHM_NO_NODE};
-    TRY(query_open(&query, cache, at && place, options));
+    if (!place)
+        return query_open(&query, cache, false, options);
+    *place = (pathshm_place){.node = PATHSHM_NO_NODE};
+    TRY(query_open(&query, cache, at != NULL, options));
     const graph *map = &query.shared->map;
     if (!is_grid(map) && !map->place_index)
         return FAIL(query.error, PATHSHM_BAD_ARGUMENT,

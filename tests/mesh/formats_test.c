@@ -145,7 +145,9 @@ START_TEST(broken_sets_are_refused) {
     add(NULL, 20);
     add(town.data + 4, town.bytes - 4);
     assert_file_refused(made, made_bytes, "start at byte 68, after a header of an unknown form");
-    memcpy(made, "TEST", 4);
+    made_bytes = 0;
+    add("TEST", 4);
+    add(town.data + 4, town.bytes - 4);
     assert_file_refused(made, made_bytes, "tile cache");
 }
 

@@ -70,7 +70,9 @@ static double next_grid_line(double from, double to, double share) {
  * Adds the least and the most that it may cost. */
 static bool walk_line(const double a[3], const double b[3], double costs[2]) {
     double from = a[0] - plan.offset, to = b[0] - plan.offset;
-    for (double share = 0, next; share < 1; share = next) {
+    double next = 0;
+    while (next < 1) {
+        double share = next;
         next = fmin(1, fmin(next_grid_line(from, to, share), next_grid_line(a[2], b[2], share)));
         unsigned range[2],
             open = open_round(from + (to - from) * next, a[2] + (b[2] - a[2]) * next, range);

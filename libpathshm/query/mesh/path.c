@@ -168,9 +168,10 @@ pathshm_status pathshm_mesh_path(pathshm *cache, const double from[3], const dou
                                  size_t capacity, pathshm_result *result) {
     mesh_trip trip;
     finding found = {.wants_path = true};
-    if (result)
-        *result = (pathshm_result){.end = PATHSHM_NO_NODE};
-    TRY(trip_begin(&trip, cache, to && result && (corners || !capacity), from, options));
+    if (!result)
+        return trip_open(&trip, cache, false, options);
+    *result = (pathshm_result){.end = PATHSHM_NO_NODE};
+    TRY(trip_begin(&trip, cache, to && (corners || !capacity), from, options));
     return deliver(&trip, find(&trip, to, &found), &found, corners, capacity, result);
 }
 
@@ -254,9 +255,10 @@ pathshm_status pathshm_mesh_nearest(pathshm *cache, const double from[3], const 
                                     pathshm_result *result) {
     mesh_trip trip;
     finding found = {.wants_path = true};
-    if (result)
-        *result = (pathshm_result){.end = PATHSHM_NO_NODE};
-    bool complete = result && (corners || !capacity) && (targets || !count);
+    if (!result)
+        return trip_open(&trip, cache, false, options);
+    *result = (pathshm_result){.end = PATHSHM_NO_NODE};
+    bool complete = (corners || !capacity) && (targets || !count);
     TRY(trip_begin(&trip, cache, complete, from, options));
     if (trip.query.options.flags & PATHSHM_ALLOW_PARTIAL)
         return FAIL(trip.query.error, PATHSHM_BAD_ARGUMENT,
