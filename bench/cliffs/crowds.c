@@ -1,6 +1,6 @@
 /* Calls that answer many questions, each beside a loop of single queries that answers the same. */
 #include "../common/run.h"
-#include "cliffs.h"
+#include "parts.h"
 
 #include <pathshm_pairs.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* What bounds a query: its budget, its greatest cost, and the memory that it leaves in a handle. */
 #include "../common/run.h"
 #include "../workers/footprint.h"
-#include "cliffs.h"
+#include "parts.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* Single paths while repair lags, in views, and round other units. */
 #include "../common/run.h"
 #include "../paths/repairs.h"
-#include "cliffs.h"
+#include "parts.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,6 @@
-/* `cliffs`: queries that the settled matrices can't simply answer. Each part leaves the map as it
- * found it, and repaired. Release 0.1's library can run all that its API allows. */
-#ifndef PATHSHM_BENCH_CLIFFS_H
-#define PATHSHM_BENCH_CLIFFS_H
+/* What the parts of `cliffs` share: the cache and its trips, the gates, and lists of times. */
+#ifndef PATHSHM_BENCH_CLIFFS_SURVEY_H
+#define PATHSHM_BENCH_CLIFFS_SURVEY_H
 
 #include "../common/workload.h"
 
@@ -27,14 +26,6 @@ typedef struct survey {
     pathshm_edit gates[MOST_GATES];
     size_t gate_count;
 } survey;
-
-void report_paths(survey *run);
-void report_crowds(survey *run);
-void report_budgets(survey *run);
-void report_scratch(survey *run);
-
-/* Replaces the run's cache with one of its own. */
-void report_sparse(const settings *chosen, json_t *report);
 
 void laps_add(laps *times, double start_s);
 
