@@ -3,6 +3,7 @@
 #include "cache/handle.h"
 #include "map/grid/lines.h"
 #include "map/grid/sight.h"
+#include "query/query.h"
 #include "query/stamp.h"
 
 static bool is_walkable(const query_context *query, point from, point to) {

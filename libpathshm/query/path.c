@@ -3,6 +3,7 @@
 #include "query/exact.h"
 #include "query/goals/approach.h"
 #include "query/goals/many.h"
+#include "query/query.h"
 #include "query/route/free_steps.h"
 #include "query/route/shape.h"
 #include "query/stamp.h"

@@ -6,7 +6,7 @@
 #ifndef PATHSHM_QUERY_STAMP_H
 #define PATHSHM_QUERY_STAMP_H
 
-#include "query/query.h"
+#include "query/context.h"
 
 #define STAMP_GROUND ((UINT64_C(1) << 44) - 1)
 
