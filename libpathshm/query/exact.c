@@ -171,7 +171,7 @@ static direction way_to_jump(const query_context *query, pathshm_node from, path
     for (size_t i = 0; i < CROWD; i++) {
         pathshm_node unit = units->entries.items[i * units->entries.count / CROWD].node;
         near_start +=
-            lower_bound(&query->terrain, from, unit) < lower_bound(&query->terrain, unit, to);
+            2 * lower_bound(&query->terrain, from, unit) < lower_bound(&query->terrain, unit, to);
     }
     return near_start == CROWD ? BACKWARD : FORWARD;
 }
