@@ -61,8 +61,8 @@ typedef struct reply {
 
 static reply reply_of(const stage *at, pathshm *cache) {
     reply got = {.path = calloc(at->shared.count, sizeof *got.path)};
-    got.status =
-        pathshm_path(cache, at->from, at->to, &at->options, got.path, at->shared.count, &got.result);
+    got.status = pathshm_path(cache, at->from, at->to, &at->options, got.path, at->shared.count,
+                              &got.result);
     ck_assert_msg(got.status >= 0, "%s", pathshm_last_error(cache));
     return got;
 }
@@ -107,7 +107,8 @@ START_TEST(a_repeatable_path_depends_only_on_the_state) {
     pathshm *other = stage_build(&at, 20, 0);
     for (int round = 0; round < ROUNDS / 2; round++) {
         pathshm_edit edit = stage_edit(&at, round % 2);
-        pathshm_edit detour[] = {{PATHSHM_COVER, 0, at.to, 0, 0}, {PATHSHM_UNCOVER, 0, at.to, 0, 0}};
+        pathshm_edit detour[] = {{PATHSHM_COVER, 0, at.to, 0, 0},
+                                 {PATHSHM_UNCOVER, 0, at.to, 0, 0}};
         if (round % 2) {
             edit_named_view(at.cache, &edit);
             edit_named_view(other, &edit);

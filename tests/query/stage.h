@@ -45,7 +45,8 @@ static inline world even_world(rng *random, unsigned kind) {
     world model = world_grid(60 + rng_below(random, 70), 20 + rng_below(random, 50), 8);
     model.diagonal = diagonals[kind];
     for (pathshm_node node = 1; node < model.count; node++) {
-        bool is_wall_line = kind % 2 && (node % model.width % 17 == 9 || node / model.width % 13 == 7);
+        bool is_wall_line =
+            kind % 2 && (node % model.width % 17 == 9 || node / model.width % 13 == 7);
         model.spots[node].wall = rng_below(random, 100) < (is_wall_line ? 85 : 1 + 2 * kind);
         model.spots[node].blocked = !model.spots[node].wall && is_wall_line && rng_below(random, 2);
     }
@@ -130,8 +131,9 @@ static inline void stage_edit_view(stage *at) {
         chosen->unit_count = rng_below(&at->random, UNITS + 1);
         for (size_t i = 0; i < chosen->unit_count; i++)
             chosen->units[i] = stage_node(at, at->from);
-        ASSERT_STATUS(pathshm_view_avoid(at->cache, chosen->view, chosen->units, chosen->unit_count),
-                      PATHSHM_OK);
+        ASSERT_STATUS(
+            pathshm_view_avoid(at->cache, chosen->view, chosen->units, chosen->unit_count),
+            PATHSHM_OK);
     } else {
         pathshm_edit edit = stage_edit(at, true);
         chosen->edits[chosen->edit_count++] = edit;
@@ -200,7 +202,8 @@ static inline bool is_under(const stage *at, pathshm_node position, pathshm_node
     return cell % width - position % width < size && cell / width - position / width < size;
 }
 
-/* The world of a unit at any of `starts`. With `unblocked`, as if only avoided nodes were closed. */
+/* The world of a unit at any of `starts`. With `unblocked`, as if only avoided nodes were closed.
+ */
 static inline world stage_world(const stage *at, const pathshm_node *starts, size_t start_count,
                                 bool unblocked) {
     world cells = stage_cells(at);
