@@ -1,14 +1,5 @@
 #include "call.h"
 
-static const char *last_error(const call *asked) {
-    return asked->cache->handle ? pathshm_last_error(asked->cache->handle) : "the cache is closed";
-}
-
-void check_status(const call *asked, pathshm_status status) {
-    if (status != PATHSHM_OK)
-        raise_error(asked->lua, status, last_error(asked));
-}
-
 bool call_finds(call *asked, pathshm_status status) {
     asked->status = status;
     return status == PATHSHM_OK || status == PATHSHM_PARTIAL;

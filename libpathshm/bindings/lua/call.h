@@ -57,8 +57,15 @@ bool call_finds(call *asked, pathshm_status status);
 /* Raises if the view is closed. */
 const pathshm_options *call_options(call *asked);
 
+static inline const char *last_error(const call *asked) {
+    return asked->cache->handle ? pathshm_last_error(asked->cache->handle) : "the cache is closed";
+}
+
 /* Raises unless the status is PATHSHM_OK. */
-void check_status(const call *asked, pathshm_status status);
+static inline void check_status(const call *asked, pathshm_status status) {
+    if (status != PATHSHM_OK)
+        raise_error(asked->lua, status, last_error(asked));
+}
 
 /* A method's results: the value on top if the call found one, else nil; and the status. */
 int with_status(call *asked);

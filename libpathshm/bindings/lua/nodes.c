@@ -122,3 +122,21 @@ void push_record(lua_State *lua, const field *fields, const void *record) {
         lua_setfield(lua, -2, fields->name);
     }
 }
+
+void describe_path(const call *asked, const pathshm_result *result) {
+    lua_State *lua = asked->lua;
+    set_real(lua, "cost", result->cost);
+    set_word(lua, "source", pathshm_source_name(result->source));
+    set_word(lua, "shape", shape_words[asked->options.shape]);
+    set_count(lua, "expanded", result->expanded);
+    set_id(lua, "stamp", result->stamp);
+    set_id(lua, "generation", asked->cache->info.generation);
+}
+
+void push_nodes(const call *asked, const pathshm_node *nodes, size_t count) {
+    lua_createtable(asked->lua, (int)count, 8);
+    for (size_t i = 0; i < count; i++) {
+        push_node(asked, nodes[i]);
+        set_item(asked->lua, i);
+    }
+}

@@ -1,24 +1,6 @@
 /* The queries. Most return a value, or nil, and then the status. */
 #include "call.h"
 
-void describe_path(const call *asked, const pathshm_result *result) {
-    lua_State *lua = asked->lua;
-    set_real(lua, "cost", result->cost);
-    set_word(lua, "source", pathshm_source_name(result->source));
-    set_word(lua, "shape", shape_words[asked->options.shape]);
-    set_count(lua, "expanded", result->expanded);
-    set_id(lua, "stamp", result->stamp);
-    set_id(lua, "generation", asked->cache->info.generation);
-}
-
-void push_nodes(const call *asked, const pathshm_node *nodes, size_t count) {
-    lua_createtable(asked->lua, (int)count, 8);
-    for (size_t i = 0; i < count; i++) {
-        push_node(asked, nodes[i]);
-        set_item(asked->lua, i);
-    }
-}
-
 static int find_path(call *asked, bool to_nearest) {
     if (is_mesh(asked->cache))
         return mesh_path(asked, to_nearest);

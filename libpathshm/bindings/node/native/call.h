@@ -64,6 +64,8 @@ napi_value with_status(const call *asked, pathshm_status status);
 
 bool read_node(const call *asked, napi_value value, pathshm_node *node);
 
+box *box_of(napi_env env, napi_value value);
+
 /* The object in a box, unless that is closed. */
 void *unbox(napi_env env, napi_value value);
 

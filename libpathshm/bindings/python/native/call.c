@@ -1,9 +1,5 @@
 #include "call.h"
 
-bool call_passes(call *asked, pathshm_status status) {
-    return status >= 0 || fail(status, pathshm_last_error(asked->map.handle));
-}
-
 void call_pause(call *asked) {
     if (asked->learnt)
         asked->options.memory = memory_own(asked->learnt);

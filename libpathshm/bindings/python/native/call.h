@@ -46,7 +46,9 @@ extern const operation query_operations[], pair_operations[], mesh_operations[],
 PyObject *call_run(const operation *what, PyObject *const *arguments, Py_ssize_t count);
 
 /* Raises if `status` is an error; an outcome such as "unreachable" passes. */
-bool call_passes(call *asked, pathshm_status status);
+static inline bool call_passes(call *asked, pathshm_status status) {
+    return status >= 0 || fail(status, pathshm_last_error(asked->map.handle));
+}
 
 /* Evaluates a library call without the GIL, while the view and memory are held. Keeps its status,
  * and gives what call_passes() does. */

@@ -177,3 +177,16 @@ void append_name(const char *name, void *list) {
         PyList_Append(list, text);
     Py_XDECREF(text);
 }
+
+PyObject *make_step(call *asked, const void *node) {
+    return make_node(asked, *(const pathshm_node *)node);
+}
+
+PyObject *make_found(call *asked, const pathshm_result *result, const void *path, size_t size,
+                     PyObject *(*make)(call *asked, const void *item), PyObject *links) {
+    size_t length = has_value(asked) ? result->length : 0;
+    return Py_BuildValue("iNdsnKy#KN", asked->status, make_tuple(asked, path, length, size, make),
+                         length ? result->cost : Py_HUGE_VAL, pathshm_source_name(result->source),
+                         (Py_ssize_t)result->target, (unsigned long long)result->expanded, path,
+                         (Py_ssize_t)(length * size), (unsigned long long)result->stamp, links);
+}

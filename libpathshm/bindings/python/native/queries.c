@@ -9,19 +9,6 @@ static bool read_targets(call *asked, PyObject *const *arguments, pathshm_node *
     return read_node(asked, arguments[0], from) && read_nodes(asked, arguments[1], &asked->given);
 }
 
-PyObject *make_step(call *asked, const void *node) {
-    return make_node(asked, *(const pathshm_node *)node);
-}
-
-PyObject *make_found(call *asked, const pathshm_result *result, const void *path, size_t size,
-                     PyObject *(*make)(call *asked, const void *item), PyObject *links) {
-    size_t length = has_value(asked) ? result->length : 0;
-    return Py_BuildValue("iNdsnKy#KN", asked->status, make_tuple(asked, path, length, size, make),
-                         length ? result->cost : Py_HUGE_VAL, pathshm_source_name(result->source),
-                         (Py_ssize_t)result->target, (unsigned long long)result->expanded, path,
-                         (Py_ssize_t)(length * size), (unsigned long long)result->stamp, links);
-}
-
 /* To the nearest of the given nodes, if any were read. The path is in the call's scratch. */
 static bool ask_path(call *asked, pathshm_node from, pathshm_node to, pathshm_result *result) {
     pathshm *handle = asked->map.handle;
