@@ -97,7 +97,7 @@ static chunk_range range_of(const segment *shared, uint32_t slot) {
 }
 
 static void set_range(const segment *shared, uint32_t slot, chunk_range range) {
-    SHARED_STORE(&view_in(shared, slot)->chunks, (uint64_t)range.end << 32 | range.first,
+    SHARED_STORE(&view_in(shared, slot)->chunks, range.end * (UINT64_C(1) << 32) + range.first,
                  memory_order_relaxed);
 }
 

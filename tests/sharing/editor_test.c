@@ -64,6 +64,9 @@ START_TEST(a_batch_is_whole_or_absent_wherever_its_editor_ends) {
         ck_assert_msg(found == AFTER || !outcomes[AFTER], "a committed batch was lost");
         outcomes[found] += round % FATES != RESUMED;
         assert_settles(play, found);
+        /* So that the repairer has a pass to make while the next editor is stopped. */
+        if (round % 2)
+            ASSERT_STATUS(cover_and_uncover(play), PATHSHM_OK);
     }
     ck_assert(outcomes[BEFORE] && outcomes[AFTER]);
     ck_assert_msg(unlocked, "the editor woke the repairer while it held the lock");
