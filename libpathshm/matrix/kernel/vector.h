@@ -26,7 +26,7 @@ typedef struct vector {
     vector_part parts[PARTS];
 } vector;
 
-#define FOR_EACH_PART(k) _Pragma("GCC unroll 4") for (unsigned k = 0; (k) < PARTS; (k)++)
+#define FOR_EACH_PART(k) _Pragma("GCC unroll 4") for (unsigned(k) = 0; (k) < PARTS; (k)++)
 
 /* Returns the vector, or the set of lanes, whose part `k` is the expression. */
 #define RETURN_VECTOR(...)           \

@@ -47,7 +47,7 @@ static bool leg_is_even(const map_terrain *terrain, point from, grid_line leg, u
     if (map->rules.hex || terrain->fences)
         return line_is_even(terrain, from, leg.heading, leg.steps, ground);
     const _Atomic uint8_t *cell = terrain->ground + grid_node(map, from);
-    const ptrdiff_t across = HEADING_X[leg.heading],
+    const ptrdiff_t across = (ptrdiff_t)HEADING_X[leg.heading],
                     down = HEADING_Y[leg.heading] * (ptrdiff_t)map->facts.width;
     const unsigned open_sides = map->rules.open_sides;
     bool even = atomic_load_explicit(cell, memory_order_relaxed) == ground;
