@@ -7,7 +7,9 @@ CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 BUILDER_OBJECTS := $(call objects,$(BUILDER_SOURCES))
 BUILDER_LIBS := -lutf8proc -lmetis -lpng -lexpat -ljansson -lz -lzstd -lm -pthread
 
-LIBRARY_FLAGS := -Ilibpathshm -fPIC -fvisibility=hidden -fno-math-errno -ffunction-sections
+# Fused multiply-adds would make a repeatable path on a mesh depend on the processor.
+LIBRARY_FLAGS := -Ilibpathshm -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=off \
+	-ffunction-sections
 $(BUILD)/obj/libpathshm/%.o: LOCAL_FLAGS = $(LIBRARY_FLAGS)
 
 # Every object with its internal names showing, for the tests and for libpathshm-build.

@@ -607,8 +607,9 @@ typedef struct pathshm_stats {
     uint32_t stale_regions;
     uint32_t queue_size;
     uint32_t repairer_alive;
-    uint32_t gone;      /* the cache was destroyed or unlinked, and this handle has its last map */
-    const char *kernel; /* "avx2", "neon" or "portable", which PATHSHM_KERNEL at attach can force */
+    uint32_t gone; /* the cache was destroyed or unlinked, and this handle has its last map */
+    /* "avx512", "avx2", "neon" or "portable", which PATHSHM_KERNEL at attach can force. */
+    const char *kernel;
     uint64_t state_hash;           /* see pathshm_state */
     uint32_t regions_without_room; /* stale because shared memory is full */
     uint32_t named_views;

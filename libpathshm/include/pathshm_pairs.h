@@ -5,11 +5,11 @@
  * that share a start or a goal are quickest next to each other.
  *
  * The pairs are separate queries with the same options. Each has the whole budget, and an edit may
- * fall between two. statuses[i] is the outcome for pairs[i]: PATHSHM_OK or a positive status. A call
- * returns PATHSHM_OK once every pair has its outcome. It stops at the first error, such as a node
- * that is off the map, and returns it. That pair and those after it then have the error as their
- * status, and the earlier answers stand. A mesh is asked by position, so it refuses these calls
- * with PATHSHM_BAD_ARGUMENT. */
+ * fall between two. statuses[i] is the outcome for pairs[i]: PATHSHM_OK or a positive status. A
+ * call returns PATHSHM_OK once every pair has its outcome. It stops at the first error, such as a
+ * node that is off the map, and returns it. That pair and those after it then have the error as
+ * their status, and the earlier answers stand. A mesh is asked by position, so it refuses these
+ * calls with PATHSHM_BAD_ARGUMENT. */
 #ifndef PATHSHM_PAIRS_H
 #define PATHSHM_PAIRS_H
 

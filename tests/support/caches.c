@@ -73,7 +73,8 @@ void assert_same_derived(const pathshm *repaired, const pathshm *built) {
     }
     for (uint32_t index = 0; index < ours->layer_count; index++)
         for (uint32_t id = 0; id < ours->tree.facts.regions; id++) {
-            const region_tree *one = &ours->layers[index].tree, *other = &rebuilt->layers[index].tree;
+            const region_tree *one = &ours->layers[index].tree,
+                              *other = &rebuilt->layers[index].tree;
             if (!matrices_are_equal(stored_matrix(one, id, store_ref(&one->store, id)),
                                     stored_matrix(other, id, store_ref(&other->store, id))))
                 ck_abort_msg("region %u of layer %u differs from a rebuild", id, index);

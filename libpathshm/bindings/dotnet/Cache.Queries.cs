@@ -126,7 +126,7 @@ public sealed unsafe partial class Cache
         return Passed(pathshm_reachable(Handle, from, to, query.Options));
     }
 
-    /// <summary>Whether every cell that the line between two cells touches is open.</summary>
+    /// <summary>Whether the line between two cells is clear of closed cells, corners and fences.</summary>
     public bool LineOfSight(uint from, uint to, in Options options = default)
     {
         using Query query = new(this, options);

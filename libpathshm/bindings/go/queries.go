@@ -128,7 +128,7 @@ func (c *Cache) Reachable(from, to Node, o *Options) (Status, error) {
 	})
 }
 
-// LineOfSight tells whether every cell that the line between two cells touches is open.
+// LineOfSight tells whether the line between two cells is clear of closed cells, corners and fences.
 func (c *Cache) LineOfSight(from, to Node, o *Options) (bool, error) {
 	status, err := c.query(o, func(s *C.scratch) C.pathshm_status {
 		return C.pathshm_line_of_sight(c.handle, C.pathshm_node(from), C.pathshm_node(to), &s.options)

@@ -106,7 +106,7 @@ export abstract class Queries {
     return statusOf(ask(core.reachable, this.handle, options, from, to));
   }
 
-  /** Whether every cell that the line between two cells touches is open. */
+  /** Whether the line between two cells is clear of closed cells, corners and fences. */
   lineOfSight(from: number, to: number, options?: Options): boolean {
     return ask(core.lineOfSight, this.handle, options, from, to) === Code.Ok;
   }

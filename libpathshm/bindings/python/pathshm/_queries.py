@@ -171,7 +171,7 @@ class Queries:
         return None if cut is None else start + cut
 
     def line_of_sight(self, start: Node, goal: Node, **options: Unpack[Options]) -> bool:
-        """Whether every cell that the line between the two cells' centres touches is open."""
+        """Whether the line between two cells is clear of closed cells, corners and fences."""
         return _core.line_of_sight(self._cache, self._view, options, start, goal) == 0
 
     def locate(self, at: Position, **options: Unpack[Options]) -> Answer[Place]:
