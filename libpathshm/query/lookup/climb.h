@@ -24,16 +24,6 @@ typedef enum climb_result {
     CLIMB_UNABLE /* a matrix is invalid, or the cost is too large for them */
 } climb_result;
 
-/* It holds until the next climb. */
-typedef struct meeting {
-    uint32_t cost;
-    bool exact; /* if not, the cost is a lower bound, and is the answer only if it unpacks */
-    const query_context *query;
-    uint32_t depth;
-    uint32_t
-        slot; /* where the path leaves that region's own nodes, or NO_SLOT inside an open one */
-} meeting;
-
 /* `from` and `to` differ, and are not walls. */
 climb_result climb(query_context *query, pathshm_node from, pathshm_node to, meeting *met);
 

@@ -69,4 +69,14 @@ static inline uint32_t stand_on_node(const region_tree *tree, ladder *rungs, pat
     return id;
 }
 
+/* Where two ladders meet. It holds until the next climb. */
+typedef struct meeting {
+    uint32_t cost;
+    bool exact; /* if not, the cost is a lower bound, and is the answer only if it unpacks */
+    const struct query_context *query;
+    uint32_t depth;
+    /* Where the path leaves that region's own nodes, or NO_SLOT inside an open one. */
+    uint32_t slot;
+} meeting;
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "map/bounds.h"
 #include "matrix/kernel/decode.h"
+#include "query/lookup/unpack.h"
 #include "query/lookup/variants.h"
 
 #define NO_PIECE UINT32_MAX

@@ -3,6 +3,7 @@
 #define PATHSHM_QUERY_LOOKUP_TRACE_H
 
 #include "query/lookup/ascend.h"
+#include "query/lookup/unpack.h"
 
 /* The seed whose row accounts for `cost` to `slot`, or NO_SLOT. It was among those relaxed. */
 ALWAYS_INLINE uint32_t seed_behind(const coding code, const level *at, direction way, uint32_t slot,

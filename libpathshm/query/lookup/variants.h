@@ -3,8 +3,10 @@
 #ifndef PATHSHM_QUERY_LOOKUP_VARIANTS_H
 #define PATHSHM_QUERY_LOOKUP_VARIANTS_H
 
-#include "query/lookup/climb.h"
+#include "query/lookup/ladder.h"
 #include "query/trust.h"
+
+struct unpacker;
 
 /* Up to four lines, after which the processor sees the pattern. A loop would be mispredicted. */
 ALWAYS_INLINE void fetch_span(const void *from, size_t bytes) {
@@ -52,9 +54,9 @@ typedef struct lookup_variant {
     /* Stacks the entries between the ladder's end and a slot of the level at `depth`, which cost
      * `cost`, ahead of those already there. `*chosen` is the end that they reach. */
     bool (*trace)(const query_context *query, const ladder *rungs, uint32_t depth, uint32_t slot,
-                  uint32_t cost, unpacker *pieces, size_t *chosen);
+                  uint32_t cost, struct unpacker *pieces, size_t *chosen);
 
-    bool (*unpack)(unpacker *work, const region_tree *tree, const map_terrain *terrain,
+    bool (*unpack)(struct unpacker *work, const region_tree *tree, const map_terrain *terrain,
                    route *path);
 } lookup_variant;
 
