@@ -6,6 +6,8 @@
 #include "segment/layout.h"
 #include "segment/name.h"
 
+#include <stdlib.h>
+
 typedef struct blueprint {
     const cache_name *name;
     const pathshm_build_options *options; /* with the defaults filled in */
@@ -17,8 +19,16 @@ typedef struct blueprint {
 } blueprint;
 
 /* Gives the blueprint a zeroed section, and returns it; NULL if memory ran out. */
-void *blueprint_section(blueprint *plan, section which, size_t count, size_t item_size);
-void blueprint_free(blueprint *plan);
+static inline void *blueprint_section(blueprint *plan, section which, size_t count,
+                                      size_t item_size) {
+    return plan->sections[which] = calloc(count + 1, item_size);
+}
+
+static inline void blueprint_free(blueprint *plan) {
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        free(plan->sections[i]);
+    free(plan->headings);
+}
 
 /* Fills in the graph and the states. */
 pathshm_status blueprint_graph(blueprint *plan, const pathshm_map *source);

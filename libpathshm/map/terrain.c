@@ -1,23 +1,5 @@
 #include "map/terrain.h"
 
-#include "map/grid/lanes.h"
-
-bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint32_t steps,
-                  uint8_t ground) {
-    if (steps && ground == 1 && terrain->lanes)
-        return lane_is_plain(terrain, from, heading, steps);
-    const graph *map = terrain->map;
-    if (steps && ground_at(terrain, grid_node(map, from)) != ground)
-        return false;
-    for (; steps; steps--, from = point_moved(from, heading, 1)) {
-        pathshm_node next = grid_neighbour(map, from, heading);
-        if (next == PATHSHM_NO_NODE || ground_at(terrain, next) != ground ||
-            !step_is_clear(terrain, grid_node(map, from), heading))
-            return false;
-    }
-    return true;
-}
-
 static void find_grid_steps(arc_walk *walk, direction way) {
     const map_terrain *terrain = walk->terrain;
     point at = grid_point(terrain->map, walk->origin);

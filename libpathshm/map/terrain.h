@@ -42,11 +42,6 @@ static inline bool step_is_clear(const map_terrain *terrain, pathshm_node node, 
                              (uint32_t)HEADING_Y[heading] * terrain->map->facts.width));
 }
 
-/* Whether `steps` steps from `from` are legal, and join only cells whose cost is `ground`. The
- * line must stay on the map. */
-bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint32_t steps,
-                  uint8_t ground);
-
 static inline uint64_t arc_weight(const map_terrain *terrain, uint32_t id) {
     return atomic_load_explicit(&terrain->weights[id], memory_order_relaxed);
 }

@@ -44,6 +44,11 @@ static inline bool lane_is_plain(const map_terrain *terrain, point from, unsigne
     return !(~atomic_load_explicit(&terrain->lanes[last / 64], memory_order_relaxed) & wanted);
 }
 
+/* Whether `steps` steps from `from` are legal, and join only cells whose cost is `ground`. The
+ * line must stay on the map. */
+bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint32_t steps,
+                  uint8_t ground);
+
 /* Both derive `lanes` from the ground of `terrain`, and allow only one writer at a time: for the
  * steps that depend on `node`, or, from all zero, for the whole map. */
 void lanes_update(_Atomic uint64_t *lanes, const map_terrain *terrain, pathshm_node node);

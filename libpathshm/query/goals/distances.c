@@ -6,7 +6,7 @@
 #include "query/workspace.h"
 
 enum {
-    FIRST_FORECAST = 4, /* targets; there is another whenever they double */
+    FIRST_FORECAST = 8, /* targets; there is another whenever they double */
     NEAR_CELLS = 96,    /* a spread of targets this close first guesses that detours are modest */
     GUESSED_SLACK_CELLS = 8
 };

@@ -1,6 +1,7 @@
 #include "query/search/jump.h"
 
 #include "map/bounds.h"
+#include "map/grid/lanes.h"
 
 #define INLINE static inline __attribute__((always_inline))
 

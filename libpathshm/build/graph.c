@@ -11,16 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *blueprint_section(blueprint *plan, section which, size_t count, size_t item_size) {
-    return plan->sections[which] = calloc(count + 1, item_size);
-}
-
-void blueprint_free(blueprint *plan) {
-    for (size_t i = 0; i < SECTION_COUNT; i++)
-        free(plan->sections[i]);
-    free(plan->headings);
-}
-
 static void *copy_section(blueprint *plan, section which, const void *data, size_t bytes) {
     void *copy = blueprint_section(plan, which, bytes, 1);
     return copy ? memcpy(copy, data, bytes) : NULL;
