@@ -6,7 +6,12 @@
 
 #include <stdlib.h>
 
+/* Where speed is not the point, all that inlining would only take minutes to compile. */
+#if defined(__OPTIMIZE__) && !defined(PATHSHM_ASSERTIONS)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE static inline
+#endif
 
 /* Two entries add without reaching the sign bit, and every minimum starts from this, so an entry is
  * exactly the lesser of the true cost and UNREACHED. */
