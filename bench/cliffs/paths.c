@@ -43,9 +43,12 @@ static trip *trips_now(const survey *run) {
 static void time_each(survey *run, const char *name, const trip *trips, size_t count,
                       const pathshm_options *options, laps *times) {
     for (size_t i = 0; i < count; i++) {
-        double start = now_s(), cost = find_path(run, trips[i].from, trips[i].to, options).cost;
+        double start = now_s();
+        pathshm_result found = find_path(run, trips[i].from, trips[i].to, options);
         laps_add(times, start);
-        check_cost(run, name, &trips[i], cost);
+        check_cost(run, name, &trips[i], found.cost);
+        if (!options && found.length)
+            check_cost(run, name, &trips[i], grid_walk(&run->place->map, run->path, found.length));
     }
 }
 

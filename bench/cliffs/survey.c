@@ -35,15 +35,6 @@ pathshm_result find_path(survey *run, pathshm_node from, pathshm_node to,
     return status <= PATHSHM_PARTIAL ? found : (pathshm_result){.cost = NO_PATH};
 }
 
-static box run_through(const grid *map, pathshm_node cell, int dx, int dy) {
-    box line = {grid_x(map, cell), grid_y(map, cell), 1, 1};
-    for (; grid_open(map, line.x - dx, line.y - dy); line.y -= dy)
-        line.x -= dx;
-    for (; grid_open(map, line.x + dx * line.width, line.y + dy * line.height); line.height += dy)
-        line.width += dx;
-    return line;
-}
-
 static bool is_near_a_gate(const survey *run, box line) {
     const grid *map = &run->place->map;
     for (size_t i = 0; i < run->gate_count; i++)
@@ -61,7 +52,7 @@ void find_gates(survey *run) {
         uint32_t length = (uint32_t)find_path(run, row->from, row->to, NULL).length;
         if (!length)
             continue;
-        box line = run_through(map, run->path[random_below(random, length)], draw % 2, !(draw % 2));
+        box line = grid_run(map, run->path[random_below(random, length)], draw % 2);
         if (line.width * line.height <= WIDEST_GATE && !is_near_a_gate(run, line))
             run->gates[run->gate_count++] = edit_of_box(map, line, PATHSHM_BLOCK);
     }

@@ -97,3 +97,15 @@ pathshm_node grid_draw_near(const grid *map, pathshm_node centre, int reach, twi
     int y = grid_y(map, centre) + random_between(random, -reach, reach);
     return grid_open(map, x, y) ? grid_node(map, x, y) : PATHSHM_NO_NODE;
 }
+
+box grid_run(const grid *map, pathshm_node cell, bool across) {
+    box run = {grid_x(map, cell), grid_y(map, cell), 1, 1};
+    int dx = across, dy = !across;
+    for (; grid_open(map, run.x - dx, run.y - dy); run.width += dx, run.height += dy) {
+        run.x -= dx;
+        run.y -= dy;
+    }
+    for (; grid_open(map, run.x + dx * run.width, run.y + dy * run.height); run.height += dy)
+        run.width += dx;
+    return run;
+}

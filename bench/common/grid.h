@@ -61,6 +61,9 @@ static inline bool grid_open(const grid *map, int x, int y) {
 /* The part of `area` that is on the map. */
 box grid_clip(const grid *map, box area);
 
+/* The straight run of open cells through `cell`, from wall to wall. */
+box grid_run(const grid *map, pathshm_node cell, bool across);
+
 /* Sets the cells of `area` that are on the map. */
 void grid_fill(grid *map, box area, uint8_t state);
 

@@ -98,19 +98,6 @@ static void report_profiles(workload *work, const settings *chosen, patches kind
     free(land.costs);
 }
 
-/* The straight run of open cells through `cell`. */
-static box run_through(const grid *map, pathshm_node cell, bool across) {
-    box run = {grid_x(map, cell), grid_y(map, cell), 1, 1};
-    int dx = across, dy = !across;
-    for (; grid_open(map, run.x - dx, run.y - dy); run.width += dx, run.height += dy) {
-        run.x -= dx;
-        run.y -= dy;
-    }
-    for (; grid_open(map, run.x + dx * run.width, run.y + dy * run.height); run.height += dy)
-        run.width += dx;
-    return run;
-}
-
 /* From wall to wall across one of the workload's ways, or one cell of it where no way is narrow. */
 static pathshm_edit draw_gate(workload *work) {
     const grid *map = &work->place->map;
@@ -119,7 +106,7 @@ static pathshm_edit draw_gate(workload *work) {
         answer way = finder_find(&work->place->paths, journey);
         pathshm_node cell = way.length ? way.path[random_below(&work->random, (uint32_t)way.length)]
                                        : journey->from;
-        box gate = run_through(map, cell, tries % 2);
+        box gate = grid_run(map, cell, tries % 2);
         if (gate.width * gate.height <= WIDEST_GATE)
             return (pathshm_edit){PATHSHM_BLOCK, 0, grid_node(map, gate.x, gate.y),
                                   (uint32_t)gate.width, (uint32_t)gate.height};

@@ -27,8 +27,8 @@ static const char *const quick_commands[] = {
     "throughput --nodes 300 --rows 50 --seconds 0.2 --workers 2 --attached 3 --rate 200",
     "dynamic track --baselines",
     "scale --sizes 100,1000 --rows 20 --cells 30 --passes 1",
-    "bstar --nodes 1000 --rows 20 --passes 1",
     "cliffs --nodes 600 --rows 6 --side 64",
+    "bstar --nodes 1000 --rows 20 --passes 1",
 };
 
 #define QUICK_COMMANDS ((int)(sizeof quick_commands / sizeof *quick_commands))
