@@ -7,7 +7,7 @@
 /* In the units of fill_effort(): about what searching costs before it starts, and for each step. */
 enum {
     SEARCH_OVERHEAD = 8000,
-    EFFORT_PER_CHANGE = 250
+    EFFORT_PER_CHANGE = 600
 };
 
 /* One region in hand. */

@@ -124,6 +124,11 @@ ALWAYS_INLINE uint32_t is_equal(vector a, vector b) {
     RETURN_LANES(part_equal(a.parts[k], b.parts[k]));
 }
 
+ALWAYS_INLINE vector lane_numbers(void) {
+    static const uint32_t numbers[VECTOR] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(numbers);
+}
+
 ALWAYS_INLINE vector choose(uint32_t lanes, vector chosen, vector other) {
     RETURN_VECTOR(part_select(lanes >> k * PART_LANES, chosen.parts[k], other.parts[k]));
 }

@@ -9,8 +9,6 @@
  */
 ALWAYS_INLINE void meet_as(const coding code, climbing *job, const level *start, const level *goal,
                            meeting *met) {
-    static const uint32_t lane_numbers[VECTOR] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                  8, 9, 10, 11, 12, 13, 14, 15};
     const tree_region *region = start->costs.region;
     vector least = splat(job->bound), slots = splat(0);
     for (uint32_t j = 0; j < region->own; j += TILE) {
@@ -25,7 +23,7 @@ ALWAYS_INLINE void meet_as(const coding code, climbing *job, const level *start,
             vector sums = plus(halves[half], load(goal->to_own + j + half * VECTOR));
             uint32_t better = is_less(sums, least) & wanted >> half * VECTOR;
             least = choose(better, sums, least);
-            slots = choose(better, plus(load(lane_numbers), splat(j + half * VECTOR)), slots);
+            slots = choose(better, plus(lane_numbers(), splat(j + half * VECTOR)), slots);
         }
     }
     uint32_t cost = least_lane(greater(least, splat(0))), lanes = is_equal(least, splat(cost));
