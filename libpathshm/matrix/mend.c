@@ -158,16 +158,18 @@ static void mark_changes(mender *job, direction way, const change_list *changes)
 
 /* Removes and returns the cheapest member, or returns NO_SLOT. */
 static size_t take_cheapest(mender *job, uint64_t *set, const uint32_t *costs) {
-    uint64_t least = UINT64_MAX;
-    int64_t members = 0;
-    FOR_EACH_BIT(own, set, job->own_words) {
-        least = MIN(least, (uint64_t)costs[own] << 16 | own);
-        members++;
+    size_t members = 0, own = 0;
+    for (size_t word = 0; word < job->own_words; word++) {
+        members += count_members(set[word]);
+        own = set[word] ? word * 64 + (size_t)__builtin_ctzll(set[word]) : own;
     }
-    job->budget -= 2 * members;
-    if (members)
-        bit_clear(set, (uint16_t)least);
-    return (uint16_t)least;
+    if (!members)
+        return NO_SLOT;
+    if (members > 1)
+        own = job->kernel->cheapest(set, job->own_words, costs);
+    job->budget -= (int64_t)(8 + members / 2);
+    bit_clear(set, own);
+    return own;
 }
 
 typedef struct search {

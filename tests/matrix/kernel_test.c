@@ -58,6 +58,22 @@ START_TEST(sums_and_marks) {
     }
 }
 
+START_TEST(the_cheapest_member) {
+    rng random = rng_seeded(_i);
+    for (int i = 0; i < TRIALS; i++) {
+        trial run = next_trial(&random, _i);
+        uint64_t set[3] = {0};
+        size_t first = SIZE_MAX;
+        for (size_t j = run.count; j--;)
+            if (rng_below(&random, 3) == 0) {
+                set[j / 64] |= UINT64_C(1) << j % 64;
+                first = first == SIZE_MAX || run.a[j] <= run.a[first] ? j : first;
+            }
+        if (first != SIZE_MAX)
+            ck_assert_uint_eq(run.kernel->cheapest(set, COUNT_OF(set), run.a), first);
+    }
+}
+
 START_TEST(thinning_drops_the_rows_that_a_neighbour_leads_to) {
     rng random = rng_seeded(_i);
     for (int i = 0; i < TRIALS; i++) {
@@ -167,6 +183,7 @@ START_TEST(the_environment_can_name_a_narrower_kernel) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, sums_and_marks, 0, INSTRUCTION_SETS);
+    tcase_add_loop_test(tests, the_cheapest_member, 0, INSTRUCTION_SETS);
     tcase_add_loop_test(tests, thinning_drops_the_rows_that_a_neighbour_leads_to, 0,
                         INSTRUCTION_SETS);
     tcase_add_loop_test(tests, a_line_expands_over_a_mask, 0, INSTRUCTION_SETS);

@@ -104,6 +104,23 @@ static uint32_t least_sum(const uint32_t *a, const uint32_t *b, size_t count) {
     return least_lane(least);
 }
 
+static size_t cheapest(const uint64_t *set, size_t words, const uint32_t *costs) {
+    const vector none = splat(UNREACHED + 1);
+    vector least = none, firsts = none;
+    for (size_t word = 0; word < words; word++)
+        for (uint64_t left = set[word]; left;) {
+            uint32_t lane = (uint32_t)__builtin_ctzll(left) / VECTOR * VECTOR;
+            uint32_t at = (uint32_t)word * 64 + lane;
+            vector here = load(costs + at);
+            uint32_t lower = is_less(here, least) & (uint16_t)(left >> lane);
+            least = choose(lower, here, least);
+            firsts = choose(lower, splat(at), firsts);
+            left &= ~((uint64_t)EVERY_LANE << lane);
+        }
+    uint32_t ties = is_equal(least, splat(least_lane(least)));
+    return least_lane(choose(ties, plus(firsts, lane_numbers()), none));
+}
+
 ALWAYS_INLINE void mark(const bool equal, uint64_t *bits, const uint32_t *a, uint32_t add,
                         const uint32_t *b, size_t count) {
     for (size_t first = 0; first < count; first += 64) {
@@ -267,14 +284,14 @@ static uint32_t find_valleys(const uint32_t *before, const uint32_t *row, const 
     return valleys & UINT32_MAX >> (TILE - count);
 }
 
-#define KERNEL_OF(its_name, its_set)                                                              \
-    {                                                                                             \
-        .name = (its_name), .set = (its_set), .relax = relax, .lower_expanded = lower_expanded,   \
-        .thin = thin, .close = close_square, .least_sum = least_sum, .mark_equal = mark_equal,    \
-        .mark_less = mark_less, .explains = explains, .find_near = find_near, .find = find,       \
-        .read_row = read_row, .read_to_own = read_to_own, .read_block = read_block,               \
-        .least_row_sum = least_row_sum, .relax_block = relax_block, .fit = fit, .encode = encode, \
-        .find_valleys = find_valleys                                                              \
+#define KERNEL_OF(its_name, its_set)                                                            \
+    {                                                                                           \
+        .name = (its_name), .set = (its_set), .relax = relax, .lower_expanded = lower_expanded, \
+        .thin = thin, .close = close_square, .least_sum = least_sum, .cheapest = cheapest,      \
+        .mark_equal = mark_equal, .mark_less = mark_less, .explains = explains,                 \
+        .find_near = find_near, .find = find, .read_row = read_row, .read_to_own = read_to_own, \
+        .read_block = read_block, .least_row_sum = least_row_sum, .relax_block = relax_block,   \
+        .fit = fit, .encode = encode, .find_valleys = find_valleys                              \
     }
 
 #endif

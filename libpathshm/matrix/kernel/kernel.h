@@ -87,6 +87,9 @@ typedef struct kernel_ops {
     /* The least a[j] + b[j], or UNREACHED. */
     uint32_t (*least_sum)(const uint32_t *a, const uint32_t *b, size_t count);
 
+    /* The first member of `set`, which is not empty, with the least of the padded `costs`. */
+    size_t (*cheapest)(const uint64_t *set, size_t words, const uint32_t *costs);
+
     /* Both set bit j of `bits` where a[j] + add equals a finite b[j], or is less than b[j]. */
     void (*mark_equal)(uint64_t *bits, const uint32_t *a, uint32_t add, const uint32_t *b,
                        size_t count);
