@@ -142,10 +142,9 @@ static bool take_room(filling *job, arena *scratch) {
 
 bool fill_matrix(const region_tree *tree, const map_terrain *terrain, uint32_t id, arena *scratch,
                  packed_matrix *filled) {
-    static const uint32_t no_words[1];
     filling job;
     steps_begin(&job.steps, tree, terrain, id);
-    *filled = (packed_matrix){.words = no_words};
+    *filled = (packed_matrix){.words = store_bytes(&tree->store, 0, 0)};
     if (find_empty_form(&job.steps, &filled->form))
         return true;
     job.kernel = tree->kernel;

@@ -228,6 +228,22 @@ START_TEST(a_detour_is_found_from_its_cost) {
     world_free(&model);
 }
 
+/* Its parent is then mended from the differences between its old entries and the closed ones. */
+START_TEST(a_region_can_close_cell_by_cell) {
+    rng random = rng_seeded(_i);
+    world model = ground_of_kind(&random, _i);
+    pathshm *cache = world_cache(&model, 0);
+    for (pathshm_node i = 0; i < 20 * 20; i++) {
+        world_edit_node(&model, cache, PATHSHM_COVER, 0, (30 + i / 20) * SIDE + 30 + i % 20);
+        ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
+        if (i % 40 == 39)
+            repair_and_check(cache);
+    }
+    ck_assert_uint_gt(count_forms(cache, FORM_CLOSED, FORM_CLOSED), 0);
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_kernel_has_the_same_bits_and_paths, 0, GROUNDS);
     tcase_add_loop_test(tests, each_ground_takes_the_form_that_suits_it, 0, GROUNDS);
@@ -235,4 +251,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_detour_is_found_from_its_cost, 0, 5);
     tcase_add_test(tests, an_open_region_takes_room_only_while_it_is_edited);
     tcase_add_loop_test(tests, a_closed_region_takes_no_room_and_leads_nowhere, 0, GROUNDS);
+    tcase_add_loop_test(tests, a_region_can_close_cell_by_cell, PATCHES, HIGH_COSTS);
 }
