@@ -11,6 +11,7 @@
 typedef uint32_t vector_part __attribute__((vector_size(16)));
 typedef int32_t signed_part __attribute__((vector_size(16)));
 typedef int16_t part_halves __attribute__((vector_size(16)));
+typedef uint16_t unsigned_halves __attribute__((vector_size(16)));
 typedef uint16_t part_codes __attribute__((vector_size(8)));
 
 ALWAYS_INLINE vector_part part_load(const uint32_t *from) {
@@ -91,8 +92,9 @@ ALWAYS_INLINE uint32_t part_least(vector_part a) {
 }
 
 ALWAYS_INLINE vector_part part_magnitudes(vector_part pairs) {
-    part_halves sign = (part_halves)pairs >> 15;
-    return (vector_part)(((part_halves)pairs ^ sign) - sign);
+    /* Unsigned, since a lane past the end may hold the one value that has no opposite. */
+    unsigned_halves sign = (unsigned_halves)((part_halves)pairs >> 15);
+    return (vector_part)(((unsigned_halves)pairs ^ sign) - sign);
 }
 
 ALWAYS_INLINE vector_part part_dot(vector_part pairs, vector_part weights) {
