@@ -53,7 +53,7 @@ static inline uint8_t profile_cost(const graph *map, const pathshm_profile *prof
                                    pathshm_node node, uint8_t value) {
     if (map->mesh && node >= mesh_face_count(map->mesh))
         return value;
-    if (!(profile->flags & PATHSHM_PROFILE_BY_AREA))
+    if (!map->mesh || !(profile->flags & PATHSHM_PROFILE_BY_AREA))
         return profile->costs[value];
     return (uint8_t)MIN(value * profile->costs[face_area(map->mesh, node)], UINT8_MAX);
 }

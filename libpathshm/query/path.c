@@ -15,8 +15,8 @@ static inline bool is_found(pathshm_status status) {
 static inline pathshm_status find(query_context *query, const pathshm_options *given,
                                   pathshm_node from, pathshm_node to, bool want_route,
                                   pathshm_node *end) {
-    TRY(graph_check_node(query->terrain.map, to, query->error));
     *end = to;
+    TRY(graph_check_node(query->terrain.map, to, query->error));
     return given ? approach_route(query, from, to, want_route, end)
                  : exact_route(query, from, to, want_route);
 }

@@ -149,16 +149,16 @@ static inline pathshm_status start_from(query_context *query, node_set starts) {
     return lay(query);
 }
 
-pathshm_status query_begin(query_context *query, pathshm *cache, bool complete, pathshm_node from,
+pathshm_status query_start(query_context *query, pathshm *cache, pathshm_node from,
                            const pathshm_options *options) {
-    TRY(open_query(query, cache, complete, options));
+    TRY(open_query(query, cache, true, options));
     query->start = from;
     return start_from(query, (node_set){&query->start, 1});
 }
 
-pathshm_status query_begin_many(query_context *query, pathshm *cache, bool complete,
-                                node_set starts, const pathshm_options *options) {
-    TRY(query_open(query, cache, complete, options));
+pathshm_status query_start_many(query_context *query, pathshm *cache, node_set starts,
+                                const pathshm_options *options) {
+    TRY(query_open(query, cache, true, options));
     return start_from(query, starts);
 }
 

@@ -20,10 +20,21 @@ pathshm_status query_open(query_context *query, pathshm *cache, bool complete,
 pathshm_status query_lay(query_context *query, node_set starts);
 
 /* Both, for a query between nodes, which a mesh refuses. They check the starts. */
-pathshm_status query_begin(query_context *query, pathshm *cache, bool complete, pathshm_node from,
+pathshm_status query_start(query_context *query, pathshm *cache, pathshm_node from,
                            const pathshm_options *options);
-pathshm_status query_begin_many(query_context *query, pathshm *cache, bool complete,
-                                node_set starts, const pathshm_options *options);
+pathshm_status query_start_many(query_context *query, pathshm *cache, node_set starts,
+                                const pathshm_options *options);
+
+/* The same with `complete`, inline so that an analyser sees which pointers are not NULL. */
+static inline pathshm_status query_begin(query_context *query, pathshm *cache, bool complete,
+                                         pathshm_node from, const pathshm_options *options) {
+    return complete ? query_start(query, cache, from, options) : handle_enter(cache, false);
+}
+
+static inline pathshm_status query_begin_many(query_context *query, pathshm *cache, bool complete,
+                                              node_set starts, const pathshm_options *options) {
+    return complete ? query_start_many(query, cache, starts, options) : handle_enter(cache, false);
+}
 
 /* Whether the handle's own terrain is worth making only for its bit planes. */
 bool query_may_have_planes(const query_context *query);

@@ -13,8 +13,8 @@ bool terrains_create(terrains *ours, const segment *shared) {
     bool made = true;
     *ours = (terrains){.shared = shared, .version = NO_VERSION};
     for (moment when = OLD; when <= NEW; when++) {
-        made &= (ours->weights[when] = calloc(shared->map.facts.arc_count + 1, sizeof(uint64_t))) !=
-                NULL;
+        ours->weights[when] = calloc(shared->map.facts.arc_count + 1, sizeof **ours->weights);
+        made &= ours->weights[when] != NULL;
         for (layer_terrains *next = ours->layers; next < ours->layers + shared->layer_count; next++)
             made &=
                 (next->ground[when] = calloc(cells, 1)) && (next->fences[when] = calloc(cells, 1));

@@ -219,7 +219,7 @@ static bool keeps_descriptor(const segment *shared) {
 
 int segment_borrow(const segment *shared, bool *opened) {
     int descriptor;
-    struct stat info;
+    struct stat info = {0};
     *opened = !keeps_descriptor(shared);
     if (!*opened)
         return shared->descriptor;

@@ -131,7 +131,7 @@ START_TEST(handles_work_after_their_process_gives_up_its_rights) {
 START_TEST(clones_share_one_mapping_after_a_replacement_too) {
     scene *play = scene_of_two_maps();
     pathshm *clones[2];
-    for (size_t i = 0; i < COUNT_OF(clones); i++)
+    for (size_t i = 0; i < 2; i++)
         ASSERT_STATUS(pathshm_clone(play->reader, &clones[i]), PATHSHM_OK);
     for (size_t round = 0; round < 3; round++) {
         ASSERT_STATUS(scene_replace(play), PATHSHM_OK);
@@ -140,7 +140,7 @@ START_TEST(clones_share_one_mapping_after_a_replacement_too) {
         ck_assert_ptr_eq(clones[round % 2]->shared, play->reader->shared);
     }
     scene_destroy(play);
-    for (size_t i = 0; i < COUNT_OF(clones); i++)
+    for (size_t i = 0; i < 2; i++)
         pathshm_detach(clones[i]);
 }
 

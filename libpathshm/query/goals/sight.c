@@ -10,7 +10,7 @@ static pathshm_status keep_seeing(lookout *round, const map_terrain *terrain) {
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
         point from = grid_point(terrain->map, found->items[i]);
-        if (!spend_looks(round, (uint64_t)(abs(from.x - goal.x) + abs(from.y - goal.y))))
+        if (!spend_looks(round, (uint64_t)abs(from.x - goal.x) + (uint64_t)abs(from.y - goal.y)))
             return PATHSHM_OVER_BUDGET;
         if (line_of_sight_into(terrain, from, goal))
             found->items[kept++] = found->items[i];

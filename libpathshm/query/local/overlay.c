@@ -57,8 +57,8 @@ static void renew(void *context, pathshm_node node) {
 static void follow(overlay *laid, uint64_t version) {
     if (mirror_follow(&laid->copy, version, renew, laid))
         return;
-    const node_table *tiers[] = {&laid->patched, &laid->avoided, &laid->opened};
-    for (size_t i = 0; i < COUNT_OF(tiers); i++)
+    const node_table *tiers[] = {&laid->patched, &laid->avoided, &laid->opened, NULL};
+    for (size_t i = 0; tiers[i]; i++)
         FOR_EACH_ENTRY(entry, tiers[i]) {
             renew(laid, entry->node);
         }
