@@ -7,7 +7,9 @@ SHELL_SCRIPTS = $(shell grep -rlIE '^.!/(usr/)?bin/(env )?(ba)?sh$$' $(SOURCE_FO
 # `make lint-node` has the files that need Node's headers.
 TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(NODE_SOURCE)/%,$(filter %.c,$(LINT_C))))
 MYPY = $(PYTHON) -m mypy --enable-incomplete-feature=Unpack --cache-dir=$(BUILD)/mypy --no-error-summary
-TIDY_FLAGS += $(LANGUAGE) $(WARNINGS) $(TEST_FLAGS) -I.
+# The analyser's default depth takes four times as long.
+TIDY_FLAGS += $(LANGUAGE) $(WARNINGS) $(TEST_FLAGS) -I. \
+	-Xclang -analyzer-config -Xclang max-nodes=25000
 
 .PHONY: lint lint-c lint-format lint-python lint-lua lint-shell lint-man format
 lint: lint-python lint-lua lint-shell lint-man lint-c
