@@ -110,6 +110,14 @@ START_TEST(the_options_hold) {
     ASSERT_STATUS(status_between(AT(2, 0, 2), AT(10, 0, 2)), PATHSHM_OK);
     ASSERT_STATUS(status_between(AT(2, 0, 2), AT(2, 4, 2)), PATHSHM_UNREACHABLE);
     options.avoid_count = 0;
+    pathshm_view *units;
+    ASSERT_STATUS(pathshm_view_create(cache, &units), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_view_avoid(cache, units, options.avoid, 2), PATHSHM_OK);
+    options.view = units;
+    ASSERT_STATUS(status_between(AT(2, 0, 2), AT(10, 0, 2)), PATHSHM_OK);
+    ASSERT_STATUS(status_between(AT(2, 0, 2), AT(2, 4, 2)), PATHSHM_UNREACHABLE);
+    options.view = NULL;
+    pathshm_view_destroy(units);
     edit_node(cache, PATHSHM_COVER, 0, HALL);
     ASSERT_STATUS(status_between(AT(2, 0, 2), AT(2, 4, 2)), PATHSHM_START_BLOCKED);
     ASSERT_STATUS(status_between(AT(4, 0, 2), AT(2, 4, 2)), PATHSHM_OK);

@@ -1,4 +1,5 @@
 /* Edits and repair that land anywhere in a query that has views, a profile and units to avoid. */
+#include "base/array.h"
 #include "query/stage.h"
 #include "support/rounds.h"
 #include "support/span.h"
@@ -93,7 +94,42 @@ START_TEST(a_views_cost_outlasts_a_shared_rise_in_mid_query) {
     stage_close(at);
 }
 
+/* From 0,2. The first is the cheapest; the second is nearer than the third, but costs more. */
+static const pathshm_node TARGETS[] = {2 * 12 + 2, 0 * 12 + 3, 4 * 12 + 8};
+
+static pathshm_status ask_for_the_nearest(void *context) {
+    overlap *race = context;
+    answer *given = &race->given;
+    return pathshm_nearest(race->reader, 2 * 12, TARGETS, COUNT_OF(TARGETS), NULL, given->path,
+                           LONGEST_ANSWER, &given->result);
+}
+
+/* The drop leaves no matrix to trust. */
+static pathshm_status spoil_the_best(void *context) {
+    pathshm_edit edits[] = {{PATHSHM_BLOCK, 0, TARGETS[0], 0, 0}, {PATHSHM_UNBLOCK, 0, 0, 0, 0}};
+    return pathshm_apply(((overlap *)context)->at.cache, edits, COUNT_OF(edits), NULL);
+}
+
+START_TEST(targets_that_lost_to_a_spoilt_one_are_tried_again) {
+    static overlap race;
+    stage *at = &race.at;
+    at->shared = world_drawn("............/###########./.#.#......../.#.#.#######/............", 4,
+                             NULL, NULL);
+    at->cache = world_cache(&at->shared, 2);
+    ASSERT_STATUS(pathshm_clone(at->cache, &race.reader), PATHSHM_OK);
+    for (unsigned call = 0, calls = 1; call < calls; call++) {
+        pathshm_edit undo[] = {{PATHSHM_UNBLOCK, 0, TARGETS[0], 0, 0}, {PATHSHM_BLOCK, 0, 0, 0, 0}};
+        ASSERT_STATUS(pathshm_apply(at->cache, undo, COUNT_OF(undo), NULL), PATHSHM_OK);
+        ASSERT_STATUS(pathshm_repair(at->cache), PATHSHM_OK);
+        calls = interrupt(ask_for_the_nearest, call, spoil_the_best, &race);
+        ck_assert_double_le(race.given.result.cost, 10);
+    }
+    pathshm_detach(race.reader);
+    stage_close(at);
+}
+
 void add_tests(TCase *tests) {
     add_rounds(tests, a_private_query_keeps_its_bounds_wherever_an_edit_lands, STAGE_KINDS);
     add_rounds(tests, a_views_cost_outlasts_a_shared_rise_in_mid_query, 1);
+    add_rounds(tests, targets_that_lost_to_a_spoilt_one_are_tried_again, 1);
 }
