@@ -108,7 +108,7 @@ void lanes_fill(_Atomic uint64_t *lanes, const map_terrain *terrain) {
 bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint32_t steps,
                   uint8_t ground) {
     if (steps && ground == 1 && terrain->lanes)
-        return lane_is_plain(terrain, from, heading, steps);
+        return !lane_gaps(terrain, from, heading, steps);
     const graph *map = terrain->map;
     if (steps && ground_at(terrain, grid_node(map, from)) != ground)
         return false;

@@ -9,39 +9,43 @@
 
 #include "map/terrain.h"
 
-enum {
-    LANE_PLANES = 4
-};
-
 static inline size_t lane_plane_words(const grid_rules *rules) {
-    return rules->headings ? (size_t)rules->span.x * (size_t)rules->span.y / 64 + 1 : 0;
+    return rules->headings ? rules->lanes[1].first_bit / 64 : 0;
 }
 
 /* The bit, counted through all planes, of the step from `at`. `heading` is below LANE_PLANES. */
 static inline size_t lane_bit(const graph *map, point at, unsigned heading) {
-    uint32_t width = (uint32_t)map->rules.span.x, x = (uint32_t)at.x, y = (uint32_t)at.y;
-    uint32_t drift = y < width ? y : y % width;
-    /* Masks, since a branch on the heading can't be predicted. */
-    x += ((width - drift) & -(uint32_t)(heading == SOUTH_EAST)) |
-         (drift & -(uint32_t)(heading == SOUTH_WEST));
-    x = MIN(x, x - width);
-    size_t by_rows = (size_t)y * width + x,
-           by_columns = (size_t)x * (uint32_t)map->rules.span.y + y;
-    return heading * 64 * lane_plane_words(&map->rules) +
-           (by_columns ^ ((by_rows ^ by_columns) & -(size_t)(heading == EAST)));
+    const lane_order *order = &map->rules.lanes[heading];
+    const int64_t points = (int64_t)map->rules.points;
+    int64_t along = (int64_t)at.x * order->per_x + (int64_t)at.y * order->per_y;
+    /* Masks, since a branch can't be predicted. Only a tall map wraps more than once. */
+    uint64_t bit = (uint64_t)(along + (points & along >> 63));
+    bit = MIN(bit, bit - (uint64_t)points);
+    if (__builtin_expect(bit >= (uint64_t)points, 0))
+        bit = (uint64_t)((along % points + points) % points);
+    return order->first_bit + bit;
 }
 
-/* `steps` is at least 1, and the line stays on the map. */
-static inline bool lane_is_plain(const map_terrain *terrain, point from, unsigned heading,
-                                 uint32_t steps) {
-    from = point_moved(from, heading, heading >= LANE_PLANES ? steps : 0);
-    size_t bit = lane_bit(terrain->map, from, heading % LANE_PLANES), last = bit + steps - 1;
-    uint64_t wanted = UINT64_MAX << bit % 64;
-    for (size_t word = bit / 64; word < last / 64; word++, wanted = UINT64_MAX)
-        if (~atomic_load_explicit(&terrain->lanes[word], memory_order_relaxed) & wanted)
-            return false;
-    wanted &= UINT64_MAX >> (63 - last % 64);
-    return !(~atomic_load_explicit(&terrain->lanes[last / 64], memory_order_relaxed) & wanted);
+static inline uint64_t lane_window(const _Atomic uint64_t *low, const _Atomic uint64_t *high,
+                                   size_t shift) {
+    return atomic_load_explicit(low, memory_order_relaxed) >> shift |
+           atomic_load_explicit(high, memory_order_relaxed) << 1 << (63 - shift);
+}
+
+/* 0 if the line is plain. It may leave the map, since no step over the edge is. */
+static inline uint64_t lane_gaps(const map_terrain *terrain, point from, unsigned heading,
+                                 size_t steps) {
+    const graph *map = terrain->map;
+    size_t bit =
+        lane_bit(map, from, heading % LANE_PLANES) - (steps & -(size_t)(heading / LANE_PLANES));
+    if (__builtin_expect(bit >= LANE_PLANES * map->rules.lanes[1].first_bit - steps, 0))
+        return 1;
+    const _Atomic uint64_t *word = terrain->lanes + bit / 64;
+    for (; __builtin_expect(steps >= 64, 0); steps -= 64, word++)
+        if (~lane_window(word, word + 1, bit % 64))
+            return 1;
+    return ~lane_window(word, word + (bit % 64 + steps) / 64, bit % 64) &
+           ((UINT64_C(1) << steps) - 1);
 }
 
 /* Whether `steps` steps from `from` are legal, and join only cells whose cost is `ground`. The

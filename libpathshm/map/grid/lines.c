@@ -7,7 +7,7 @@ enum {
     LANES_FROM_STEPS = 4
 };
 
-static inline uint64_t lane_gaps(const map_terrain *terrain, size_t bit) {
+static inline uint64_t word_of_gaps(const map_terrain *terrain, size_t bit) {
     return ~atomic_load_explicit(&terrain->lanes[bit / 64], memory_order_relaxed);
 }
 
@@ -24,7 +24,7 @@ static inline __attribute__((always_inline)) uint32_t plain_steps(const map_terr
         size_t bit = ascends ? first + steps : first - steps;
         uint32_t passed = ascends ? bit % 64 : 63 - bit % 64;
         uint64_t gaps =
-            ascends ? lane_gaps(terrain, bit) >> passed : lane_gaps(terrain, bit) << passed;
+            ascends ? word_of_gaps(terrain, bit) >> passed : word_of_gaps(terrain, bit) << passed;
         if (gaps) {
             steps += (uint32_t)(ascends ? __builtin_ctzll(gaps) : __builtin_clzll(gaps));
             break;

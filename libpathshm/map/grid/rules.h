@@ -56,6 +56,16 @@ static inline point point_moved(point at, unsigned heading, uint32_t steps) {
                    at.y + HEADING_Y[heading] * (int32_t)steps};
 }
 
+/* Where the steps of one heading are in the lanes; see lanes.h. */
+typedef struct lane_order {
+    int32_t per_x, per_y;
+    size_t first_bit; /* of its plane */
+} lane_order;
+
+enum {
+    LANE_PLANES = HEADINGS / 2
+};
+
 typedef struct grid_rules {
     uint8_t headings;    /* a bit for each that is a step */
     uint8_t open_sides;  /* of the two cells beside a diagonal */
@@ -64,7 +74,9 @@ typedef struct grid_rules {
     /* On open ground, what a cell along the shorter axis adds to a walk along the longer one, by
      * quadrant_of(). It is GRID_UNIT where no diagonal helps. */
     uint32_t sideways[2];
-    point span; /* every cell's point is below this */
+    point span;    /* every cell's point is below this */
+    size_t points; /* so many are */
+    lane_order lanes[LANE_PLANES];
 } grid_rules;
 
 /* 0 toward the south-east or north-west, and 1 toward the north-east or south-west. */
@@ -79,6 +91,9 @@ static inline bool hex_shifts_rows(unsigned layout) {
 static inline grid_rules rules_for(uint32_t width, uint32_t height, uint32_t moves,
                                    uint32_t corners, uint32_t hex, uint32_t diagonal_weight) {
     uint32_t sideways = MIN(2 * diagonal_weight, 2 * GRID_UNIT) - GRID_UNIT;
+    point span = {(int32_t)(width + (hex_shifts_rows(hex) ? height / 2 : 0)),
+                  (int32_t)(height + (hex && !hex_shifts_rows(hex) ? width / 2 : 0))};
+    size_t points = (size_t)span.x * (size_t)span.y, plane = (points / 64 + 1) * 64;
     return (grid_rules){
         .headings = moves == 8   ? 0xff
                     : moves == 6 ? 0x55 | 1 << NORTH_EAST | 1 << SOUTH_WEST
@@ -88,8 +103,12 @@ static inline grid_rules rules_for(uint32_t width, uint32_t height, uint32_t mov
         .hex = (uint8_t)hex,
         .weights = {STRAIGHT_WEIGHT, diagonal_weight},
         .sideways = {moves == 8 ? sideways : GRID_UNIT, moves > 4 ? sideways : GRID_UNIT},
-        .span = {(int32_t)(width + (hex_shifts_rows(hex) ? height / 2 : 0)),
-                 (int32_t)(height + (hex && !hex_shifts_rows(hex) ? width / 2 : 0))}};
+        .span = span,
+        .points = points,
+        .lanes = {[EAST] = {1, span.x, 0},
+                  [SOUTH_EAST] = {span.y, 1 - span.y, plane},
+                  [SOUTH] = {span.y, 1, 2 * plane},
+                  [SOUTH_WEST] = {span.y, 1 + span.y, 3 * plane}}};
 }
 
 static inline bool rules_allow(const grid_rules *rules, unsigned heading) {

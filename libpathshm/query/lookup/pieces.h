@@ -7,6 +7,7 @@
 #include "matrix/kernel/decode.h"
 #include "query/lookup/unpack.h"
 #include "query/lookup/variants.h"
+#include "query/route/legs.h"
 
 #define NO_PIECE UINT32_MAX
 #define NO_HEADING (JUMP + 1)

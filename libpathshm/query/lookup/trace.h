@@ -4,6 +4,7 @@
 
 #include "query/lookup/ascend.h"
 #include "query/lookup/unpack.h"
+#include "query/route/legs.h"
 
 /* The seed whose row accounts for `cost` to `slot`, or NO_SLOT. It was among those relaxed. */
 ALWAYS_INLINE uint32_t seed_behind(const coding code, const level *at, direction way, uint32_t slot,

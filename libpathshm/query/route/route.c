@@ -1,8 +1,6 @@
 #include "query/route/route.h"
 
-#include "map/bounds.h"
-#include "map/grid/lanes.h"
-#include "map/grid/lines.h"
+#include "query/route/legs.h"
 
 #include <string.h>
 
@@ -18,62 +16,6 @@ void route_free(route *path) {
     free(path->runs);
     free(path->jump_ends);
     *path = (route){0};
-}
-
-/* The lanes' bit for the first step of a leg, taken from whichever end has them run forward. */
-static inline size_t first_lane_bit(const graph *map, point from, point to, unsigned heading) {
-    int32_t back = -(int32_t)(heading / LANE_PLANES);
-    point first = {from.x + ((to.x - from.x) & back), from.y + ((to.y - from.y) & back)};
-    return lane_bit(map, first, heading % LANE_PLANES);
-}
-
-/* Most legs lie within two words, which are tested without a branch. */
-static inline uint64_t lane_gaps(const _Atomic uint64_t *lanes, size_t bit, uint32_t steps) {
-    size_t first = bit / 64, last = (bit + steps - (steps != 0)) / 64;
-    uint64_t head = ~atomic_load_explicit(&lanes[first], memory_order_relaxed) & UINT64_MAX
-                                                                                     << bit % 64;
-    uint64_t before_end = UINT64_MAX >> -(bit + steps) % 64;
-    uint64_t tail = ~atomic_load_explicit(&lanes[last], memory_order_relaxed) & before_end;
-    uint64_t apart = -(uint64_t)(first != last);
-    uint64_t gaps = ((head & (before_end | apart)) | (tail & apart)) & -(uint64_t)(steps != 0);
-    for (size_t word = first + 1; word < last && !gaps; word++)
-        gaps = ~atomic_load_explicit(&lanes[word], memory_order_relaxed);
-    return gaps;
-}
-
-/* line_is_even(), quicker on square cells without fences. */
-static bool leg_is_even(const map_terrain *terrain, point from, grid_line leg, uint8_t ground) {
-    const graph *map = terrain->map;
-    if (map->rules.hex || terrain->fences)
-        return line_is_even(terrain, from, leg.heading, leg.steps, ground);
-    const _Atomic uint8_t *cell = terrain->ground + grid_node(map, from);
-    const ptrdiff_t across = (ptrdiff_t)HEADING_X[leg.heading],
-                    down = HEADING_Y[leg.heading] * (ptrdiff_t)map->facts.width;
-    const unsigned open_sides = map->rules.open_sides;
-    bool even = atomic_load_explicit(cell, memory_order_relaxed) == ground;
-    /* A straight step has no corners but its own two cells, so their rule serves it too. */
-    for (uint32_t left = leg.steps; left && even; left--, cell += across + down) {
-        unsigned sides = (atomic_load_explicit(cell + across, memory_order_relaxed) != 0) +
-                         (atomic_load_explicit(cell + down, memory_order_relaxed) != 0);
-        even = (atomic_load_explicit(cell + across + down, memory_order_relaxed) == ground) &
-               (sides >= open_sides);
-    }
-    return even;
-}
-
-static inline bool bend_is_even(const map_terrain *terrain, point from, grid_line first,
-                                grid_line second, uint8_t ground) {
-    const graph *map = terrain->map;
-    point bend = point_moved(from, first.heading, first.steps);
-    if (!grid_holds(map, bend))
-        return false;
-    if (ground != 1)
-        return leg_is_even(terrain, from, first, ground) &&
-               leg_is_even(terrain, bend, second, ground);
-    point end = point_moved(bend, second.heading, second.steps);
-    return !(
-        lane_gaps(terrain->lanes, first_lane_bit(map, from, bend, first.heading), first.steps) |
-        lane_gaps(terrain->lanes, first_lane_bit(map, bend, end, second.heading), second.steps));
 }
 
 /* Joins the leg to the last run if they are alike, and says whether it made a new one. */
@@ -95,14 +37,14 @@ static void straighten(route *path, const map_terrain *terrain) {
             middle->ground != ground)
             return;
         grid_line across = {middle->heading, middle->steps}, rest = {last->heading, last->steps};
-        if (bend_is_even(terrain, first->end, rest, across, ground)) {
+        if (bend_is_even(terrain, first->end, last->end, rest, across, ground)) {
             path->count -= 2;
             append(path, rest, ground);
             append(path, across, ground);
             return;
         }
         grid_line begun = {first->heading, first->steps};
-        if (!bend_is_even(terrain, first[-1].end, across, begun, ground))
+        if (!bend_is_even(terrain, first[-1].end, middle->end, across, begun, ground))
             return;
         path->count -= 3;
         append(path, across, ground);
@@ -145,101 +87,6 @@ bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned h
     return true;
 }
 
-/* The two legs of the direct route, of which the first is the diagonal one if a diagonal helps. */
-static inline void plan_legs(const graph *map, point from, point to, grid_line legs[2]) {
-    int32_t dx = to.x - from.x, dy = to.y - from.y;
-    uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy);
-    unsigned diagonal = heading_of(dx, dy);
-    legs[0] = (grid_line){heading_of(dx, 0), wide};
-    legs[1] = (grid_line){heading_of(0, dy), tall};
-    if (rules_allow(&map->rules, diagonal) && map->rules.weights[1] <= GRID_UNIT) {
-        legs[1] = (grid_line){legs[wide <= tall].heading, MAX(wide, tall) - MIN(wide, tall)};
-        legs[0] = (grid_line){diagonal, MIN(wide, tall)};
-    }
-}
-
-/* Swaps the legs if only that order is open. */
-static inline bool order_legs(const map_terrain *terrain, point from, grid_line legs[2],
-                              uint8_t ground) {
-    grid_line one = legs[0], other = legs[1];
-    if (bend_is_even(terrain, from, one, other, ground))
-        return true;
-    legs[0] = other;
-    legs[1] = one;
-    return one.steps && other.steps && bend_is_even(terrain, from, other, one, ground);
-}
-
-bool direct_route_is_even(const map_terrain *terrain, point from, point to, uint8_t ground) {
-    grid_line legs[2];
-    plan_legs(terrain->map, from, to, legs);
-    return order_legs(terrain, from, legs, ground);
-}
-
-/* Among three adjacent headings, the ends and the cost fix how many steps take each. Returns false
- * if the cost fits no such three. */
-static inline bool plan_detour(const graph *map, point from, point to, uint32_t excess,
-                               grid_line legs[3]) {
-    int32_t dx = to.x - from.x, dy = to.y - from.y;
-    uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy);
-    uint32_t shorter = MIN(wide, tall), rest = MAX(wide, tall) - shorter;
-    uint32_t swerve = 2 * map->rules.sideways[0], corner = GRID_UNIT - map->rules.sideways[0];
-    unsigned ahead = wide >= tall ? heading_of(dx, 0) : heading_of(0, dy);
-    unsigned diagonal = shorter ? heading_of(dx, dy) : ahead + 1;
-    if (swerve && excess % swerve == 0 && excess / swerve <= rest / 2) {
-        uint32_t aside = excess / swerve;
-        legs[0] = (grid_line){diagonal, shorter + aside};
-        legs[1] = (grid_line){ahead, rest - 2 * aside};
-        legs[2] = (grid_line){(2 * ahead - diagonal) % HEADINGS, aside};
-        return true;
-    }
-    if (!corner || excess % corner || excess / corner > shorter)
-        return false;
-    uint32_t squared = excess / corner;
-    legs[0] = (grid_line){ahead, rest + squared};
-    legs[1] = (grid_line){diagonal, shorter - squared};
-    legs[2] = (grid_line){(2 * diagonal - ahead) % HEADINGS, squared};
-    return true;
-}
-
-static inline bool legs_are_plain(const map_terrain *terrain, point from, const grid_line legs[3]) {
-    const graph *map = terrain->map;
-    uint64_t gaps = 0;
-#pragma GCC unroll 3
-    for (size_t i = 0; i < 3; i++) {
-        point to = point_moved(from, legs[i].heading, legs[i].steps);
-        if (!grid_holds(map, to))
-            return false;
-        gaps |= lane_gaps(terrain->lanes, first_lane_bit(map, from, to, legs[i].heading),
-                          legs[i].steps);
-        from = to;
-    }
-    return !gaps;
-}
-
-/* Of all the orders of those steps, tries the two that bulge furthest to either side. */
-static bool find_detour(const map_terrain *terrain, point from, point to, uint64_t cost,
-                        grid_line legs[3]) {
-    const graph *map = terrain->map;
-    uint64_t distance = grid_distance(map, from, to);
-    if (map->facts.moves != 8 || map->rules.weights[1] > GRID_UNIT || cost > UINT32_MAX ||
-        !may_be_detour(distance, cost) ||
-        !plan_detour(map, from, to, (uint32_t)(cost - distance), legs))
-        return false;
-    for (int side = 0; side < 2; side++) {
-        if (legs_are_plain(terrain, from, legs))
-            return true;
-        grid_line first = legs[0];
-        legs[0] = legs[2];
-        legs[2] = first;
-    }
-    return false;
-}
-
-bool detour_is_plain(const map_terrain *terrain, point from, point to, uint64_t cost) {
-    grid_line legs[3];
-    return find_detour(terrain, from, to, cost, legs);
-}
-
 static bool add_detour(route *path, const map_terrain *terrain, point to, uint64_t cost) {
     grid_line legs[3];
     if (path->count + 3 > path->capacity || !find_detour(terrain, route_end(path), to, cost, legs))
@@ -264,7 +111,7 @@ bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t 
     /* Going on as the route was going saves a turn. */
     bool swap = planned[1].heading == path->runs[path->count - 1].heading;
     grid_line legs[2] = {planned[swap], planned[!swap]};
-    if (!order_legs(terrain, from, legs, ground))
+    if (!order_legs(terrain, from, to, legs, ground))
         return false;
     add_leg(path, terrain, legs[0], ground);
     add_leg(path, terrain, legs[1], ground);

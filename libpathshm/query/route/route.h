@@ -48,18 +48,6 @@ bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned h
  * `cost`. Otherwise false, with the route unchanged. Grids only. */
 bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t cost);
 
-/* Whether a direct route joins the two cells, both ways, over ground of that cost. */
-bool direct_route_is_even(const map_terrain *terrain, point from, point to, uint8_t ground);
-
-/* A detour goes round one obstacle in three runs of adjacent headings, over ground of cost 1. Its
- * cost tells how far out it swings, so it is found without a search. */
-static inline bool may_be_detour(uint64_t distance, uint64_t cost) {
-    return cost > distance && cost < distance + distance / 2;
-}
-
-/* Whether one of that cost joins the two cells, both ways. */
-bool detour_is_plain(const map_terrain *terrain, point from, point to, uint64_t cost);
-
 /* The nodes on the route, both ends included. */
 size_t route_length(const route *path);
 
