@@ -195,11 +195,12 @@ static inline void graph_adopt_facts(graph *map, const graph_facts *facts) {
 }
 
 /* A place names a node so that x and y come out by mask and shift, in vector code too. */
-static inline uint32_t graph_place(const graph *map, pathshm_node node) {
-    if (!is_grid(map))
-        return node;
-    point at = grid_point(map, node);
+static inline uint32_t point_place(const graph *map, point at) {
     return (uint32_t)at.y << map->place_shift | (uint32_t)at.x;
+}
+
+static inline uint32_t graph_place(const graph *map, pathshm_node node) {
+    return is_grid(map) ? point_place(map, grid_point(map, node)) : node;
 }
 
 static inline point place_point(const graph *map, uint32_t place) {

@@ -69,6 +69,14 @@ static inline climb_result before_climbing(const query_context *query) {
     return query->best_trust == MATRIX_INVALID ? CLIMB_UNABLE : CLIMB_TORN;
 }
 
+/* Whether the stacked entries bring the route to the meeting's cost. */
+static inline bool unpack_met(query_context *query, const meeting *met) {
+    unpacker *pieces = &query->work->unpacker;
+    bool unpacked = met->exact ? unpack_exact(pieces, query)
+                               : unpack(pieces, &query->layer->tree, &query->terrain, query->route);
+    return unpacked && query->route->cost == met->cost;
+}
+
 /* Leaves the cost that the climb met at, if it did, in `*bound`. */
 static outcome by_matrices(query_context *query, pathshm_node from, pathshm_node to,
                            bool want_route, uint64_t *bound) {
@@ -88,9 +96,8 @@ static outcome by_matrices(query_context *query, pathshm_node from, pathshm_node
     if (is_grid(tree->map) &&
         route_add_line(path, &query->terrain, grid_point(tree->map, to), met.cost))
         return PATHSHM_OK;
-    bool unpacked = climb_trace(tree, &met, pieces) && unpack(pieces, tree, &query->terrain, path);
     *bound = met.cost;
-    return unpacked && path->cost == met.cost ? PATHSHM_OK : UNDECIDED;
+    return climb_trace(tree, &met, pieces) && unpack_met(query, &met) ? PATHSHM_OK : UNDECIDED;
 }
 
 static bool suits_a_climb(terminals ends) {
@@ -119,9 +126,8 @@ static outcome by_matrices_between(query_context *query, terminals starts, termi
     if (!climb_trace_between(&met, pieces, chosen))
         return UNDECIDED;
     route_begin(path, node_point(tree->map, starts.items[chosen[FORWARD]].node));
-    bool unpacked = unpack(pieces, tree, &query->terrain, path);
-    path->cost += (uint64_t)starts.items[chosen[FORWARD]].cost + goals.items[chosen[BACKWARD]].cost;
-    return unpacked && path->cost == met.cost ? PATHSHM_OK : UNDECIDED;
+    path->cost = (uint64_t)starts.items[chosen[FORWARD]].cost + goals.items[chosen[BACKWARD]].cost;
+    return unpack_met(query, &met) ? PATHSHM_OK : UNDECIDED;
 }
 
 /* ---- How much the push has to open */

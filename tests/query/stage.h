@@ -228,4 +228,28 @@ static inline world stage_seen(const stage *at) {
     return stage_world(at, &at->from, 1, false);
 }
 
+typedef struct reply {
+    pathshm_status status;
+    pathshm_result result;
+    pathshm_node *path;
+} reply;
+
+static inline reply reply_of(const stage *at, pathshm *cache) {
+    reply got = {.path = calloc(at->shared.count, sizeof *got.path)};
+    got.status = pathshm_path(cache, at->from, at->to, &at->options, got.path, at->shared.count,
+                              &got.result);
+    ck_assert_msg(got.status >= 0, "%s", pathshm_last_error(cache));
+    return got;
+}
+
+static inline void assert_same_reply(const stage *at, pathshm *one, pathshm *other) {
+    reply a = reply_of(at, one), b = reply_of(at, other);
+    ASSERT_STATUS(a.status, b.status);
+    ck_assert(a.result.cost == b.result.cost && a.result.length == b.result.length);
+    ck_assert_uint_eq(a.result.expanded, b.result.expanded);
+    ck_assert(!memcmp(a.path, b.path, a.result.length * sizeof *a.path));
+    free(a.path);
+    free(b.path);
+}
+
 #endif

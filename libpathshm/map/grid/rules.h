@@ -91,9 +91,9 @@ static inline bool hex_shifts_rows(unsigned layout) {
 static inline grid_rules rules_for(uint32_t width, uint32_t height, uint32_t moves,
                                    uint32_t corners, uint32_t hex, uint32_t diagonal_weight) {
     uint32_t sideways = MIN(2 * diagonal_weight, 2 * GRID_UNIT) - GRID_UNIT;
-    point span = {(int32_t)(width + (hex_shifts_rows(hex) ? height / 2 : 0)),
-                  (int32_t)(height + (hex && !hex_shifts_rows(hex) ? width / 2 : 0))};
-    size_t points = (size_t)span.x * (size_t)span.y, plane = (points / 64 + 1) * 64;
+    point extent = {(int32_t)(width + (hex_shifts_rows(hex) ? height / 2 : 0)),
+                    (int32_t)(height + (hex && !hex_shifts_rows(hex) ? width / 2 : 0))};
+    size_t points = (size_t)extent.x * (size_t)extent.y, plane = (points / 64 + 1) * 64;
     return (grid_rules){
         .headings = moves == 8   ? 0xff
                     : moves == 6 ? 0x55 | 1 << NORTH_EAST | 1 << SOUTH_WEST
@@ -103,12 +103,12 @@ static inline grid_rules rules_for(uint32_t width, uint32_t height, uint32_t mov
         .hex = (uint8_t)hex,
         .weights = {STRAIGHT_WEIGHT, diagonal_weight},
         .sideways = {moves == 8 ? sideways : GRID_UNIT, moves > 4 ? sideways : GRID_UNIT},
-        .span = span,
+        .span = extent,
         .points = points,
-        .lanes = {[EAST] = {1, span.x, 0},
-                  [SOUTH_EAST] = {span.y, 1 - span.y, plane},
-                  [SOUTH] = {span.y, 1, 2 * plane},
-                  [SOUTH_WEST] = {span.y, 1 + span.y, 3 * plane}}};
+        .lanes = {[EAST] = {1, extent.x, 0},
+                  [SOUTH_EAST] = {extent.y, 1 - extent.y, plane},
+                  [SOUTH] = {extent.y, 1, 2 * plane},
+                  [SOUTH_WEST] = {extent.y, 1 + extent.y, 3 * plane}}};
 }
 
 static inline bool rules_allow(const grid_rules *rules, unsigned heading) {

@@ -2,8 +2,7 @@
  *
  * A split reads a few cache lines that are seldom cached, each found from the last. So entries are
  * split in rounds, several at a time, and each round fetches for all of them before it reads for
- * any. Those that look direct are left alone until the route reaches them, and split only if
- * blocked. */
+ * any. */
 #ifndef PATHSHM_QUERY_LOOKUP_ASSEMBLE_H
 #define PATHSHM_QUERY_LOOKUP_ASSEMBLE_H
 
@@ -67,8 +66,9 @@ ALWAYS_INLINE void fetch_for_children(const unpacking *job, splitting *task) {
 static bool split_waiting(unpacking *job) {
     linked_piece *links = job->work->links;
     splitting tasks[SPLITS_A_ROUND];
+    job->is_splitting = true;
     while (job->waiting) {
-        size_t count = MIN(job->waiting, SPLITS_A_ROUND);
+        uint32_t count = MIN(job->waiting, SPLITS_A_ROUND);
         if (job->budget < count)
             return false;
         job->budget -= count;
@@ -87,6 +87,11 @@ static bool split_waiting(unpacking *job) {
             job->last = task->link;
             job->here = links[task->link].from_place;
             job->is_first = true;
+            job->may_extend = false;
+            forget_heading(job);
+            if (job->note_count < MOST_SPLIT_NOTES)
+                job->work->notes[job->note_count++] =
+                    (split_note){task->entry, task->link, links[task->link].next};
             if (!split(job, task))
                 return false;
         }
@@ -94,29 +99,64 @@ static bool split_waiting(unpacking *job) {
     return true;
 }
 
-/* Where several pieces in a row cost no more than the direct route, tries that for them all.
- * Returns the last of them, or NO_PIECE. */
-ALWAYS_INLINE uint32_t add_several(const unpacking *job, uint32_t first, route *path) {
-    const linked_piece *links = job->work->links;
-    uint32_t from = links[first].from_place, cost = links[first].entry.cost, last = first;
-    for (uint32_t next;
-         (next = links[last].next) != NO_PIECE &&
-         cost + links[next].entry.cost == metric_cost(job->unit, from, links[next].entry.to_place);
-         last = next)
-        cost += links[next].entry.cost;
-    bool added = last != first && cost &&
-                 route_add_line(path, job->terrain, planar_point(links[last].entry.to_place), cost);
-    return added ? last : NO_PIECE;
+/* Takes the next piece off the stack, and those after it while they cost no more than the direct
+ * route, if that is open. */
+ALWAYS_INLINE bool put_next(unpacking *job) {
+    unpacker *work = job->work;
+    const piece next = work->stack[--work->count];
+    piece all = next;
+    size_t left = work->count;
+    for (; left && job->planar; left--) {
+        const piece *further = &work->stack[left - 1];
+        if (all.cost + (uint64_t)further->cost !=
+            metric_cost(job->unit, job->here, further->to_place))
+            break;
+        all = line_piece(further->to_place, all.cost + further->cost);
+    }
+    size_t count = left != work->count ? guess_direct(job, all, all.cost) : 0;
+    if (count) {
+        work->count = left;
+        return put_new_legs(job, all, count);
+    }
+    if (next.region != NO_REGION || next.from != NO_SLOT)
+        return put_step(job, next);
+    if (next.to_place == job->here)
+        return !next.cost;
+    count = find_shape(job->terrain, point_at(job, job->here), point_at(job, next.to_place),
+                       next.cost, job->heading, job->new_legs);
+    return count && put_new_legs(job, next, count);
 }
 
-static bool unpack_pieces(unpacker *work, const region_tree *tree, const map_terrain *terrain,
-                          route *path) {
+/* Leaves the legs of every entry that was split in the memo too. */
+ALWAYS_INLINE bool add_to_route(const unpacking *job, route *path) {
+    linked_piece *links = job->work->links;
+    entry_memo *memo = job->note_count ? job->memo : NULL;
+    for (uint32_t at = links[0].next; at != NO_PIECE; at = links[at].next) {
+        linked_piece *link = &links[at];
+        if (!route_add_legs(path, job->terrain, link->legs, link->count))
+            return false;
+        if (!memo)
+            continue;
+        link->position = memo->head;
+        if (link->is_from_split)
+            memo_write(memo, link->legs, link->count);
+    }
+    for (uint32_t i = memo ? job->note_count : 0; i--;) {
+        const split_note *note = &job->work->notes[i];
+        memo_keep(memo, note->entry, links[note->first].position,
+                  note->following == NO_PIECE ? memo->head : links[note->following].position);
+    }
+    path->cost += job->cost;
+    return true;
+}
+
+static bool unpack_pieces(unpacker *work, entry_memo *memo, const region_tree *tree,
+                          const map_terrain *terrain, route *path) {
     const graph *map = tree->map;
-    const linked_piece *links = work->links;
-    point end = route_end(path);
     /* Each split leads to an arc within the tree's depth, so sound matrices stay under the budget.
      */
     unpacking job = {work,
+                     memo,
                      tree,
                      terrain,
                      is_planar(map),
@@ -124,36 +164,16 @@ static bool unpack_pieces(unpacker *work, const region_tree *tree, const map_ter
                      is_planar(map) && map->facts.moves == 8 &&
                          map->rules.weights[1] == DIAGONAL_WEIGHT,
                      metric_scaled(metric_of(map), is_planar(map)),
+                     .link_count = 1,
+                     .new_legs = work->legs,
                      .budget = 16 * (uint64_t)map->facts.node_count + 1024,
-                     .here = (uint32_t)end.y << map->place_shift | (uint32_t)end.x};
+                     .here = point_place(map, route_end(path)),
+                     .heading = path->runs[path->count - 1].heading};
     work->links[0].next = NO_PIECE;
-    work->link_count = 1;
-    while (work->count) {
-        piece next = work->stack[--work->count];
-        if (!put_step(&job, next))
+    while (work->count)
+        if (!put_next(&job))
             return false;
-    }
-    if (!split_waiting(&job))
-        return false;
-    for (uint32_t at = links[0].next; at != NO_PIECE;) {
-        const piece *next = &links[at].entry;
-        point to = point_at(&job, next->to_place);
-        uint32_t last = at;
-        if (next->region == NO_REGION && next->from != NO_SLOT) {
-            if (!route_add_arc(path, terrain, to, next->from, next->cost))
-                return false;
-        } else if ((last = add_several(&job, at, path)) == NO_PIECE &&
-                   !route_add_line(path, terrain, to, next->cost)) {
-            if (next->region == NO_REGION)
-                return false;
-            wait_for_split(&job, at);
-            if (!split_waiting(&job))
-                return false;
-            continue;
-        }
-        at = links[last == NO_PIECE ? at : last].next;
-    }
-    return true;
+    return split_waiting(&job) && add_to_route(&job, path);
 }
 
 #endif

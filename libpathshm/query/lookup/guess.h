@@ -41,48 +41,87 @@ ALWAYS_INLINE bool locate_edge(const unpacking *job, piece entry, uint32_t direc
     return true;
 }
 
-ALWAYS_INLINE bool is_even_between(const unpacking *job, uint32_t from, uint32_t to,
-                                   uint32_t ground) {
-    return from == to || direct_route_is_even(job->terrain, planar_point(from), planar_point(to),
-                                              (uint8_t)ground);
-}
+/* These write legs at job->new_legs and return their number, or 0 if the guess is wrong. */
 
-/* Fills in the direct route up to an edge, the step over it, and the direct route on. */
-ALWAYS_INLINE bool guess_across_edge(const unpacking *job, piece entry, piece parts[3]) {
-    uint32_t direct = metric_cost(job->unit, job->here, entry.to_place);
+/* The direct route up to an edge, the step over it, and the direct route on. */
+ALWAYS_INLINE size_t guess_across_edge(const unpacking *job, piece entry, uint32_t direct) {
     if (!job->has_usual_steps || direct < LEAST_GUESSED_CELLS * GRID_UNIT)
-        return false;
+        return 0;
     ground_edge edge = {.grounds = {ground_of(job, job->here), ground_of(job, entry.to_place)}};
     if (!edge.grounds[0] || !edge.grounds[1] || !locate_edge(job, entry, direct, &edge))
-        return false;
+        return 0;
     uint32_t first = metric_cost(job->unit, job->here, edge.before) * edge.grounds[0];
     uint32_t last = metric_cost(job->unit, edge.after, entry.to_place) * edge.grounds[1];
-    uint32_t step = entry.cost - first - last;
-    unsigned heading = step_at_cost(job, edge.before, edge.after, step);
-    parts[0] = line_piece(edge.before, first);
-    parts[1] = arc_piece(heading, edge.after, step);
-    parts[2] = line_piece(entry.to_place, last);
-    return heading != NO_HEADING && is_even_between(job, job->here, edge.before, edge.grounds[0]) &&
-           is_even_between(job, edge.after, entry.to_place, edge.grounds[1]);
+    unsigned heading = step_at_cost(job, edge.before, edge.after, entry.cost - first - last);
+    leg *legs = job->new_legs;
+    size_t before = 0, after = 0;
+    if (heading == NO_HEADING ||
+        (first &&
+         !(before = find_direct(job->terrain, planar_point(job->here), planar_point(edge.before),
+                                (uint8_t)edge.grounds[0], NO_HEADING, legs))) ||
+        (last &&
+         !(after = find_direct(job->terrain, planar_point(edge.after), planar_point(entry.to_place),
+                               (uint8_t)edge.grounds[1], NO_HEADING, legs + before + 1))))
+        return 0;
+    legs[before] = (leg){.steps = 1, (uint8_t)heading, 0};
+    return before + 1 + after;
 }
 
-/* As put(). The entry waits to be split, unless it is one step, looks direct or can be guessed. */
+/* `direct` is the metric's cost. */
+ALWAYS_INLINE size_t guess_bent(const unpacking *job, piece entry, uint32_t direct) {
+    size_t count = may_be_detour(direct, entry.cost)
+                       ? find_detour(job->terrain, planar_point(job->here),
+                                     planar_point(entry.to_place), entry.cost, job->new_legs)
+                       : 0;
+    return count ? count : guess_across_edge(job, entry, direct);
+}
+
+ALWAYS_INLINE size_t guess_direct(const unpacking *job, piece entry, uint32_t direct) {
+    const point from = point_at(job, job->here), to = point_at(job, entry.to_place);
+    if (!job->planar)
+        return is_grid(job->tree->map) && job->here != entry.to_place
+                   ? find_shape(job->terrain, from, to, entry.cost, job->heading, job->new_legs)
+                   : 0;
+    /* The ground is seldom cached, and the costs alone mostly decide. */
+    uint32_t ground = direct ? entry.cost / direct : 0;
+    bool fits = ground && ground * direct == entry.cost &&
+                (ground == 1 || ground == ground_of(job, job->here));
+    return fits ? find_direct(job->terrain, from, to, (uint8_t)ground, job->heading, job->new_legs)
+                : 0;
+}
+
+ALWAYS_INLINE bool put_remembered(unpacking *job, piece entry, const memo_slot *known) {
+    const leg *legs = memo_legs_at(job->memo, known->first);
+    __builtin_prefetch(legs);
+    forget_heading(job);
+    return put_legs(job, entry, legs, known->count);
+}
+
+/* Adds the next part. It waits to be split, unless it is one step, direct, remembered or guessed.
+ */
 static bool put_entry(unpacking *job, piece entry) {
     unsigned heading = job->planar && are_beside(job->here, entry.to_place)
                            ? step_at_cost(job, job->here, entry.to_place, entry.cost)
                            : NO_HEADING;
     if (heading != NO_HEADING)
-        return put(job, arc_piece(heading, entry.to_place, entry.cost));
-    if (looks_direct(job, job->here, entry.to_place, entry.cost))
-        return put(job, entry);
-    piece parts[3];
-    if (guess_across_edge(job, entry, parts))
-        return (!parts[0].cost || put(job, parts[0])) && put(job, parts[1]) &&
-               (!parts[2].cost || put(job, parts[2]));
-    if (!put(job, entry))
-        return false;
-    wait_for_split(job, job->last);
-    return true;
+        return put_arc(job, arc_piece(heading, entry.to_place, entry.cost));
+    uint32_t direct = metric_cost(job->unit, job->here, entry.to_place);
+    size_t count = guess_direct(job, entry, direct);
+    if (count)
+        return put_new_legs(job, entry, count);
+    const memo_slot *known = job->memo ? memo_find(job->memo, entry) : NULL;
+    if (known)
+        return put_remembered(job, entry, known);
+    if (!(count = guess_bent(job, entry, direct)))
+        return put_waiting(job, entry);
+    if (job->memo) {
+        uint32_t first = job->memo->head;
+        memo_write(job->memo, job->new_legs, count);
+        memo_keep(job->memo, entry, first, job->memo->head);
+    }
+    bool added = put_new_legs(job, entry, count);
+    forget_heading(job);
+    return added;
 }
 
 #endif

@@ -7,25 +7,28 @@
 #include "matrix/kernel/decode.h"
 #include "query/lookup/unpack.h"
 #include "query/lookup/variants.h"
-#include "query/route/legs.h"
 
 #define NO_PIECE UINT32_MAX
 #define NO_HEADING (JUMP + 1)
 
 typedef struct unpacking {
     unpacker *work;
+    entry_memo *memo; /* may be NULL */
     const region_tree *tree;
     const map_terrain *terrain;
     bool planar, has_arcs;
     bool has_usual_steps; /* planar, with eight moves and diagonals of the root of 2 */
     metric unit;          /* of no weight unless the map is planar */
-    size_t waiting;       /* pieces in work->waiting */
+    uint32_t link_count, waiting, note_count; /* in the unpacker's arrays */
+    leg *new_legs;                            /* where the next go */
     uint64_t budget;
+    uint64_t cost; /* of all the legs */
 
-    /* While a piece is replaced by its parts: where the next goes, and the place where it starts.
-     */
+    /* While a piece is replaced by its parts: the last of them, and its end and heading. */
     uint32_t last, here;
-    bool is_first;
+    unsigned heading;
+    bool is_first, is_splitting;
+    bool may_extend; /* the last part's legs are the newest */
 } unpacking;
 
 ALWAYS_INLINE point planar_point(uint32_t place) {
@@ -86,25 +89,6 @@ ALWAYS_INLINE unsigned arc_at_cost(const unpacking *job, uint32_t from, uint32_t
                : heading;
 }
 
-ALWAYS_INLINE piece arc_piece(unsigned heading, uint32_t to_place, uint32_t cost) {
-    return (piece){NO_REGION, (uint16_t)heading, 0, cost, to_place};
-}
-
-/* Whether the direct route would cost just so much if nothing stood in its way, or a detour does.
- */
-ALWAYS_INLINE bool looks_direct(const unpacking *job, uint32_t from, uint32_t to, uint32_t cost) {
-    const graph *map = job->tree->map;
-    if (!job->planar)
-        return is_grid(map) &&
-               cost == grid_distance(map, place_point(map, from), place_point(map, to));
-    uint32_t direct = metric_cost(job->unit, from, to);
-    if (may_be_detour(direct, cost))
-        return detour_is_plain(job->terrain, planar_point(from), planar_point(to), cost);
-    /* The ground is seldom cached, and the costs alone mostly decide. */
-    return cost == direct ||
-           (direct && cost % direct == 0 && cost == direct * ground_of(job, from));
-}
-
 /* Starts fetching what a split needs first: the shapes, and the children's records. */
 ALWAYS_INLINE void wait_for_split(unpacking *job, uint32_t at) {
     const region_tree *tree = job->tree;
@@ -121,20 +105,70 @@ ALWAYS_INLINE void wait_for_split(unpacking *job, uint32_t at) {
     __builtin_prefetch(&tree->store.refs[region->first_child]);
 }
 
-/* Adds the next part of the piece that is being replaced. */
-ALWAYS_INLINE bool put(unpacking *job, piece next) {
-    unpacker *work = job->work;
-    uint32_t at = job->is_first ? job->last : (uint32_t)work->link_count;
-    if (at == work->link_capacity)
-        return false;
-    work->link_count += !job->is_first;
-    uint32_t following = work->links[job->last].next;
-    work->links[job->last].next = at;
-    work->links[at] = (linked_piece){next, job->here, following};
+/* Links in the next part of the piece that is being replaced. NULL if there is no room. */
+ALWAYS_INLINE linked_piece *put_link(unpacking *job) {
+    linked_piece *links = job->work->links;
+    uint32_t at = job->is_first ? job->last : job->link_count;
+    if (at == job->work->link_capacity)
+        return NULL;
+    job->link_count += !job->is_first;
+    uint32_t following = links[job->last].next;
+    links[job->last].next = at;
+    links[at].next = following;
     job->last = at;
-    job->here = next.to_place;
-    job->is_first = false;
+    job->is_first = job->may_extend = false;
+    return &links[at];
+}
+
+/* What follows must not depend on whether the memo had an entry. */
+ALWAYS_INLINE void forget_heading(unpacking *job) {
+    job->heading = NO_HEADING;
+}
+
+/* These three add the next part. */
+
+ALWAYS_INLINE bool put_waiting(unpacking *job, piece entry) {
+    linked_piece *link = put_link(job);
+    if (!link)
+        return false;
+    link->entry = entry;
+    link->from_place = job->here;
+    job->here = entry.to_place;
+    forget_heading(job);
+    wait_for_split(job, job->last);
     return true;
+}
+
+ALWAYS_INLINE bool put_legs(unpacking *job, piece part, const leg *legs, uint32_t count) {
+    linked_piece *link = put_link(job);
+    if (!link)
+        return false;
+    link->legs = legs;
+    link->count = count;
+    link->is_from_split = job->is_splitting;
+    job->here = part.to_place;
+    job->cost += part.cost;
+    return true;
+}
+
+/* They have been written at job->new_legs. */
+ALWAYS_INLINE bool put_new_legs(unpacking *job, piece part, size_t count) {
+    const leg *legs = job->new_legs;
+    if (legs + count > job->work->legs + job->work->link_capacity)
+        return false;
+    job->new_legs += count;
+    job->heading = legs[count - 1].heading;
+    if (!job->may_extend)
+        return job->may_extend = put_legs(job, part, legs, (uint32_t)count);
+    job->work->links[job->last].count += (uint32_t)count;
+    job->here = part.to_place;
+    job->cost += part.cost;
+    return true;
+}
+
+static bool put_arc(unpacking *job, piece arc) {
+    *job->new_legs = arc_leg(job->terrain, point_at(job, arc.to_place), arc.from, arc.cost);
+    return put_new_legs(job, arc, 1);
 }
 
 #endif

@@ -32,31 +32,25 @@ ALWAYS_INLINE piece child_piece(const cost_matrix *child, uint32_t id, uint32_t 
                    cost, to_place};
 }
 
-/* Replaces the entry by that child's, if it accounts for all of it. */
-ALWAYS_INLINE bool descend_to(unpacking *job, const splitting *task, const cost_matrix *child,
-                              uint32_t id, uint32_t from, uint32_t to) {
-    if (block_cost(child, from, to) != task->entry.cost)
-        return false;
-    job->work->links[task->link].entry =
-        child_piece(child, id, from, to, task->entry.cost, task->entry.to_place);
-    wait_for_split(job, task->link);
-    return true;
-}
-
-ALWAYS_INLINE bool descend(unpacking *job, const splitting *task) {
+/* Finds the same entry in a child, if one accounts for all of it. */
+ALWAYS_INLINE bool descend(const unpacking *job, const splitting *task, piece *below) {
+    const piece entry = task->entry;
     const end_in_child *ends = task->ends;
     uint32_t both = task->children[0] & task->children[1];
-    if (!both || descend_to(job, task, &ends->block, ends->id, ends[0].position, ends[1].position))
-        return both;
-    while (both &= both - 1) {
-        uint32_t id = task->region->first_child + (uint32_t)__builtin_ctz(both);
-        const cost_matrix child = block_of(job->tree, id);
-        if (descend_to(job, task, &child, id,
-                       boundary_position(job->tree, child.region, task->entry.from),
-                       boundary_position(job->tree, child.region, task->entry.to)))
-            return true;
+    if (!both)
+        return false;
+    cost_matrix child = ends->block;
+    uint32_t id = ends->id, from = ends[0].position, to = ends[1].position;
+    while (block_cost(&child, from, to) != entry.cost) {
+        if (!(both &= both - 1))
+            return false;
+        id = task->region->first_child + (uint32_t)__builtin_ctz(both);
+        child = block_of(job->tree, id);
+        from = boundary_position(job->tree, child.region, entry.from);
+        to = boundary_position(job->tree, child.region, entry.to);
     }
-    return false;
+    *below = child_piece(&child, id, from, to, entry.cost, entry.to_place);
+    return true;
 }
 
 /* An own node that both ends' lines reach for `cost` in all. Or NO_SLOT. */
@@ -150,7 +144,7 @@ ALWAYS_INLINE bool walk_along(unpacking *job, const cost_matrix *costs, uint64_t
         unsigned heading = arc_at_cost(job, job->here, place, cost);
         if (heading == NO_HEADING)
             continue;
-        if (!put(job, arc_piece(heading, place, cost)))
+        if (!put_arc(job, arc_piece(heading, place, cost)))
             return false;
         spent += cost;
         entry->from = (uint16_t)list[i];
@@ -186,7 +180,7 @@ ALWAYS_INLINE bool split_between_own(unpacking *job, const cost_matrix *costs, p
     if (!walk_along(job, costs, list, count, &entry))
         return false;
     unsigned heading = arc_at_cost(job, job->here, entry.to_place, entry.cost);
-    return heading != NO_HEADING ? put(job, arc_piece(heading, entry.to_place, entry.cost))
+    return heading != NO_HEADING ? put_arc(job, arc_piece(heading, entry.to_place, entry.cost))
                                  : entry.from != entry.to && put_free_steps(job, costs, entry);
 }
 
@@ -208,30 +202,42 @@ ALWAYS_INLINE bool peel(const unpacking *job, const splitting *task, const cost_
 }
 
 ALWAYS_INLINE bool put_step(unpacking *job, piece step) {
-    return step.region == NO_REGION ? put(job, step) : put_entry(job, step);
+    return step.region == NO_REGION ? put_arc(job, step) : put_entry(job, step);
+}
+
+ALWAYS_INLINE size_t guess_in_leaf(const unpacking *job, piece entry) {
+    uint32_t direct = metric_cost(job->unit, job->here, entry.to_place);
+    return may_be_detour(direct, entry.cost)
+               ? find_detour(job->terrain, planar_point(job->here), planar_point(entry.to_place),
+                             entry.cost, job->new_legs)
+               : guess_direct(job, entry, direct);
 }
 
 /* A leaf is split all the way at once, since its rows have been fetched. */
 static bool split(unpacking *job, const splitting *task) {
     const uint32_t own = task->region->own;
     piece entry = task->entry, steps[2];
-    if (descend(job, task))
-        return true;
+    if (descend(job, task, steps)) {
+        const memo_slot *known = job->memo ? memo_find(job->memo, steps[0]) : NULL;
+        return known ? put_remembered(job, steps[0], known) : put_waiting(job, steps[0]);
+    }
     if (MIN(entry.from, entry.to) >= own && task->children[0] && task->children[1] &&
         cross_once(job, task, steps))
         return put_entry(job, steps[0]) && put_entry(job, steps[1]);
     const cost_matrix costs = matrix_of(job->tree, entry.region);
     bool has_last_step = false, is_settled = false;
+    size_t guessed = 0;
     while (!is_settled && (entry.from >= own || entry.to >= own)) {
         has_last_step = entry.from < own;
         if (!peel(job, task, &costs, &entry, &steps[has_last_step]) ||
             (!has_last_step && !put_step(job, steps[0])))
             return false;
         is_settled = entry.from == entry.to || task->region->children ||
-                     looks_direct(job, job->here, entry.to_place, entry.cost);
+                     (guessed = guess_in_leaf(job, entry));
     }
-    bool done = entry.from == entry.to ||
-                (is_settled ? put_entry(job, entry) : split_between_own(job, &costs, entry));
+    bool done = entry.from == entry.to || (guessed      ? put_new_legs(job, entry, guessed)
+                                           : is_settled ? put_entry(job, entry)
+                                                        : split_between_own(job, &costs, entry));
     return done && (!has_last_step || put_step(job, steps[1]));
 }
 

@@ -4,7 +4,6 @@
 
 #include "query/lookup/ascend.h"
 #include "query/lookup/unpack.h"
-#include "query/route/legs.h"
 
 /* The seed whose row accounts for `cost` to `slot`, or NO_SLOT. It was among those relaxed. */
 ALWAYS_INLINE uint32_t seed_behind(const coding code, const level *at, direction way, uint32_t slot,
@@ -48,9 +47,10 @@ ALWAYS_INLINE bool is_in_line(const query_context *query, const ladder *rungs, c
         return false;
     uint32_t direct = metric_cost(at->costs.unit, rungs->place, place);
     point end = place_point(map, rungs->place), far = place_point(map, place);
+    leg legs[MOST_LEGS];
     return cost == direct
-               ? cost && direct_route_is_even(&query->terrain, end, far, 1)
-               : may_be_detour(direct, cost) && detour_is_plain(&query->terrain, end, far, cost);
+               ? cost && find_direct(&query->terrain, end, far, 1, JUMP, legs)
+               : may_be_detour(direct, cost) && find_detour(&query->terrain, end, far, cost, legs);
 }
 
 static bool trace(const query_context *query, const ladder *rungs, uint32_t depth, uint32_t slot,

@@ -9,17 +9,23 @@ bool unpacker_allocate(unpacker *work, const region_tree *tree) {
     work->stack = malloc(work->capacity * sizeof *work->stack);
     work->link_capacity = work->capacity + tree->map->facts.node_count;
     work->links = malloc(work->link_capacity * sizeof *work->links);
+    work->legs = malloc((work->link_capacity + 2 * MOST_LEGS) * sizeof *work->legs);
+    work->notes = malloc(MOST_SPLIT_NOTES * sizeof *work->notes);
     work->waiting = malloc(work->link_capacity * sizeof *work->waiting);
     work->order = malloc(line * sizeof *work->order);
     work->lines[0] = aligned_alloc(CACHE_LINE, COUNT_OF(work->lines) * line * sizeof(uint32_t));
     for (size_t i = 1; i < COUNT_OF(work->lines) && work->lines[0]; i++)
         work->lines[i] = work->lines[i - 1] + line;
-    return work->stack && work->links && work->waiting && work->order && work->lines[0];
+    return memo_allocate(&work->memo, tree->map->facts.node_count) && work->stack && work->links &&
+           work->legs && work->notes && work->waiting && work->order && work->lines[0];
 }
 
 void unpacker_free(unpacker *work) {
     free(work->stack);
     free(work->links);
+    free(work->legs);
+    free(work->notes);
+    memo_free(&work->memo);
     free(work->waiting);
     free(work->order);
     free(work->lines[0]);
@@ -66,8 +72,21 @@ bool split_past_free_steps(unpacker *work, const region_tree *tree, const map_te
     return true;
 }
 
-bool unpack(unpacker *work, const region_tree *tree, const map_terrain *terrain, route *path) {
-    bool unpacked = variant_for(tree)->unpack(work, tree, terrain, path);
+static bool unpack_with(unpacker *work, entry_memo *memo, const region_tree *tree,
+                        const map_terrain *terrain, route *path) {
+    bool unpacked = variant_for(tree)->unpack(work, memo, tree, terrain, path);
     work->count = 0;
     return unpacked;
+}
+
+bool unpack(unpacker *work, const region_tree *tree, const map_terrain *terrain, route *path) {
+    return unpack_with(work, NULL, tree, terrain, path);
+}
+
+/* If an edit begins after the check, no later query is undisturbed at this version. */
+bool unpack_exact(unpacker *work, const query_context *query) {
+    entry_memo *memo = !query->overlay && query_is_undisturbed(query) ? &work->memo : NULL;
+    if (memo)
+        memo_begin(memo, query->layer, query->version);
+    return unpack_with(work, memo, &query->layer->tree, &query->terrain, query->route);
 }

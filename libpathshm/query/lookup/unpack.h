@@ -8,38 +8,55 @@
 #define PATHSHM_QUERY_LOOKUP_UNPACK_H
 
 #include "matrix/tree.h"
-#include "query/route/route.h"
+#include "query/context.h"
+#include "query/lookup/memo.h"
 
-/* An entry of `region`. With NO_REGION it is one arc that was seen live, or a direct route. */
-typedef struct piece {
-    uint32_t region;
-    uint16_t from, to; /* slots; for an arc, `from` is its heading, and for a route NO_SLOT */
-    uint32_t cost;
-    uint32_t to_place;
-} piece;
-
+/* An entry that waits to be split, or else legs. */
 typedef struct linked_piece {
-    piece entry;
-    uint32_t from_place, next;
+    union {
+        piece entry;
+
+        struct {
+            const leg *legs;
+            uint32_t count;
+            bool is_from_split;
+        };
+    };
+
+    union {
+        uint32_t from_place; /* of an entry */
+        uint32_t position;   /* of legs, in the memo, once the route has them */
+    };
+
+    uint32_t next;
 } linked_piece;
+
+/* An entry that was split, and the links that it became. */
+typedef struct split_note {
+    piece entry;
+    uint32_t first, following;
+} split_note;
+
+enum {
+    MOST_SPLIT_NOTES = 512
+};
 
 typedef struct unpacker {
     piece *stack; /* the next piece of the path is on top */
     size_t count, capacity;
     /* The path as it is split. There is room for every node, but only pages in use are touched. */
     linked_piece *links;
-    size_t link_count, link_capacity;
-    uint32_t *waiting;  /* links to split */
-    uint32_t *lines[3]; /* each has room for any region's own nodes */
-    uint64_t *order;    /* likewise */
+    leg *legs;
+    size_t link_capacity; /* of both */
+    uint32_t *waiting;    /* links to split */
+    uint32_t *lines[3];   /* each has room for any region's own nodes */
+    uint64_t *order;      /* likewise */
+    split_note *notes;
+    entry_memo memo;
 } unpacker;
 
 bool unpacker_allocate(unpacker *work, const region_tree *tree);
 void unpacker_free(unpacker *work);
-
-static inline piece line_piece(uint32_t to_place, uint32_t cost) {
-    return (piece){NO_REGION, NO_SLOT, 0, cost, to_place};
-}
 
 /* Sound matrices never fill the stack. */
 static inline bool unpacker_add(unpacker *work, piece next) {
@@ -68,6 +85,10 @@ static inline void unpacker_reverse(unpacker *work, size_t bottom) {
 
 /* Empties the stack on to the end of `path`. False if the live arcs do not bear the entries out. */
 bool unpack(unpacker *work, const region_tree *tree, const map_terrain *terrain, route *path);
+
+/* The same on to the query's route, for entries of exact matrices. It goes through the memo, unless
+ * the terrain is private or an edit has begun. */
+bool unpack_exact(unpacker *work, const query_context *query);
 
 /* Stacks the steps of an entry between own nodes, for when some cost nothing and so give no order
  * to split it by. False if it has only one step, or none fit. */

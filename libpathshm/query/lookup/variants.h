@@ -6,6 +6,7 @@
 #include "query/lookup/ladder.h"
 #include "query/trust.h"
 
+struct entry_memo;
 struct unpacker;
 
 /* Up to four lines, after which the processor sees the pattern. A loop would be mispredicted. */
@@ -56,8 +57,9 @@ typedef struct lookup_variant {
     bool (*trace)(const query_context *query, const ladder *rungs, uint32_t depth, uint32_t slot,
                   uint32_t cost, struct unpacker *pieces, size_t *chosen);
 
-    bool (*unpack)(struct unpacker *work, const region_tree *tree, const map_terrain *terrain,
-                   route *path);
+    /* `memo` may be NULL. */
+    bool (*unpack)(struct unpacker *work, struct entry_memo *memo, const region_tree *tree,
+                   const map_terrain *terrain, route *path);
 } lookup_variant;
 
 extern const lookup_variant portable_lookup, neon_lookup, avx2_lookup, avx512_lookup;

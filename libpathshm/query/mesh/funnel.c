@@ -94,13 +94,13 @@ double funnel_length(const mesh_trip *trip) {
 /* How far along the leg it goes through the gate. Where it runs along the gate, that is its middle.
  */
 static double crossing_share(const gate *one, vec from, vec to) {
-    vec leg = vec_sub(to, from), width = vec_sub(one->left, one->right);
-    double across = level_cross(leg, width);
-    if (across * across > 1e-12 * level_dot(leg, leg) * level_dot(width, width))
+    vec stretch = vec_sub(to, from), width = vec_sub(one->left, one->right);
+    double across = level_cross(stretch, width);
+    if (across * across > 1e-12 * level_dot(stretch, stretch) * level_dot(width, width))
         return share_of(level_cross(vec_sub(one->right, from), width), across);
     vec middle =
         vec_between(level_nearest(from, to, one->left), level_nearest(from, to, one->right), 0.5);
-    return share_of(level_dot(vec_sub(middle, from), leg), level_dot(leg, leg));
+    return share_of(level_dot(vec_sub(middle, from), stretch), level_dot(stretch, stretch));
 }
 
 double funnel_measure(mesh_trip *trip) {

@@ -1,17 +1,17 @@
 #include "query/route/legs.h"
 
 /* line_is_even(), quicker on square cells without fences. */
-static bool leg_is_even(const map_terrain *terrain, point from, grid_line leg, uint8_t ground) {
+static bool leg_is_even(const map_terrain *terrain, point from, grid_line line, uint8_t ground) {
     const graph *map = terrain->map;
     if (map->rules.hex || terrain->fences)
-        return line_is_even(terrain, from, leg.heading, leg.steps, ground);
+        return line_is_even(terrain, from, line.heading, line.steps, ground);
     const _Atomic uint8_t *cell = terrain->ground + grid_node(map, from);
-    const ptrdiff_t across = (ptrdiff_t)HEADING_X[leg.heading],
-                    down = HEADING_Y[leg.heading] * (ptrdiff_t)map->facts.width;
+    const ptrdiff_t across = (ptrdiff_t)HEADING_X[line.heading],
+                    down = HEADING_Y[line.heading] * (ptrdiff_t)map->facts.width;
     const unsigned open_sides = map->rules.open_sides;
     bool even = atomic_load_explicit(cell, memory_order_relaxed) == ground;
     /* A straight step has no corners but its own two cells, so their rule serves it too. */
-    for (uint32_t left = leg.steps; left && even; left--, cell += across + down) {
+    for (uint32_t left = line.steps; left && even; left--, cell += across + down) {
         unsigned sides = (atomic_load_explicit(cell + across, memory_order_relaxed) != 0) +
                          (atomic_load_explicit(cell + down, memory_order_relaxed) != 0);
         even = (atomic_load_explicit(cell + across + down, memory_order_relaxed) == ground) &
@@ -27,18 +27,47 @@ bool bend_is_even_by_cells(const map_terrain *terrain, point from, grid_line fir
            leg_is_even(terrain, bend, second, ground);
 }
 
-bool direct_route_is_even(const map_terrain *terrain, point from, point to, uint8_t ground) {
-    grid_line legs[2];
-    plan_legs(terrain->map, from, to, legs);
-    return order_legs(terrain, from, to, legs, ground);
+/* The straight and the diagonal heading on either side of an offset, and the steps of each that
+ * make it up. */
+static inline void octant_lines(point from, point to, grid_line *diagonal, grid_line *straight) {
+    int32_t dx = to.x - from.x, dy = to.y - from.y;
+    uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy), shorter = MIN(wide, tall);
+    unsigned digit = 4 * ((dx < 0) + 2u * (dy < 0) + 4u * (wide < tall));
+    *diagonal = (grid_line){0x57315731u >> digit & 7, shorter};
+    *straight = (grid_line){0x66224040u >> digit & 7, wide + tall - 2 * shorter};
+}
+
+/* Returns the new count. A line of no steps is left out. */
+static inline size_t write_leg(leg *legs, size_t count, grid_line line, uint8_t ground) {
+    legs[count] = (leg){.steps = line.steps, (uint8_t)line.heading, ground};
+    return count + (line.steps != 0);
+}
+
+size_t find_direct(const map_terrain *terrain, point from, point to, uint8_t ground,
+                   unsigned heading, leg *legs) {
+    const grid_rules *rules = &terrain->map->rules;
+    grid_line lines[2];
+    octant_lines(from, to, &lines[0], &lines[1]);
+    if (__builtin_expect(!rules_allow(rules, lines[0].heading) || rules->weights[1] > GRID_UNIT,
+                         0)) {
+        lines[0] = (grid_line){to.x < from.x ? WEST : EAST, (uint32_t)abs(to.x - from.x)};
+        lines[1] = (grid_line){to.y < from.y ? NORTH : SOUTH, (uint32_t)abs(to.y - from.y)};
+    }
+    bool swap = lines[1].heading == heading;
+    grid_line one = lines[swap], other = lines[!swap];
+    if (bend_is_even(terrain, from, to, one, other, ground))
+        return write_leg(legs, write_leg(legs, 0, one, ground), other, ground);
+    if (one.steps && other.steps && bend_is_even(terrain, from, to, other, one, ground))
+        return write_leg(legs, write_leg(legs, 0, other, ground), one, ground);
+    return 0;
 }
 
 /* Among three adjacent headings, the ends and the cost fix how many steps take each. The middle one
  * is straight in a swerve, and diagonal round a corner. Returns false if the cost fits neither. */
 static inline bool plan_detour(const graph *map, point from, point to, uint32_t excess,
-                               grid_line legs[3]) {
+                               grid_line lines[3]) {
     grid_line diagonal, straight;
-    octant_legs(from, to, &diagonal, &straight);
+    octant_lines(from, to, &diagonal, &straight);
     uint32_t swerve = MAX(2 * map->rules.sideways[0], 1);
     uint32_t corner = MAX(GRID_UNIT - map->rules.sideways[0], 1);
     uint32_t aside = excess / swerve, squared = excess / corner;
@@ -47,34 +76,30 @@ static inline bool plan_detour(const graph *map, point from, point to, uint32_t 
                    (map->rules.sideways[0] < GRID_UNIT);
     grid_line outer = swerves ? diagonal : straight, middle = swerves ? straight : diagonal;
     uint32_t added = swerves ? aside : squared;
-    legs[0] = (grid_line){outer.heading, outer.steps + added};
-    legs[1] = (grid_line){middle.heading, middle.steps - (added << swerves)};
-    legs[2] = (grid_line){(2 * middle.heading - outer.heading) % HEADINGS, added};
+    lines[0] = (grid_line){outer.heading, outer.steps + added};
+    lines[1] = (grid_line){middle.heading, middle.steps - (added << swerves)};
+    lines[2] = (grid_line){(2 * middle.heading - outer.heading) % HEADINGS, added};
     return swerves | corners;
 }
 
-static inline __attribute__((always_inline)) bool legs_are_plain(const map_terrain *terrain,
-                                                                 point from, point to,
-                                                                 grid_line first, grid_line middle,
-                                                                 grid_line last) {
-    return bend_is_even(terrain, from, to, first, last, 1) &&
-           !lane_gaps(terrain, point_moved(from, first.heading, first.steps), middle.heading,
-                      middle.steps);
+static inline __attribute__((always_inline)) size_t try_detour(const map_terrain *terrain,
+                                                               point from, point to,
+                                                               grid_line first, grid_line middle,
+                                                               grid_line last, leg *legs) {
+    if (!bend_is_even(terrain, from, to, first, last, 1) ||
+        lane_gaps(terrain, point_moved(from, first.heading, first.steps), middle.heading,
+                  middle.steps))
+        return 0;
+    return write_leg(legs, write_leg(legs, write_leg(legs, 0, first, 1), middle, 1), last, 1);
 }
 
 /* Of all the orders of those steps, tries the two that bulge furthest to either side. */
-bool find_detour(const map_terrain *terrain, point from, point to, uint64_t cost,
-                 grid_line legs[3]) {
+size_t find_detour(const map_terrain *terrain, point from, point to, uint64_t cost, leg *legs) {
     const graph *map = terrain->map;
-    uint64_t distance = grid_distance(map, from, to);
-    grid_line planned[3];
+    grid_line lines[3];
     if (map->facts.moves != 8 || map->rules.weights[1] > GRID_UNIT || cost > UINT32_MAX ||
-        !may_be_detour(distance, cost) ||
-        !plan_detour(map, from, to, (uint32_t)(cost - distance), planned))
-        return false;
-    bool as_planned = legs_are_plain(terrain, from, to, planned[0], planned[1], planned[2]);
-    legs[0] = planned[as_planned ? 0 : 2];
-    legs[1] = planned[1];
-    legs[2] = planned[as_planned ? 2 : 0];
-    return as_planned || legs_are_plain(terrain, from, to, planned[2], planned[1], planned[0]);
+        !plan_detour(map, from, to, (uint32_t)(cost - grid_distance(map, from, to)), lines))
+        return 0;
+    size_t count = try_detour(terrain, from, to, lines[0], lines[1], lines[2], legs);
+    return count ? count : try_detour(terrain, from, to, lines[2], lines[1], lines[0], legs);
 }

@@ -7,6 +7,31 @@
 #include "map/grid/lanes.h"
 #include "map/grid/lines.h"
 
+/* Part of a path that was seen live: steps in one heading, or one jump. */
+typedef struct leg {
+    union {
+        uint32_t steps; /* never 0 */
+        uint32_t to_place;
+    };
+
+    uint8_t heading;
+    uint8_t ground; /* as a run's; for a jump, 0 only if it is free */
+} leg;
+
+enum {
+    MOST_LEGS = 3 /* in one shape */
+};
+
+/* For one arc that was seen live at `cost`. */
+static inline leg arc_leg(const map_terrain *terrain, point to, unsigned heading, uint64_t cost) {
+    const graph *map = terrain->map;
+    if (heading == JUMP)
+        return (leg){.to_place = point_place(map, to), JUMP, cost != 0};
+    uint8_t ground = ground_at(terrain, grid_node(map, to));
+    bool even = cost == 2 * (uint64_t)ground * heading_weight(map, heading);
+    return (leg){.steps = 1, (uint8_t)heading, even ? ground : 0};
+}
+
 /* bend_is_even() for ground that the lanes don't show. */
 bool bend_is_even_by_cells(const map_terrain *terrain, point from, grid_line first,
                            grid_line second, uint8_t ground);
@@ -22,39 +47,13 @@ static inline __attribute__((always_inline)) bool bend_is_even(const map_terrain
                : bend_is_even_by_cells(terrain, from, first, second, ground);
 }
 
-/* The straight and the diagonal heading on either side of an offset, and the steps of each that
- * make it up. */
-static inline void octant_legs(point from, point to, grid_line *diagonal, grid_line *straight) {
-    int32_t dx = to.x - from.x, dy = to.y - from.y;
-    uint32_t wide = (uint32_t)abs(dx), tall = (uint32_t)abs(dy), shorter = MIN(wide, tall);
-    unsigned digit = 4 * ((dx < 0) + 2u * (dy < 0) + 4u * (wide < tall));
-    *diagonal = (grid_line){0x57315731u >> digit & 7, shorter};
-    *straight = (grid_line){0x66224040u >> digit & 7, wide + tall - 2 * shorter};
-}
+/* These write a shape that joins two cells both ways, and return its number of legs, or 0 if the
+ * ground has none. The cells differ. */
 
-/* The two legs of the direct route, of which the first is the diagonal one if a diagonal helps. */
-static inline void plan_legs(const graph *map, point from, point to, grid_line legs[2]) {
-    octant_legs(from, to, &legs[0], &legs[1]);
-    if (__builtin_expect(
-            rules_allow(&map->rules, legs[0].heading) && map->rules.weights[1] <= GRID_UNIT, 1))
-        return;
-    legs[0] = (grid_line){to.x < from.x ? WEST : EAST, (uint32_t)abs(to.x - from.x)};
-    legs[1] = (grid_line){to.y < from.y ? NORTH : SOUTH, (uint32_t)abs(to.y - from.y)};
-}
-
-/* Swaps the legs if only that order is open. */
-static inline __attribute__((always_inline)) bool
-order_legs(const map_terrain *terrain, point from, point to, grid_line legs[2], uint8_t ground) {
-    grid_line one = legs[0], other = legs[1];
-    if (bend_is_even(terrain, from, to, one, other, ground))
-        return true;
-    legs[0] = other;
-    legs[1] = one;
-    return one.steps && other.steps && bend_is_even(terrain, from, to, other, one, ground);
-}
-
-/* Whether a direct route joins the two cells, both ways, over ground of that cost. */
-bool direct_route_is_even(const map_terrain *terrain, point from, point to, uint8_t ground);
+/* The direct route, with one bend at most, over ground of that cost. It starts in `heading` if it
+ * can, since going on as a path was going saves a turn. */
+size_t find_direct(const map_terrain *terrain, point from, point to, uint8_t ground,
+                   unsigned heading, leg *legs);
 
 /* A detour goes round one obstacle in three runs of adjacent headings, over ground of cost 1. Its
  * cost tells how far out it swings, so it is found without a search. */
@@ -62,14 +61,18 @@ static inline bool may_be_detour(uint64_t distance, uint64_t cost) {
     return cost > distance && cost < distance + distance / 2;
 }
 
-/* Whether one of that cost joins the two cells, both ways. Its runs may have no steps. */
-bool find_detour(const map_terrain *terrain, point from, point to, uint64_t cost,
-                 grid_line legs[3]);
+size_t find_detour(const map_terrain *terrain, point from, point to, uint64_t cost, leg *legs);
 
-static inline bool detour_is_plain(const map_terrain *terrain, point from, point to,
-                                   uint64_t cost) {
-    grid_line legs[3];
-    return find_detour(terrain, from, to, cost, legs);
+/* Whichever of the two costs exactly `cost`. */
+static inline size_t find_shape(const map_terrain *terrain, point from, point to, uint64_t cost,
+                                unsigned heading, leg *legs) {
+    uint64_t distance = grid_distance(terrain->map, from, to);
+    if (may_be_detour(distance, cost))
+        return find_detour(terrain, from, to, cost, legs);
+    uint8_t ground = cost < 2 * distance ? 1 : ground_at(terrain, grid_node(terrain->map, from));
+    return cost == distance * ground && ground
+               ? find_direct(terrain, from, to, ground, heading, legs)
+               : 0;
 }
 
 #endif

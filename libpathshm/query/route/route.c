@@ -1,7 +1,5 @@
 #include "query/route/route.h"
 
-#include "query/route/legs.h"
-
 #include <string.h>
 
 bool route_allocate(route *path, const graph *map) {
@@ -28,14 +26,20 @@ static inline bool append(route *path, grid_line line, uint8_t ground) {
     return turns;
 }
 
-/* If the route ends in a dog-leg, tries to make that a single bend, one way or the other. */
+/* Whether the last three runs are on one ground, and the first and the last of them in one heading.
+ */
+static inline bool ends_in_dog_leg(const route *path) {
+    const run *last = &path->runs[path->count - 1];
+    return path->count >= 4 && (last[-2].heading == last->heading) & (last->ground != 0) &
+                                   (last[-2].ground == last->ground) &
+                                   (last[-1].ground == last->ground);
+}
+
+/* Tries to make that a single bend, one way or the other. */
 static void straighten(route *path, const map_terrain *terrain) {
-    while (path->count >= 4) {
+    do {
         const run *first = &path->runs[path->count - 3], *middle = first + 1, *last = first + 2;
         uint8_t ground = last->ground;
-        if (first->heading != last->heading || !ground || first->ground != ground ||
-            middle->ground != ground)
-            return;
         grid_line across = {middle->heading, middle->steps}, rest = {last->heading, last->steps};
         if (bend_is_even(terrain, first->end, last->end, rest, across, ground)) {
             path->count -= 2;
@@ -49,13 +53,7 @@ static void straighten(route *path, const map_terrain *terrain) {
         path->count -= 3;
         append(path, across, ground);
         append(path, (grid_line){rest.heading, begun.steps + rest.steps}, ground);
-    }
-}
-
-static inline void add_leg(route *path, const map_terrain *terrain, grid_line line,
-                           uint8_t ground) {
-    if (line.steps && append(path, line, ground))
-        straighten(path, terrain);
+    } while (ends_in_dog_leg(path));
 }
 
 static uint32_t *jump_end(const route *path, const graph *map, point at) {
@@ -72,51 +70,40 @@ static bool cut_loop(route *path, const graph *map, point to) {
     return true;
 }
 
-bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned heading,
-                   uint64_t cost) {
-    if (path->count == path->capacity)
-        return false;
-    path->cost += cost;
-    if (heading != JUMP) {
-        uint8_t ground = ground_at(terrain, grid_node(terrain->map, to));
-        bool even = cost == 2 * (uint64_t)ground * heading_weight(terrain->map, heading);
-        add_leg(path, terrain, (grid_line){heading, 1}, even ? ground : 0);
-    } else if (cost || !path->jump_ends || !cut_loop(path, terrain->map, to)) {
-        path->runs[path->count++] = (run){to, 1, JUMP, 0};
+bool route_add_legs(route *path, const map_terrain *terrain, const leg *legs, size_t count) {
+    for (const leg *next = legs; next < legs + count; next++) {
+        if (path->count == path->capacity)
+            return false;
+        if (next->heading != JUMP) {
+            if (append(path, (grid_line){next->heading, next->steps}, next->ground) &&
+                ends_in_dog_leg(path))
+                straighten(path, terrain);
+            continue;
+        }
+        point to = place_point(terrain->map, next->to_place);
+        if (next->ground || !path->jump_ends || !cut_loop(path, terrain->map, to))
+            path->runs[path->count++] = (run){to, 1, JUMP, 0};
     }
     return true;
 }
 
-static bool add_detour(route *path, const map_terrain *terrain, point to, uint64_t cost) {
-    grid_line legs[3];
-    if (path->count + 3 > path->capacity || !find_detour(terrain, route_end(path), to, cost, legs))
-        return false;
-    for (size_t i = 0; i < 3; i++)
-        add_leg(path, terrain, legs[i], 1);
+bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned heading,
+                   uint64_t cost) {
+    leg arc = arc_leg(terrain, to, heading, cost);
     path->cost += cost;
-    return true;
+    return route_add_legs(path, terrain, &arc, 1);
 }
 
 bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t cost) {
-    const graph *map = terrain->map;
-    point from = route_end(path);
-    uint64_t distance = grid_distance(map, from, to);
-    if (may_be_detour(distance, cost))
-        return add_detour(path, terrain, to, cost);
-    uint8_t ground = cost < 2 * distance ? 1 : ground_at(terrain, grid_node(map, from));
-    if (cost != distance * ground || !ground || path->count + 2 > path->capacity)
+    const run *last = &path->runs[path->count - 1];
+    if (same_point(last->end, to))
+        return !cost;
+    leg legs[MOST_LEGS];
+    size_t count = find_shape(terrain, last->end, to, cost, last->heading, legs);
+    if (!count || path->count + count > path->capacity)
         return false;
-    grid_line planned[2];
-    plan_legs(map, from, to, planned);
-    /* Going on as the route was going saves a turn. */
-    bool swap = planned[1].heading == path->runs[path->count - 1].heading;
-    grid_line legs[2] = {planned[swap], planned[!swap]};
-    if (!order_legs(terrain, from, to, legs, ground))
-        return false;
-    add_leg(path, terrain, legs[0], ground);
-    add_leg(path, terrain, legs[1], ground);
     path->cost += cost;
-    return true;
+    return route_add_legs(path, terrain, legs, count);
 }
 
 size_t route_length(const route *path) {

@@ -2,7 +2,7 @@
 #ifndef PATHSHM_QUERY_ROUTE_ROUTE_H
 #define PATHSHM_QUERY_ROUTE_ROUTE_H
 
-#include "map/terrain.h"
+#include "query/route/legs.h"
 
 /* On a graph, a node's point is {node, 0}. */
 typedef struct run {
@@ -37,10 +37,13 @@ static inline point route_end(const route *path) {
     return path->runs[path->count - 1].end;
 }
 
-/* These extend the route and its cost, and return false if there is no room, which takes a loop.
+/* These extend the route, and return false if there is no room, which takes a loop.
  * They also keep it smooth: where runs of equal ground can be swapped to save a turn, they are. */
 
-/* One arc that was seen live at `cost`. A loop of arcs that cost nothing is cut out. */
+/* The caller adds the cost. A loop of jumps that cost nothing is cut out. */
+bool route_add_legs(route *path, const map_terrain *terrain, const leg *legs, size_t count);
+
+/* One arc that was seen live at `cost`. */
 bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned heading,
                    uint64_t cost);
 
