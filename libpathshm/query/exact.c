@@ -13,6 +13,9 @@ enum {
     JUMPS_PER_CLIMB = 8,  /* what a climb takes, with the unpacking that has to confirm it */
     /* With fewer stale nodes, reading a guide takes longer than the push that it saves. */
     GUIDED_FROM_NODES = 512,
+    /* With nearer ends, or narrower matrices, a climb is too quick for a zigzag to be worth trying. */
+    ZIGZAG_FROM_CELLS = 64,
+    ZIGZAG_FROM_WIDTH = 1024,
     CROWD = 8 /* nodes to avoid */
 };
 
@@ -20,6 +23,14 @@ static inline outcome judge_ends(const query_context *query, pathshm_node from, 
     return !ground_at(&query->terrain, from) ? PATHSHM_START_BLOCKED
            : !ground_at(&query->terrain, to) ? PATHSHM_GOAL_BLOCKED
                                              : UNDECIDED;
+}
+
+/* Between scattered obstacles most paths are as cheap as the direct route, and the farther apart
+ * their ends, the longer the cuts that a climb reads. Repeatable paths do without, so that hosts on
+ * different releases agree. */
+static inline bool zigzag_pays(const query_context *query, uint64_t least) {
+    return query->layer->tree.facts.chain_width >= ZIGZAG_FROM_WIDTH &&
+           least >= ZIGZAG_FROM_CELLS * GRID_UNIT && query->best_trust != MATRIX_INVALID;
 }
 
 static inline outcome by_line(query_context *query, pathshm_node from, pathshm_node to) {
@@ -31,7 +42,12 @@ static inline outcome by_line(query_context *query, pathshm_node from, pathshm_n
         return PATHSHM_OK;
     if (least > query->limit)
         return PATHSHM_OVER_LIMIT;
-    return is_grid(map) && route_add_line(query->route, &query->terrain, grid_point(map, to), least)
+    if (!is_grid(map))
+        return UNDECIDED;
+    const point goal = grid_point(map, to);
+    return route_add_line(query->route, &query->terrain, goal, least) ||
+                   (zigzag_pays(query, least) &&
+                    route_add_zigzag(query->route, &query->terrain, goal, least))
                ? PATHSHM_OK
                : UNDECIDED;
 }

@@ -120,3 +120,21 @@ bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint
     }
     return true;
 }
+
+uint32_t lane_run(const map_terrain *terrain, point from, unsigned heading, uint32_t steps) {
+    const graph *map = terrain->map;
+    const size_t start = lane_bit(map, from, heading % LANE_PLANES);
+    const bool backward = heading >= LANE_PLANES;
+    size_t most = MIN(steps, backward ? start : LANE_PLANES * map->rules.lanes[1].first_bit - start);
+    for (size_t done = 0; done < most;) {
+        size_t bit = backward ? start - 1 - done : start + done;
+        size_t passed = backward ? 63 - bit % 64 : bit % 64;
+        uint64_t gaps = ~atomic_load_explicit(&terrain->lanes[bit / 64], memory_order_relaxed);
+        gaps = backward ? gaps << passed : gaps >> passed;
+        if (gaps)
+            return (uint32_t)MIN(
+                most, done + (size_t)(backward ? __builtin_clzll(gaps) : __builtin_ctzll(gaps)));
+        done += 64 - passed;
+    }
+    return (uint32_t)most;
+}

@@ -48,6 +48,9 @@ static inline uint64_t lane_gaps(const map_terrain *terrain, point from, unsigne
            ((UINT64_C(1) << steps) - 1);
 }
 
+/* How many of those steps are plain before the first that is not. */
+uint32_t lane_run(const map_terrain *terrain, point from, unsigned heading, uint32_t steps);
+
 /* Whether `steps` steps from `from` are legal, and join only cells whose cost is `ground`. The
  * line must stay on the map. */
 bool line_is_even(const map_terrain *terrain, point from, unsigned heading, uint32_t steps,

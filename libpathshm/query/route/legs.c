@@ -43,16 +43,20 @@ static inline size_t write_leg(leg *legs, size_t count, grid_line line, uint8_t 
     return count + (line.steps != 0);
 }
 
-size_t find_direct(const map_terrain *terrain, point from, point to, uint8_t ground,
-                   unsigned heading, leg *legs) {
-    const grid_rules *rules = &terrain->map->rules;
-    grid_line lines[2];
+/* The steps of the direct route, under any rules. */
+static inline void plan_direct(const grid_rules *rules, point from, point to, grid_line lines[2]) {
     octant_lines(from, to, &lines[0], &lines[1]);
     if (__builtin_expect(!rules_allow(rules, lines[0].heading) || rules->weights[1] > GRID_UNIT,
                          0)) {
         lines[0] = (grid_line){to.x < from.x ? WEST : EAST, (uint32_t)abs(to.x - from.x)};
         lines[1] = (grid_line){to.y < from.y ? NORTH : SOUTH, (uint32_t)abs(to.y - from.y)};
     }
+}
+
+size_t find_direct(const map_terrain *terrain, point from, point to, uint8_t ground,
+                   unsigned heading, leg *legs) {
+    grid_line lines[2];
+    plan_direct(&terrain->map->rules, from, to, lines);
     bool swap = lines[1].heading == heading;
     grid_line one = lines[swap], other = lines[!swap];
     if (bend_is_even(terrain, from, to, one, other, ground))
@@ -60,6 +64,32 @@ size_t find_direct(const map_terrain *terrain, point from, point to, uint8_t gro
     if (one.steps && other.steps && bend_is_even(terrain, from, to, other, one, ground))
         return write_leg(legs, write_leg(legs, 0, other, ground), one, ground);
     return 0;
+}
+
+/* Tries the middle run at a few places, spread over those that both ends can reach. */
+static size_t try_zigzag(const map_terrain *terrain, point from, point to, grid_line outer,
+                         grid_line middle, leg *legs) {
+    static const uint8_t eighths[] = {4, 2, 6, 1, 7, 3, 5};
+    uint32_t latest = lane_run(terrain, from, outer.heading, outer.steps);
+    uint32_t earliest = outer.steps - lane_run(terrain, to, opposite(outer.heading), outer.steps);
+    for (size_t i = 0; i < COUNT_OF(eighths) && earliest <= latest; i++) {
+        grid_line first = {outer.heading, earliest + (latest - earliest) * eighths[i] / 8},
+                  last = {outer.heading, outer.steps - first.steps};
+        if (!lane_gaps(terrain, point_moved(from, first.heading, first.steps), middle.heading,
+                       middle.steps))
+            return write_leg(legs, write_leg(legs, write_leg(legs, 0, first, 1), middle, 1), last,
+                             1);
+    }
+    return 0;
+}
+
+size_t find_zigzag(const map_terrain *terrain, point from, point to, leg *legs) {
+    grid_line lines[2];
+    plan_direct(&terrain->map->rules, from, to, lines);
+    if (!lines[0].steps || !lines[1].steps)
+        return 0;
+    size_t count = try_zigzag(terrain, from, to, lines[0], lines[1], legs);
+    return count ? count : try_zigzag(terrain, from, to, lines[1], lines[0], legs);
 }
 
 /* Among three adjacent headings, the ends and the cost fix how many steps take each. The middle one

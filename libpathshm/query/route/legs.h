@@ -55,6 +55,9 @@ static inline __attribute__((always_inline)) bool bend_is_even(const map_terrain
 size_t find_direct(const map_terrain *terrain, point from, point to, uint8_t ground,
                    unsigned heading, leg *legs);
 
+/* The direct route's steps in three runs, over ground of cost 1. It may miss one that is there. */
+size_t find_zigzag(const map_terrain *terrain, point from, point to, leg *legs);
+
 /* A detour goes round one obstacle in three runs of adjacent headings, over ground of cost 1. Its
  * cost tells how far out it swings, so it is found without a search. */
 static inline bool may_be_detour(uint64_t distance, uint64_t cost) {

@@ -94,16 +94,28 @@ bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned h
     return route_add_legs(path, terrain, &arc, 1);
 }
 
+static inline bool add_shape(route *path, const map_terrain *terrain, const leg *legs, size_t count,
+                             uint64_t cost) {
+    if (!count || path->count + count > path->capacity)
+        return false;
+    path->cost += cost;
+    return route_add_legs(path, terrain, legs, count);
+}
+
 bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t cost) {
     const run *last = &path->runs[path->count - 1];
     if (same_point(last->end, to))
         return !cost;
     leg legs[MOST_LEGS];
     size_t count = find_shape(terrain, last->end, to, cost, last->heading, legs);
-    if (!count || path->count + count > path->capacity)
-        return false;
-    path->cost += cost;
-    return route_add_legs(path, terrain, legs, count);
+    return add_shape(path, terrain, legs, count, cost);
+}
+
+bool route_add_zigzag(route *path, const map_terrain *terrain, point to, uint64_t cost) {
+    const point from = route_end(path);
+    leg legs[MOST_LEGS];
+    return cost == grid_distance(terrain->map, from, to) &&
+           add_shape(path, terrain, legs, find_zigzag(terrain, from, to, legs), cost);
 }
 
 size_t route_length(const route *path) {

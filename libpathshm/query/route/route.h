@@ -51,6 +51,9 @@ bool route_add_arc(route *path, const map_terrain *terrain, point to, unsigned h
  * `cost`. Otherwise false, with the route unchanged. Grids only. */
 bool route_add_line(route *path, const map_terrain *terrain, point to, uint64_t cost);
 
+/* Likewise a zigzag; see legs.h. */
+bool route_add_zigzag(route *path, const map_terrain *terrain, point to, uint64_t cost);
+
 /* The nodes on the route, both ends included. */
 size_t route_length(const route *path);
 
