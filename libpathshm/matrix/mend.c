@@ -1,11 +1,12 @@
 /* The matrix-expanding search with many goals at once, and so with no heuristic.
  *
  * The costs from one source to the own nodes are a shortest-path problem over the region's steps.
- * A costlier step makes suspect each entry that it accounted for exactly. Suspects are judged in
- * order of cost: one that a cheaper valid entry plus a step still explains stands, and the others
- * are lost and make suspects of the entries beyond them. The lost entries, and those that a cheaper
- * step improves, are then searched again from the valid ones. Since that search relaxes every step
- * from each entry that it changes, one pass serves a batch of costlier and cheaper steps together.
+ * A costlier step makes suspect each entry that it accounted for exactly. A suspect stands if a
+ * cheaper entry plus a step still explains it. Otherwise it is lost, and makes suspects of all that
+ * it explains, even those that stood before. So they can be judged in any order. The lost entries,
+ * and those that a cheaper step improves, are then searched again from the valid ones. Since that
+ * search relaxes every step from each entry that it changes, one pass serves a batch of costlier
+ * and cheaper steps together.
  *
  * An entry of the block is a direct step, or the sum of two costs to an own node. It is recomputed
  * only if a cost that accounted for it rose, or one that fell beats it. */
@@ -42,7 +43,7 @@ typedef struct mender {
     bool directed;
     way_costs sides[2];
     uint64_t *suspects_by_own, *offers_by_own; /* for each own node, a set of sources */
-    uint64_t *judged, *pending, *marks, *rechecked;
+    uint64_t *lost, *pending, *marks, *rechecked;
     uint32_t *old_costs, *first_steps, *line, *old_row;
     held_row held[2];
     int64_t budget, marked;
@@ -122,7 +123,7 @@ static void mark_step(mender *job, direction way, size_t from, size_t to,
     const uint32_t *from_costs = whole_row(job, reversed(way), from, to);
     const uint32_t *to_costs = whole_row(job, reversed(way), to, from);
     if (costlier)
-        job->kernel->mark_equal(sources, from_costs, change->before, to_costs, job->width);
+        job->kernel->mark_at_most(sources, from_costs, change->before, to_costs, job->width);
     else
         job->kernel->mark_less(sources, from_costs, change->after, to_costs, job->width);
 }
@@ -172,6 +173,21 @@ static size_t take_cheapest(mender *job, uint64_t *set, const uint32_t *costs) {
     return own;
 }
 
+/* Removes and returns the first member from `start` on, going round. Or NO_SLOT. */
+static size_t take_next(const mender *job, uint64_t *set, size_t start) {
+    size_t word = start / 64;
+    uint64_t members = set[word] & UINT64_MAX << start % 64;
+    for (size_t left = job->own_words; !members; left--) {
+        if (!left)
+            return NO_SLOT;
+        word = word + 1 == job->own_words ? 0 : word + 1;
+        members = set[word];
+    }
+    size_t own = word * 64 + (size_t)__builtin_ctzll(members);
+    bit_clear(set, own);
+    return own;
+}
+
 typedef struct search {
     size_t source;
     direction way;
@@ -193,9 +209,8 @@ static uint32_t first_step(mender *job, search *from, size_t own) {
  * nodes joined at no cost would vouch for each other. */
 static void judge_suspects(mender *job, search *from, uint64_t *suspects) {
     const uint32_t *old = job->old_costs;
-    memset(job->judged, 0, job->own_words * sizeof *job->judged);
-    for (size_t own; (own = take_cheapest(job, suspects, old)) != NO_SLOT;) {
-        bit_set(job->judged, own);
+    memset(job->lost, 0, job->own_words * sizeof *job->lost);
+    for (size_t own = 0; (own = take_next(job, suspects, own)) != NO_SLOT;) {
         spend(job, job->own);
         const uint32_t *steps_in = steps_of(job, own, reversed(from->way));
         if (own == from->source ||
@@ -203,11 +218,11 @@ static void judge_suspects(mender *job, search *from, uint64_t *suspects) {
             first_step(job, from, own) <= old[own])
             continue;
         from->costs[own] = UNREACHED;
+        bit_set(job->lost, own);
         bit_set(job->pending, own);
-        job->kernel->read_row(job->old, from->way, own, 0, job->own, job->old_row);
-        job->kernel->mark_equal(suspects, job->old_row, old[own], old, job->own);
+        job->kernel->mark_at_most(suspects, steps_of(job, own, from->way), old[own], old, job->own);
         for (size_t word = 0; word < job->own_words; word++)
-            suspects[word] &= ~job->judged[word];
+            suspects[word] &= ~job->lost[word];
     }
 }
 
@@ -289,7 +304,7 @@ static void mark_moved(mender *job, const moved_entry *moved, const uint32_t *li
     spend(job, boundary);
     if (moved->after > moved->before) {
         job->kernel->read_row(job->old, moved->way, moved->own, job->own, boundary, job->old_row);
-        job->kernel->mark_equal(job->marks, job->old_row, moved->before, line, boundary);
+        job->kernel->mark_at_most(job->marks, job->old_row, moved->before, line, boundary);
     } else {
         const uint32_t *mended = mended_row(job, moved->own, moved->way);
         job->kernel->mark_less(job->marks, mended, moved->after, line, boundary);
@@ -348,7 +363,7 @@ static size_t carve(mender *job, arena *scratch) {
         ARENA_TAKE(scratch, half->have_row, job->own_words);
     }
     size_t set_bytes = scratch->used;
-    ARENA_TAKE(scratch, job->judged, job->own_words);
+    ARENA_TAKE(scratch, job->lost, job->own_words);
     ARENA_TAKE(scratch, job->pending, job->own_words);
     ARENA_TAKE(scratch, job->marks, job->width_words);
     ARENA_TAKE(scratch, job->old_costs, job->stride);

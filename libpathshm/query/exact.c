@@ -13,7 +13,8 @@ enum {
     JUMPS_PER_CLIMB = 8,  /* what a climb takes, with the unpacking that has to confirm it */
     /* With fewer stale nodes, reading a guide takes longer than the push that it saves. */
     GUIDED_FROM_NODES = 512,
-    /* With nearer ends, or narrower matrices, a climb is too quick for a zigzag to be worth trying. */
+    /* With nearer ends, or narrower matrices, a climb is too quick for a zigzag to be worth trying.
+     */
     ZIGZAG_FROM_CELLS = 64,
     ZIGZAG_FROM_WIDTH = 1024,
     CROWD = 8 /* nodes to avoid */

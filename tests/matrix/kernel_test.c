@@ -45,14 +45,14 @@ START_TEST(sums_and_marks) {
             least = MIN(least, run.a[j] + run.b[j]);
             explained |= run.a[j] < cost && run.a[j] + run.b[j] <= cost;
             first = run.a[j] == cost ? j : first;
-            marks[0][j / 64] |= (uint64_t)(run.a[j] + add == run.b[j] && run.b[j] < UNREACHED)
+            marks[0][j / 64] |= (uint64_t)(run.a[j] + add <= run.b[j] && run.b[j] < UNREACHED)
                                 << j % 64;
             marks[1][j / 64] |= (uint64_t)(run.a[j] + add < run.b[j]) << j % 64;
         }
         ck_assert_uint_eq(run.kernel->least_sum(run.a, run.b, run.count), least);
         ck_assert_uint_eq(run.kernel->explains(run.a, run.b, run.count, cost), explained);
         ck_assert_uint_eq(run.kernel->find(run.a, run.count, cost), first);
-        run.kernel->mark_equal(marks[2], run.a, add, run.b, run.count);
+        run.kernel->mark_at_most(marks[2], run.a, add, run.b, run.count);
         run.kernel->mark_less(marks[3], run.a, add, run.b, run.count);
         ck_assert_mem_eq(marks[0], marks[2], 2 * sizeof *marks);
     }

@@ -125,7 +125,8 @@ uint32_t lane_run(const map_terrain *terrain, point from, unsigned heading, uint
     const graph *map = terrain->map;
     const size_t start = lane_bit(map, from, heading % LANE_PLANES);
     const bool backward = heading >= LANE_PLANES;
-    size_t most = MIN(steps, backward ? start : LANE_PLANES * map->rules.lanes[1].first_bit - start);
+    size_t most =
+        MIN(steps, backward ? start : LANE_PLANES * map->rules.lanes[1].first_bit - start);
     for (size_t done = 0; done < most;) {
         size_t bit = backward ? start - 1 - done : start + done;
         size_t passed = backward ? 63 - bit % 64 : bit % 64;

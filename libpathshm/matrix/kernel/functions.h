@@ -121,24 +121,23 @@ static size_t cheapest(const uint64_t *set, size_t words, const uint32_t *costs)
     return least_lane(choose(ties, plus(firsts, lane_numbers()), none));
 }
 
-ALWAYS_INLINE void mark(const bool equal, uint64_t *bits, const uint32_t *a, uint32_t add,
+ALWAYS_INLINE void mark(const bool or_equal, uint64_t *bits, const uint32_t *a, uint32_t add,
                         const uint32_t *b, size_t count) {
     for (size_t first = 0; first < count; first += 64) {
         size_t length = MIN(count - first, 64);
         uint64_t word = 0;
         for (size_t j = 0; j < length; j += VECTOR) {
             vector sum = plus(load(a + first + j), splat(add)), entry = load(b + first + j);
-            uint64_t passed =
-                equal ? is_equal(sum, lesser(entry, splat(UNREACHED - 1))) & is_equal(sum, entry)
-                      : is_less(sum, entry);
+            uint64_t passed = or_equal ? is_less(entry, splat(UNREACHED)) & ~is_less(entry, sum)
+                                       : is_less(sum, entry);
             word |= passed << j;
         }
         bits[first / 64] |= word & UINT64_MAX >> (64 - length);
     }
 }
 
-static void mark_equal(uint64_t *bits, const uint32_t *a, uint32_t add, const uint32_t *b,
-                       size_t count) {
+static void mark_at_most(uint64_t *bits, const uint32_t *a, uint32_t add, const uint32_t *b,
+                         size_t count) {
     mark(true, bits, a, add, b, count);
 }
 
@@ -148,12 +147,12 @@ static void mark_less(uint64_t *bits, const uint32_t *a, uint32_t add, const uin
 }
 
 static bool explains(const uint32_t *a, const uint32_t *b, size_t count, uint32_t cost) {
-    uint32_t any = 0;
     for (size_t j = 0; j < count; j += VECTOR) {
         vector through = plus(load(a + j), greater(load(b + j), splat(1)));
-        any |= is_less(through, splat(cost + 1)) & first_lanes(count - j);
+        if (is_less(through, splat(cost + 1)) & first_lanes(count - j))
+            return true;
     }
-    return any;
+    return false;
 }
 
 static uint64_t find_near(const uint32_t *places, size_t count, uint32_t place) {
@@ -288,7 +287,7 @@ static uint32_t find_valleys(const uint32_t *before, const uint32_t *row, const 
     {                                                                                           \
         .name = (its_name), .set = (its_set), .relax = relax, .lower_expanded = lower_expanded, \
         .thin = thin, .close = close_square, .least_sum = least_sum, .cheapest = cheapest,      \
-        .mark_equal = mark_equal, .mark_less = mark_less, .explains = explains,                 \
+        .mark_at_most = mark_at_most, .mark_less = mark_less, .explains = explains,             \
         .find_near = find_near, .find = find, .read_row = read_row, .read_to_own = read_to_own, \
         .read_block = read_block, .least_row_sum = least_row_sum, .relax_block = relax_block,   \
         .fit = fit, .encode = encode, .find_valleys = find_valleys                              \

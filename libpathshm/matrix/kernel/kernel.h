@@ -90,9 +90,9 @@ typedef struct kernel_ops {
     /* The first member of `set`, which is not empty, with the least of the padded `costs`. */
     size_t (*cheapest)(const uint64_t *set, size_t words, const uint32_t *costs);
 
-    /* Both set bit j of `bits` where a[j] + add equals a finite b[j], or is less than b[j]. */
-    void (*mark_equal)(uint64_t *bits, const uint32_t *a, uint32_t add, const uint32_t *b,
-                       size_t count);
+    /* Both set bit j of `bits` where a[j] + add is at most a finite b[j], or is less than b[j]. */
+    void (*mark_at_most)(uint64_t *bits, const uint32_t *a, uint32_t add, const uint32_t *b,
+                         size_t count);
     void (*mark_less)(uint64_t *bits, const uint32_t *a, uint32_t add, const uint32_t *b,
                       size_t count);
 
