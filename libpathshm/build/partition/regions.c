@@ -1,5 +1,5 @@
 /* From the dissection's pieces to the tree of regions. A region takes in the cuts of its halves,
- * and of theirs, wherever one wider matrix is smaller than the separate ones. */
+ * and of theirs, wherever one wider matrix is smaller than the separate ones, or nearly. */
 #include "base/status.h"
 #include "build/mesh/blueprint.h"
 #include "build/partition/boxes.h"
@@ -8,6 +8,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+/* A level costs a climb much the same however small it is, so one less is worth so many entries. */
+enum {
+    ENTRIES_PER_LEVEL = 192
+};
 
 typedef struct pool_range {
     size_t first, count;
@@ -63,8 +68,8 @@ static int64_t saving(const shaping *job, uint32_t piece, int64_t own, int64_t b
     if (job->cuts->settled || !job->cuts->pieces[piece].halves || own + cut > MAX_OWN ||
         own + cut + boundary > MAX_WIDTH)
         return 0;
-    int64_t its_block_and_shape = its_boundary * its_boundary / 2 + 2 * its_boundary + 16;
-    return its_block_and_shape - cut * (2 * own + boundary - its_boundary) * 3 / 2;
+    int64_t its_block_and_shape = its_boundary * its_boundary / 2 + 2 * its_boundary;
+    return its_block_and_shape + ENTRIES_PER_LEVEL - cut * (2 * own + boundary - its_boundary) * 3 / 2;
 }
 
 static bool add_own_nodes(shaping *job, uint32_t id) {
