@@ -4,6 +4,7 @@
 
 enum {
     TRIPS = 400,
+    OTHER_TRIPS = 6,
     OBSTACLES = 12
 };
 
@@ -38,6 +39,22 @@ START_TEST(many_trips_on_one_version) {
     stage_close(&at);
 }
 
+/* Starts a new version, so that the path's legs lie past those that a first path overwrites. */
+static reply reply_after_others(stage *at) {
+    const pathshm_node from = at->from, to = at->to;
+    world_edit_node(&at->shared, at->cache, PATHSHM_COVER, 0, from);
+    world_edit_node(&at->shared, at->cache, PATHSHM_UNCOVER, 0, from);
+    ASSERT_STATUS(pathshm_repair(at->cache), PATHSHM_OK);
+    for (int other = 0; other < OTHER_TRIPS; other++) {
+        at->from = world_random_node(&at->shared, &at->random);
+        at->to = world_random_node(&at->shared, &at->random);
+        free(reply_of(at, at->cache).path);
+    }
+    at->from = from;
+    at->to = to;
+    return reply_of(at, at->cache);
+}
+
 /* Another way often costs the same, so the entries on the path stay as they were. */
 START_TEST(an_obstacle_on_the_last_path_is_seen) {
     stage at;
@@ -48,7 +65,7 @@ START_TEST(an_obstacle_on_the_last_path_is_seen) {
             at.from = world_random_node(&at.shared, &at.random);
             at.to = world_random_node(&at.shared, &at.random);
         }
-        reply last = reply_of(&at, at.cache);
+        reply last = reply_after_others(&at);
         if (last.status == PATHSHM_OK && last.result.length > 2) {
             size_t step = 1 + rng_below(&at.random, (uint32_t)last.result.length - 2);
             pathshm_edit obstacle = {PATHSHM_BLOCK, 0, last.path[step], 0, 0};
@@ -61,6 +78,7 @@ START_TEST(an_obstacle_on_the_last_path_is_seen) {
         }
         free(last.path);
         ASSERT_STATUS(pathshm_repair(at.cache), PATHSHM_OK);
+        assert_as_if_new(&at);
         world seen = stage_seen(&at);
         world_verify(&seen, at.cache, at.from, at.to, &at.options);
         world_free(&seen);
