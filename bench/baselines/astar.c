@@ -209,11 +209,11 @@ static void search_destroy(void *context) {
 }
 
 finder tuned_astar(const grid *map) {
-    return (finder){"tuned A*", tuned_find, search_destroy, search_create(map), false};
+    return (finder){"tuned A*", tuned_find, search_destroy, search_create(map), false, NULL};
 }
 
 finder plain_astar(const grid *map) {
     search *state = search_create(map);
     state->costs = allocate(grid_size(map), sizeof *state->costs);
-    return (finder){"plain A*", plain_find, search_destroy, state, false};
+    return (finder){"plain A*", plain_find, search_destroy, state, false, NULL};
 }

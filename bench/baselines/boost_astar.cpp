@@ -121,5 +121,5 @@ finder boost_astar(const grid *map) {
     search->costs.resize(vertices);
     search->estimates.resize(vertices);
     search->colours.resize(vertices);
-    return {"Boost A*", find, destroy, search, false};
+    return {"Boost A*", find, destroy, search, false, nullptr};
 }

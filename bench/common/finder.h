@@ -21,7 +21,8 @@ typedef struct finder {
     answer (*find)(void *state, pathshm_node from, pathshm_node to);
     void (*destroy)(void *state);
     void *state;
-    bool inexact; /* its paths need not be shortest */
+    bool inexact;                /* its paths need not be shortest */
+    void (*forget)(void *state); /* what it remembers of earlier trips; may be NULL */
 } finder;
 
 static inline answer finder_find(const finder *seeker, const trip *journey) {

@@ -29,6 +29,10 @@ void check_answer(const grid *map, const finder *seeker, const trip *journey, co
 /* Asks `seeker`, and checks the answer. */
 answer find_checked(const grid *map, const finder *seeker, const trip *journey);
 
+/* Before a timed pass: leaves the finder as warm as other trips would, but no warmer for having
+ * been asked these. */
+void prepare_pass(const finder *seeker, const trip *trips, size_t count);
+
 /* Checks every answer in full in one pass. Then times `passes` more, checking their costs, and sums
  * up the quickest, in microseconds. `each_us`, if not NULL, gets that pass's times. */
 summary time_trips(const grid *map, const finder *seeker, const trip *trips, size_t count,

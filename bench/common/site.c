@@ -10,6 +10,7 @@ typedef struct asker {
     pathshm_options options;
     pathshm_node *path;
     size_t capacity;
+    bool owns_handle;
 } asker;
 
 void must(pathshm *cache, pathshm_status status) {
@@ -55,21 +56,38 @@ static answer ask_distance(void *cache, pathshm_node from, pathshm_node to) {
     return status == PATHSHM_OK ? (answer){.cost = cost} : no_answer(cache, status);
 }
 
+void renew_handle(pathshm **cache, bool detach) {
+    pathshm *used = *cache;
+    must(used, pathshm_clone(used, cache));
+    if (detach)
+        pathshm_detach(used);
+}
+
+static void asker_forget(void *state) {
+    asker *ask = state;
+    renew_handle(&ask->cache, ask->owns_handle);
+    ask->owns_handle = true;
+}
+
 static void asker_destroy(void *state) {
-    free(((asker *)state)->path);
-    free(state);
+    asker *ask = state;
+    if (ask->owns_handle)
+        pathshm_detach(ask->cache);
+    free(ask->path);
+    free(ask);
 }
 
 finder path_finder(pathshm *cache, const pathshm_options *options) {
     pathshm_info info;
     must(cache, pathshm_get_info(cache, &info));
     asker *ask = allocate(1, sizeof *ask);
-    *ask =
-        (asker){cache, PATHSHM_OPTIONS_INIT, allocate(info.nodes, sizeof *ask->path), info.nodes};
+    *ask = (asker){cache, PATHSHM_OPTIONS_INIT, allocate(info.nodes, sizeof *ask->path), info.nodes,
+                   false};
     if (options)
         ask->options = *options;
-    bool bstar = ask->options.mode == PATHSHM_BSTAR;
-    return (finder){bstar ? "B*" : "pathshm_path", ask_path, asker_destroy, ask, bstar};
+    return ask->options.mode == PATHSHM_BSTAR
+               ? (finder){"B*", ask_path, asker_destroy, ask, true, NULL}
+               : (finder){"pathshm_path", ask_path, asker_destroy, ask, false, asker_forget};
 }
 
 static void keep(void *state) {
@@ -77,7 +95,7 @@ static void keep(void *state) {
 }
 
 finder distance_finder(pathshm *cache) {
-    return (finder){"pathshm_distance", ask_distance, keep, cache, false};
+    return (finder){"pathshm_distance", ask_distance, keep, cache, false, NULL};
 }
 
 static site *site_build(pathshm_map *source, const pathshm_build_options *options) {

@@ -29,6 +29,9 @@ pathshm *attach(const char *name, unsigned access);
 void must(pathshm *cache, pathshm_status status);
 pathshm_stats stats_of(pathshm *cache);
 
+/* Replaces the handle with a clone, which remembers no trip. */
+void renew_handle(pathshm **cache, bool detach);
+
 /* `options` is copied, and may be NULL. */
 finder path_finder(pathshm *cache, const pathshm_options *options);
 finder distance_finder(pathshm *cache);

@@ -2,6 +2,7 @@
 #include "../common/run.h"
 #include "world.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -71,15 +72,17 @@ static void report_profiles(workload *work, const settings *chosen, patches kind
         ground seen = ground_seen(&together, &unit, &land);
         world alone = world_build(&seen, NULL, 0, &chosen->build);
         trip *trips = world_trips(&alone, NULL, chosen->rows, &work->random);
-        double path_us =
-            time_world_paths(&together, &unit, trips, chosen->rows, chosen->passes).mean;
+        double path_us = INFINITY, alone_us = INFINITY;
+        for (unsigned pass = 0; pass < chosen->passes; pass++) {
+            path_us =
+                fmin(path_us, time_world_paths(&together, &unit, trips, chosen->rows, 2).mean);
+            alone_us = fmin(alone_us, time_world_paths(&alone, NULL, trips, chosen->rows, 2).mean);
+        }
         json_t *row = report_row(report, "profiles");
         report_text(row, "ground", kind.name);
         report_text(row, "profile", PROFILES[i]);
         report_figure(row, "path_us", path_us);
-        report_figure(row, "over_alone",
-                      path_us /
-                          time_world_paths(&alone, NULL, trips, chosen->rows, chosen->passes).mean);
+        report_figure(row, "over_alone", path_us / alone_us);
         bytes_apart += world_bytes(&alone);
         edit_apart_us += time_blocks(&alone, &land, cells, chosen->cells, profiles[i].unit_size);
         world_destroy(&alone);

@@ -104,6 +104,7 @@ summary time_world_paths(const world *built, const pathshm_options *options, con
     double *each_us = allocate(count, sizeof *each_us);
     summary best = {.mean = INFINITY};
     for (unsigned pass = 0; pass < passes; pass++) {
+        prepare_pass(&paths, trips, count);
         for (size_t i = 0; i < count; i++) {
             double start = now_s(), cost = finder_find(&paths, &trips[i]).cost;
             each_us[i] = us_since(start);

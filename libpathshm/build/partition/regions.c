@@ -69,7 +69,8 @@ static int64_t saving(const shaping *job, uint32_t piece, int64_t own, int64_t b
         own + cut + boundary > MAX_WIDTH)
         return 0;
     int64_t its_block_and_shape = its_boundary * its_boundary / 2 + 2 * its_boundary;
-    return its_block_and_shape + ENTRIES_PER_LEVEL - cut * (2 * own + boundary - its_boundary) * 3 / 2;
+    return its_block_and_shape + ENTRIES_PER_LEVEL -
+           cut * (2 * own + boundary - its_boundary) * 3 / 2;
 }
 
 static bool add_own_nodes(shaping *job, uint32_t id) {
