@@ -228,6 +228,35 @@ START_TEST(a_detour_is_found_from_its_cost) {
     world_free(&model);
 }
 
+static void assert_legs_on_map(const graph *map, point at, const leg *legs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        at = point_moved(at, legs[i].heading, legs[i].steps);
+        ck_assert_msg(grid_holds(map, at), "a shape bends at %d,%d", at.x, at.y);
+    }
+}
+
+/* A check mends only the lanes' bits for steps that the map has. */
+START_TEST(no_shape_leaves_the_map_whatever_the_lanes_say) {
+    world model = world_grid(9, 6, _i ? 6 : 8);
+    model.hex = _i ? PATHSHM_HEX_ODD_R : 0;
+    pathshm *cache = world_cache(&model, 0);
+    const graph *map = &cache->shared->map;
+    const map_terrain terrain = layer_terrain(cache->shared, cache->shared->layers);
+    for (size_t word = 0; word < LANE_PLANES * lane_plane_words(&map->rules); word++)
+        cache->shared->layers->lanes[word] = UINT64_MAX;
+    for (pathshm_node pair = 0; pair < model.count * model.count; pair++) {
+        point from = grid_point(map, pair / model.count), to = grid_point(map, pair % model.count);
+        leg legs[MOST_LEGS];
+        for (uint64_t swerves = 0; swerves < 3 && !same_point(from, to); swerves++) {
+            uint64_t cost = grid_distance(map, from, to) + swerves * 2 * map->rules.sideways[0];
+            assert_legs_on_map(map, from, legs, find_shape(&terrain, from, to, cost, EAST, legs));
+        }
+        assert_legs_on_map(map, from, legs, find_zigzag(&terrain, from, to, legs));
+    }
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 /* Its parent is then mended from the differences between its old entries and the closed ones. */
 START_TEST(a_region_can_close_cell_by_cell) {
     rng random = rng_seeded(_i);
@@ -248,6 +277,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_kernel_has_the_same_bits_and_paths, 0, GROUNDS);
     tcase_add_loop_test(tests, each_ground_takes_the_form_that_suits_it, 0, GROUNDS);
     tcase_add_test(tests, wide_open_ground_is_exact);
+    tcase_add_loop_test(tests, no_shape_leaves_the_map_whatever_the_lanes_say, 0, 2);
     tcase_add_loop_test(tests, a_detour_is_found_from_its_cost, 0, 5);
     tcase_add_test(tests, an_open_region_takes_room_only_while_it_is_edited);
     tcase_add_loop_test(tests, a_closed_region_takes_no_room_and_leads_nowhere, 0, GROUNDS);

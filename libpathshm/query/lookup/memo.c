@@ -5,10 +5,10 @@
 
 enum {
     LEAST_SLOT_BITS = 6,
-    MOST_SLOT_BITS = 13,
+    MOST_SLOT_BITS = 14,
     NODES_PER_SLOT = 4,
     LEGS_PER_SLOT = 4,
-    SHARES = 16,        /* of the ring */
+    SHARES = 32,        /* of the ring */
     FIRST_POSITION = 1, /* so that a slot of zeros is out of date */
     LAST_POSITION = INT32_MAX
 };

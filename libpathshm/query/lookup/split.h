@@ -218,6 +218,7 @@ static bool split(unpacking *job, const splitting *task) {
     const uint32_t own = task->region->own;
     piece entry = task->entry, steps[2];
     if (descend(job, task, steps)) {
+        /* It has this entry's ends and cost, for which every guess has failed. */
         const memo_slot *known = job->memo ? memo_find(job->memo, steps[0]) : NULL;
         return known ? put_remembered(job, steps[0], known) : put_waiting(job, steps[0]);
     }

@@ -66,6 +66,16 @@ size_t find_direct(const map_terrain *terrain, point from, point to, uint8_t gro
     return 0;
 }
 
+/* Three runs over ground of cost 1, of which the outer ones are known to be plain. */
+static inline size_t try_middle(const map_terrain *terrain, point from, grid_line first,
+                                grid_line middle, grid_line last, leg *legs) {
+    point bend = point_moved(from, first.heading, first.steps);
+    if (lane_gaps(terrain, bend, middle.heading, middle.steps) || !grid_holds(terrain->map, bend) ||
+        !grid_holds(terrain->map, point_moved(bend, middle.heading, middle.steps)))
+        return 0;
+    return write_leg(legs, write_leg(legs, write_leg(legs, 0, first, 1), middle, 1), last, 1);
+}
+
 /* Tries the middle run at a few places, spread over those that both ends can reach. */
 static size_t try_zigzag(const map_terrain *terrain, point from, point to, grid_line outer,
                          grid_line middle, leg *legs) {
@@ -75,10 +85,9 @@ static size_t try_zigzag(const map_terrain *terrain, point from, point to, grid_
     for (size_t i = 0; i < COUNT_OF(eighths) && earliest <= latest; i++) {
         grid_line first = {outer.heading, earliest + (latest - earliest) * eighths[i] / 8},
                   last = {outer.heading, outer.steps - first.steps};
-        if (!lane_gaps(terrain, point_moved(from, first.heading, first.steps), middle.heading,
-                       middle.steps))
-            return write_leg(legs, write_leg(legs, write_leg(legs, 0, first, 1), middle, 1), last,
-                             1);
+        size_t count = try_middle(terrain, from, first, middle, last, legs);
+        if (count)
+            return count;
     }
     return 0;
 }
@@ -116,11 +125,9 @@ static inline __attribute__((always_inline)) size_t try_detour(const map_terrain
                                                                point from, point to,
                                                                grid_line first, grid_line middle,
                                                                grid_line last, leg *legs) {
-    if (!bend_is_even(terrain, from, to, first, last, 1) ||
-        lane_gaps(terrain, point_moved(from, first.heading, first.steps), middle.heading,
-                  middle.steps))
-        return 0;
-    return write_leg(legs, write_leg(legs, write_leg(legs, 0, first, 1), middle, 1), last, 1);
+    return bend_is_even(terrain, from, to, first, last, 1)
+               ? try_middle(terrain, from, first, middle, last, legs)
+               : 0;
 }
 
 /* Of all the orders of those steps, tries the two that bulge furthest to either side. */

@@ -36,14 +36,16 @@ static inline leg arc_leg(const map_terrain *terrain, point to, unsigned heading
 bool bend_is_even_by_cells(const map_terrain *terrain, point from, grid_line first,
                            grid_line second, uint8_t ground);
 
-/* Whether two legs that lead from one cell to the other are legal, over ground of that cost. */
+/* Whether two legs that lead from one cell to the other are legal, over ground of that cost.
+ * Even damaged lanes must not lead off the map. */
 static inline __attribute__((always_inline)) bool bend_is_even(const map_terrain *terrain,
                                                                point from, point to,
                                                                grid_line first, grid_line second,
                                                                uint8_t ground) {
     return __builtin_expect(ground == 1, 1)
                ? !(lane_gaps(terrain, from, first.heading, first.steps) |
-                   lane_gaps(terrain, to, opposite(second.heading), second.steps))
+                   lane_gaps(terrain, to, opposite(second.heading), second.steps)) &&
+                     grid_holds(terrain->map, point_moved(from, first.heading, first.steps))
                : bend_is_even_by_cells(terrain, from, first, second, ground);
 }
 
