@@ -336,7 +336,7 @@ PATHSHM_API void pathshm_options_init(pathshm_options *options, size_t size);
 
 typedef enum pathshm_source {
     PATHSHM_SOURCE_NONE = 0,
-    PATHSHM_SOURCE_LINE = 1, /* the direct route, or start is goal */
+    PATHSHM_SOURCE_LINE = 1, /* the direct route's steps, or start is goal */
     PATHSHM_SOURCE_MATRIX = 2,
     PATHSHM_SOURCE_SEARCH = 3, /* the matrix-expanding A*, or any other search */
     PATHSHM_SOURCE_BSTAR = 4
