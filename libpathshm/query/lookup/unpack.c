@@ -85,8 +85,8 @@ bool unpack(unpacker *work, const region_tree *tree, const map_terrain *terrain,
 
 /* If an edit begins after the check, no later query is undisturbed at this version. */
 bool unpack_exact(unpacker *work, const query_context *query) {
-    entry_memo *memo = !query->overlay && query_is_undisturbed(query) ? &work->memo : NULL;
-    if (memo)
-        memo_begin(memo, query->layer, query->version);
-    return unpack_with(work, memo, &query->layer->tree, &query->terrain, query->route);
+    if (query->overlay || !query_is_undisturbed(query))
+        return unpack(work, &query->layer->tree, &query->terrain, query->route);
+    memo_begin(&work->memo, query->layer, query->version);
+    return unpack_with(work, &work->memo, &query->layer->tree, &query->terrain, query->route);
 }
