@@ -130,15 +130,26 @@ static void add_view(workload *work, const world *built, const char *name) {
     must(built->cache, pathshm_apply_batch(built->cache, &batch, NULL));
 }
 
-static summary time_in_view(workload *work, const settings *chosen, const world *built,
-                            const char *name) {
+/* The trips are joined in the view, and so without its gates too. */
+static double view_over_plain(workload *work, const settings *chosen, const world *built,
+                              const char *name) {
     pathshm_options options = PATHSHM_OPTIONS_INIT;
     options.named_view = name;
-    twister same = work->random;
-    trip *trips = world_trips(built, &options, chosen->rows, &same);
-    summary times = time_world_paths(built, &options, trips, chosen->rows, chosen->passes);
+    trip *trips = world_trips(built, &options, chosen->rows, &work->random);
+    trip *plain = allocate(chosen->rows, sizeof *plain);
+    for (size_t i = 0; i < chosen->rows; i++) {
+        plain[i] = trips[i];
+        must(built->cache,
+             pathshm_distance(built->cache, plain[i].from, plain[i].to, NULL, &plain[i].cost));
+    }
+    double view_us = INFINITY, plain_us = INFINITY;
+    for (unsigned pass = 0; pass < chosen->passes; pass++) {
+        view_us = fmin(view_us, time_world_paths(built, &options, trips, chosen->rows, 2).mean);
+        plain_us = fmin(plain_us, time_world_paths(built, NULL, plain, chosen->rows, 2).mean);
+    }
+    free(plain);
     free(trips);
-    return times;
+    return view_us / plain_us;
 }
 
 static void report_views(workload *work, const settings *chosen, uint32_t views, json_t *report) {
@@ -156,12 +167,16 @@ static void report_views(workload *work, const settings *chosen, uint32_t views,
     report_figure(row, "repair_s", now_s() - start);
     report_count(row, "with_matrices", stats_of(built.cache).view_layers);
     report_count(row, "bytes", (uint64_t)world_bytes(&built));
-    double plain_us = time_in_view(work, chosen, &built, NULL).mean;
-    report_figure(row, "first_over_plain",
-                  time_in_view(work, chosen, &built, "team0").mean / plain_us);
-    report_figure(row, "last_over_plain", time_in_view(work, chosen, &built, name).mean / plain_us);
-    pathshm_edit edit = {PATHSHM_BLOCK, 0, site_random_cell(work->place, &work->random), 0, 0};
-    report_figure(row, "block_in_all_ms", time_world_edit(&built, NULL, edit) / 1000);
+    report_figure(row, "first_over_plain", view_over_plain(work, chosen, &built, "team0"));
+    report_figure(row, "last_over_plain", view_over_plain(work, chosen, &built, name));
+    double blocks_us = 0;
+    for (size_t i = 0; i < chosen->cells; i++) {
+        pathshm_edit edit = {PATHSHM_COVER, 0, site_random_cell(work->place, &work->random), 0, 0};
+        blocks_us += time_world_edit(&built, NULL, edit);
+        edit.action = PATHSHM_UNCOVER;
+        time_world_edit(&built, NULL, edit);
+    }
+    report_figure(row, "block_in_all_ms", blocks_us / 1000 / chosen->cells);
     world_destroy(&built);
     free(land.costs);
 }
