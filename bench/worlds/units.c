@@ -47,6 +47,23 @@ static double time_blocks(const world *built, const ground *land, const pathshm_
     return total / (2 * (double)count);
 }
 
+typedef struct timed_trips {
+    const world *built;
+    const pathshm_options *options;
+    const trip *trips;
+    double path_us;
+} timed_trips;
+
+/* In turns, so that the host's load weighs on both alike. */
+static void time_both(timed_trips both[2], const settings *chosen) {
+    both[0].path_us = both[1].path_us = INFINITY;
+    for (unsigned turn = 0; turn < 2 * chosen->passes; turn++) {
+        timed_trips *one = &both[turn % 2];
+        summary times = time_world_paths(one->built, one->options, one->trips, chosen->rows, 2);
+        one->path_us = fmin(one->path_us, times.mean);
+    }
+}
+
 typedef struct patches {
     const char *name, *values;
     int cells_per_patch;
@@ -72,17 +89,13 @@ static void report_profiles(workload *work, const settings *chosen, patches kind
         ground seen = ground_seen(&together, &unit, &land);
         world alone = world_build(&seen, NULL, 0, &chosen->build);
         trip *trips = world_trips(&alone, NULL, chosen->rows, &work->random);
-        double path_us = INFINITY, alone_us = INFINITY;
-        for (unsigned pass = 0; pass < chosen->passes; pass++) {
-            path_us =
-                fmin(path_us, time_world_paths(&together, &unit, trips, chosen->rows, 2).mean);
-            alone_us = fmin(alone_us, time_world_paths(&alone, NULL, trips, chosen->rows, 2).mean);
-        }
+        timed_trips both[2] = {{&together, &unit, trips, 0}, {&alone, NULL, trips, 0}};
+        time_both(both, chosen);
         json_t *row = report_row(report, "profiles");
         report_text(row, "ground", kind.name);
         report_text(row, "profile", PROFILES[i]);
-        report_figure(row, "path_us", path_us);
-        report_figure(row, "over_alone", path_us / alone_us);
+        report_figure(row, "path_us", both[0].path_us);
+        report_figure(row, "over_alone", both[0].path_us / both[1].path_us);
         bytes_apart += world_bytes(&alone);
         edit_apart_us += time_blocks(&alone, &land, cells, chosen->cells, profiles[i].unit_size);
         world_destroy(&alone);
@@ -142,14 +155,11 @@ static double view_over_plain(workload *work, const settings *chosen, const worl
         must(built->cache,
              pathshm_distance(built->cache, plain[i].from, plain[i].to, NULL, &plain[i].cost));
     }
-    double view_us = INFINITY, plain_us = INFINITY;
-    for (unsigned pass = 0; pass < chosen->passes; pass++) {
-        view_us = fmin(view_us, time_world_paths(built, &options, trips, chosen->rows, 2).mean);
-        plain_us = fmin(plain_us, time_world_paths(built, NULL, plain, chosen->rows, 2).mean);
-    }
+    timed_trips both[2] = {{built, &options, trips, 0}, {built, NULL, plain, 0}};
+    time_both(both, chosen);
     free(plain);
     free(trips);
-    return view_us / plain_us;
+    return both[0].path_us / both[1].path_us;
 }
 
 static void report_views(workload *work, const settings *chosen, uint32_t views, json_t *report) {

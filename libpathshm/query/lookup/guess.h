@@ -67,12 +67,14 @@ ALWAYS_INLINE size_t guess_across_edge(const unpacking *job, piece entry, uint32
     return before + 1 + after;
 }
 
+ALWAYS_INLINE size_t guess_detour(const unpacking *job, piece entry) {
+    return find_detour(job->terrain, planar_point(job->here), planar_point(entry.to_place),
+                       entry.cost, job->new_legs);
+}
+
 /* `direct` is the metric's cost. */
 ALWAYS_INLINE size_t guess_bent(const unpacking *job, piece entry, uint32_t direct) {
-    size_t count = may_be_detour(direct, entry.cost)
-                       ? find_detour(job->terrain, planar_point(job->here),
-                                     planar_point(entry.to_place), entry.cost, job->new_legs)
-                       : 0;
+    size_t count = may_be_detour(direct, entry.cost) ? guess_detour(job, entry) : 0;
     return count ? count : guess_across_edge(job, entry, direct);
 }
 
@@ -88,6 +90,11 @@ ALWAYS_INLINE size_t guess_direct(const unpacking *job, piece entry, uint32_t di
                 (ground == 1 || ground == ground_of(job, job->here));
     return fits ? find_direct(job->terrain, from, to, (uint8_t)ground, job->heading, job->new_legs)
                 : 0;
+}
+
+/* NULL if there is no memo, or it lacks the entry. */
+ALWAYS_INLINE const memo_slot *remembered(const unpacking *job, piece entry) {
+    return job->memo ? memo_find(job->memo, entry) : NULL;
 }
 
 ALWAYS_INLINE bool put_remembered(unpacking *job, piece entry, const memo_slot *known) {
@@ -109,7 +116,7 @@ static bool put_entry(unpacking *job, piece entry) {
     size_t count = guess_direct(job, entry, direct);
     if (count)
         return put_new_legs(job, entry, count);
-    const memo_slot *known = job->memo ? memo_find(job->memo, entry) : NULL;
+    const memo_slot *known = remembered(job, entry);
     if (known)
         return put_remembered(job, entry, known);
     if (!(count = guess_bent(job, entry, direct)))

@@ -207,10 +207,8 @@ ALWAYS_INLINE bool put_step(unpacking *job, piece step) {
 
 ALWAYS_INLINE size_t guess_in_leaf(const unpacking *job, piece entry) {
     uint32_t direct = metric_cost(job->unit, job->here, entry.to_place);
-    return may_be_detour(direct, entry.cost)
-               ? find_detour(job->terrain, planar_point(job->here), planar_point(entry.to_place),
-                             entry.cost, job->new_legs)
-               : guess_direct(job, entry, direct);
+    return may_be_detour(direct, entry.cost) ? guess_detour(job, entry)
+                                             : guess_direct(job, entry, direct);
 }
 
 /* A leaf is split all the way at once, since its rows have been fetched. */
@@ -219,7 +217,7 @@ static bool split(unpacking *job, const splitting *task) {
     piece entry = task->entry, steps[2];
     if (descend(job, task, steps)) {
         /* It has this entry's ends and cost, for which every guess has failed. */
-        const memo_slot *known = job->memo ? memo_find(job->memo, steps[0]) : NULL;
+        const memo_slot *known = remembered(job, steps[0]);
         return known ? put_remembered(job, steps[0], known) : put_waiting(job, steps[0]);
     }
     if (MIN(entry.from, entry.to) >= own && task->children[0] && task->children[1] &&
