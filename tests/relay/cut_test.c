@@ -1,4 +1,5 @@
 /* Connections that break at any byte, and kills in the middle of traffic. */
+#include "cache/handle.h"
 #include "relay/hosts.h"
 
 #include <poll.h>
@@ -172,6 +173,38 @@ START_TEST(all_converges_after_kills_during_edits_of_every_kind) {
 
 END_TEST
 
+/* Kills editors that act as the follower's relay, until one leaves a batch to be finished. */
+static void leave_half_a_batch(const host *follower, rng random) {
+    const segment *shared = follower->cache->shared;
+    while (committed_by_now(shared) == applied_version(shared)) {
+        pid_t child = test_fork();
+        if (child == 0) {
+            pathshm *cache = host_of_cache(follower->name).cache;
+            pathshm_change cost = {.kind = PATHSHM_CHANGE_NODE};
+            pathshm_restatement batch = PATHSHM_RESTATEMENT_INIT;
+            batch.flags = PATHSHM_RESTATE_FOLLOWING;
+            batch.changes = &cost;
+            batch.count = 1;
+            for (;; pathshm_restate(cache, &batch, NULL))
+                cost.cost = cost.cost == 2 ? 3 : 2;
+        }
+        usleep(rng_below(&random, 5000));
+        end_child(child);
+    }
+}
+
+START_TEST(a_follower_finishes_a_killed_relays_batch_without_complaint) {
+    host primary, follower;
+    start_pair(&primary, &follower, "publish");
+    end_companion(&follower.relay, SIGKILL);
+    leave_half_a_batch(&follower, rng_seeded(6));
+    start_relay(&follower, "follow");
+    assert_same_edits(&primary, &follower);
+    end_hosts(&primary, &follower);
+}
+
+END_TEST
+
 START_TEST(edits_during_a_slow_snapshot_need_no_other) {
     companion server = start_server("");
     host primary = new_host("--queue-size 256"), follower = new_host("");
@@ -199,5 +232,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, requests_count_once_wherever_a_connection_breaks);
     tcase_add_test(tests, all_converges_after_kills_during_edits_of_every_kind);
+    tcase_add_test(tests, a_follower_finishes_a_killed_relays_batch_without_complaint);
     tcase_add_test(tests, edits_during_a_slow_snapshot_need_no_other);
 }

@@ -147,9 +147,9 @@ static bool join(follower *copy, const primary *owner, uint64_t map_hash) {
     /* The map of a primary that is gone says nothing of the next one's. */
     if (*owner->id && !same_map && owner->alive)
         return refuse_map(self, owner, map_hash, "build it from the primary's, with its options");
-    if (!copy->marked && !become_follower(self))
-        return false;
-    copy->marked = true;
+    /* This may finish the batch of a relay that was killed, so look around again before joining. */
+    if (!copy->marked)
+        return copy->marked = become_follower(self);
     finding found = same_map ? catch_up(copy, owner) : NOT_YET;
     if (found == LOST || (found == SPOILT && self->trouble.severity == FATAL))
         return false;
