@@ -36,7 +36,8 @@ static const char *graph_fault(const graph_facts *facts) {
                        facts->cheapest_shortcut == NO_SHORTCUT;
     if (!(facts->width ? sound_grid : sound_graph))
         return "its dimensions do not agree";
-    if (!(facts->unit >= 1 && facts->unit <= 1e18 && facts->cost_per_distance >= 0) ||
+    double least_unit = facts->mesh_bytes ? LEAST_MESH_UNIT : 1;
+    if (!(facts->unit >= least_unit && facts->unit <= 1e18 && facts->cost_per_distance >= 0) ||
         (facts->width && facts->unit != GRID_UNIT))
         return "its units are impossible";
     if (facts->flags & ~(uint32_t)(GRAPH_DIRECTED | GRAPH_HEIGHTS | GRAPH_FENCES | GRAPH_POSITIONS))

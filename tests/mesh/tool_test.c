@@ -66,6 +66,26 @@ START_TEST(edits_go_by_shape) {
 
 END_TEST
 
+/* An L of three squares. The way round its corner is two lines of 3 by 4 eighths of a side. */
+START_TEST(a_mesh_may_have_any_scale) {
+    static const long eighths[] = {1, 1000, 100000, 50000000};
+    const long eighth = eighths[_i], side = 8 * eighth;
+    char text[512] = "", wanted[64];
+    for (long corner = 0; corner < 9; corner++)
+        snprintf(text + strlen(text), sizeof text - strlen(text), "v %ld 0 %ld\n",
+                 corner % 3 * side, corner / 3 * side);
+    snprintf(text + strlen(text), sizeof text - strlen(text), "f 1 4 5 2\nf 2 5 6 3\nf 5 8 9 6\n");
+    cache_from_text(text, "");
+    snprintf(text, sizeof text, "pathshm query $CACHE %ld,0,%ld %ld,0,%ld --distance", 4 * eighth,
+             5 * eighth, 11 * eighth, 12 * eighth);
+    snprintf(wanted, sizeof wanted, "found, cost %ld\n", 10 * eighth);
+    assert_prints(text, 0, wanted);
+    assert_mentions("pathshm save $CACHE saved && pathshm build $CACHE saved --replace", "mesh");
+    assert_prints(text, 0, wanted);
+}
+
+END_TEST
+
 START_TEST(a_graph_keeps_its_heights) {
     shell("printf 'name,x,y,z\\ncellar,0,0,-4\\nhall,1,0,0\\nloft,0,0,4.5\\n' >places.csv");
     cache_from_text("from,to,weight\ncellar,hall,5\nhall,loft,5\n", "--coords places.csv");
@@ -95,6 +115,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, queries_go_by_position);
     tcase_add_test(tests, edits_go_by_shape);
+    tcase_add_loop_test(tests, a_mesh_may_have_any_scale, 0, 4);
     tcase_add_test(tests, a_graph_keeps_its_heights);
     tcase_add_test(tests, a_tiled_map_keeps_its_frame);
 }

@@ -115,7 +115,8 @@ static pathshm_status take_nodes(const reader *job, const saved_map *given) {
 
 static pathshm_status take_arcs(const reader *job, double scale) {
     pathshm_map *map = job->out->map;
-    if (!(scale >= 1 && scale <= MOST_WEIGHT_SCALE))
+    double least = job->counts[SAVED_MESH] ? LEAST_MESH_UNIT / 2 : 1;
+    if (!(scale >= least && scale <= MOST_WEIGHT_SCALE))
         return DAMAGED(job->file, "its units are impossible");
     map->weight_scale = scale;
     map->scale_is_final = true;

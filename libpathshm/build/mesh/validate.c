@@ -25,7 +25,7 @@ static bool header_is_sound(const navmesh *mesh, size_t bytes, uint32_t node_lim
            counts[MESH_FACES] == faces + 1 && faces + counts[MESH_POINTS] == node_limit &&
            2 * (uint64_t)counts[MESH_PORTALS] == counts[MESH_SIDES] + UINT64_C(2) &&
            is_position(mesh->origin) && is_position(mesh->low) && is_position(mesh->high) &&
-           is_length(mesh->unit) && mesh->unit >= 0x1p-40 && is_length(mesh->tolerance) &&
+           is_length(mesh->unit) && mesh->unit >= LEAST_MESH_UNIT && is_length(mesh->tolerance) &&
            is_length(mesh->climb) && is_length(mesh->reach) && is_length(mesh->detail_step);
 }
 

@@ -27,6 +27,7 @@ enum {
 };
 
 #define MAX_COORDINATE 1e9
+#define LEAST_MESH_UNIT 0x1p-40 /* a mesh with long edges has one below 1 */
 
 /* Each range ends where the next face's starts, and one more face ends the last. */
 typedef struct mesh_face {
