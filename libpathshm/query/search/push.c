@@ -122,11 +122,10 @@ outcome push_cost_to(pusher *push, pathshm_node node, uint64_t *cost) {
         *cost = push->labels.items[network_find_vertex(&push->net, node)].cost;
         return PATHSHM_OK;
     }
-    const uint32_t *members = push->net.members.items + holder->boundary;
     const uint32_t *inside = climb_end(query, node, BACKWARD, holder->id);
     uint64_t least = NO_PATH;
     for (uint32_t j = 0; inside && j < holder->region->boundary; j++) {
-        uint64_t outside = push->labels.items[members[j]].cost;
+        uint64_t outside = push->labels.items[push->net.members.items[holder->boundary + j]].cost;
         if (outside != NO_PATH && inside[j] < UNREACHED)
             least = MIN(least, outside + inside[j]);
     }

@@ -27,7 +27,6 @@ static void add_exit(pusher *push, uint32_t index, uint32_t goal, uint32_t cost)
 /* What the start offers the boundary through the zone spares rows, as a row's offers do. */
 static outcome climb_out(pusher *push, terminal end, direction way, uint32_t index) {
     const zone *holder = &push->net.zones.items[index];
-    const uint32_t *members = push->net.members.items + holder->boundary;
     const uint32_t *costs =
         end.cost < LARGE_COST ? climb_end(push->query, end.node, way, holder->id) : NULL;
     if (!costs)
@@ -38,13 +37,14 @@ static outcome climb_out(pusher *push, terminal end, direction way, uint32_t ind
     for (uint32_t j = 0; j < holder->region->boundary; j++) {
         if (costs[j] >= UNREACHED)
             continue;
+        uint32_t member = push->net.members.items[holder->boundary + j];
         if (way == BACKWARD) {
-            add_exit(push, members[j], 0, end.cost + costs[j]);
+            add_exit(push, member, 0, end.cost + costs[j]);
             continue;
         }
         uint32_t *offer = push->offers.items + push->zones.items[index].offers + j;
         *offer = offer[offer_width(holder)] = MIN(end.cost + costs[j], UNREACHED);
-        push_lower(push, members[j], end.cost + costs[j], 0, VIA_START);
+        push_lower(push, member, end.cost + costs[j], 0, VIA_START);
     }
     return PATHSHM_OK;
 }
