@@ -13,120 +13,125 @@ enum {
 
 /* ---- Which regions */
 
-static void list_region(repair_state *state, uint32_t id) {
-    for (; id != NO_REGION && bit_claim(state->listed, id);
-         id = state->shared->tree.regions[id].parent)
-        state->listed_regions.items[state->listed_regions.count++] = id;
+typedef struct listing {
+    repair_state *state;
+    const layer *layer;
+    layer_work *work;
+} listing;
+
+static void list_region(const listing *job, uint32_t id) {
+    for (; id != NO_REGION && bit_claim(job->work->pending, id);
+         id = job->layer->tree.regions[id].parent)
+        job->work->listed.items[job->work->listed.count++] = id;
 }
 
 static void touch(void *context, pathshm_node node) {
-    repair_state *state = context;
-    if (!bit_claim(state->touched, node))
+    const listing *job = context;
+    if (!bit_claim(job->work->touched, node))
         return;
-    uint32_t id = home_region(&state->shared->tree, node);
-    state->reviser.tasks[id].arcs_touched = true;
-    list_region(state, id);
+    uint32_t id = home_region(&job->layer->tree, node);
+    job->work->tasks[id].arcs_touched = true;
+    list_region(job, id);
 }
 
 static void untouch(void *context, pathshm_node node) {
-    bit_clear(((repair_state *)context)->touched, node);
+    bit_clear(((listing *)context)->work->touched, node);
 }
 
-static void visit_changed(repair_state *state, const layer *seen,
-                          void (*visit)(void *context, pathshm_node node)) {
-    const graph *map = &state->shared->map;
-    const u32_array *nodes = &state->terrains.layers[seen->profile_index].changed;
-    const change_array *arcs = &state->terrains.changed_arcs;
+static void visit_changed(listing *job, void (*visit)(void *context, pathshm_node node)) {
+    const graph *map = job->layer->tree.map;
+    const u32_array *nodes = &job->state->terrains.layers[job->layer->profile_index].changed;
+    const change_array *arcs = &job->state->terrains.changed_arcs;
     for (size_t i = 0; i < nodes->count; i++)
-        visit_neighbourhood(map, nodes->items[i], visit, state);
+        visit_neighbourhood(map, nodes->items[i], visit, job);
     for (size_t i = 0; i < arcs->count; i++) {
-        visit(state, arcs->items[i].node);
-        visit(state, map->arcs[FORWARD][arcs->items[i].other].node);
+        visit(job, arcs->items[i].node);
+        visit(job, map->arcs[FORWARD][arcs->items[i].other].node);
     }
 }
 
 /* Even a region whose arcs end up as they were needs its stamp. */
-static void list_stale_below(repair_state *state, const layer *seen, uint32_t id) {
-    if (!matrix_is_stale(seen, id))
+static void list_stale_below(const listing *job, uint32_t id) {
+    if (!matrix_is_stale(job->layer, id))
         return;
-    list_region(state, id);
-    const tree_region *region = &seen->tree.regions[id];
+    list_region(job, id);
+    const tree_region *region = &job->layer->tree.regions[id];
     for (uint32_t c = 0; c < region->children; c++)
-        list_stale_below(state, seen, region->first_child + c);
+        list_stale_below(job, region->first_child + c);
 }
 
 /* Nothing says what a predecessor left in a stale matrix. */
-static void list_stale_for_refill(repair_state *state, const layer *seen) {
-    for (uint32_t id = 0; id < seen->tree.facts.regions; id++)
-        if (matrix_is_stale(seen, id)) {
-            list_region(state, id);
-            state->reviser.tasks[id].refill = true;
+static void list_stale_for_refill(const listing *job) {
+    for (uint32_t id = 0; id < job->layer->tree.facts.regions; id++)
+        if (matrix_is_stale(job->layer, id)) {
+            list_region(job, id);
+            job->work->tasks[id].refill = true;
         }
 }
 
 /* With that many changes nearly every stale region ends up refilled, and finding the changed steps
  * first would only add to it. */
-static bool batch_is_large(const repair_state *state, const layer *seen) {
-    size_t changes = state->terrains.layers[seen->profile_index].changed.count;
-    return state->reviser.method == REPAIR_QUICKEST && changes >= LEAST_LARGE_BATCH &&
-           changes >= seen->tree.facts.regions / REGIONS_PER_CHANGE;
+static bool batch_is_large(const listing *job) {
+    size_t changes = job->state->terrains.layers[job->layer->profile_index].changed.count;
+    return job->state->reviser.method == REPAIR_QUICKEST && changes >= LEAST_LARGE_BATCH &&
+           changes >= job->layer->tree.facts.regions / REGIONS_PER_CHANGE;
 }
 
-static void list_regions(repair_state *state, const layer *seen) {
-    if (state->starting || batch_is_large(state, seen)) {
-        list_stale_for_refill(state, seen);
-        terrains_settle_layer(&state->terrains, seen->profile_index);
+static void list_regions(repair_state *state, uint32_t index) {
+    listing job = {state, &state->shared->layers[index], &state->work[index]};
+    if (state->starting || batch_is_large(&job)) {
+        list_stale_for_refill(&job);
+        terrains_settle_layer(&state->terrains, index);
     } else {
-        list_stale_below(state, seen, 0);
+        list_stale_below(&job, 0);
     }
-    FOR_EACH_BIT(id, state->lacking[seen->profile_index],
-                 state->lacking_count ? bit_words(seen->tree.facts.regions) : 0) {
-        list_region(state, (uint32_t)id);
-    }
-    visit_changed(state, seen, touch);
-    qsort(state->listed_regions.items, state->listed_regions.count, sizeof(uint32_t), compare_u32);
+    visit_changed(&job, touch);
+    qsort(job.work->listed.items, job.work->listed.count, sizeof(uint32_t), compare_u32);
 }
 
-static void clear_lists(repair_state *state, const layer *seen) {
-    visit_changed(state, seen, untouch);
-    terrains_settle_layer(&state->terrains, seen->profile_index);
-    for (size_t i = 0; i < state->listed_regions.count; i++) {
-        state->reviser.tasks[state->listed_regions.items[i]] = (region_task){0};
-        bit_clear(state->listed, state->listed_regions.items[i]);
+/* Those that are still pending stay listed, to be refilled. Returns their number. */
+static size_t clear_lists(repair_state *state, uint32_t index) {
+    layer_work *work = &state->work[index];
+    visit_changed(&(listing){state, &state->shared->layers[index], work}, untouch);
+    terrains_settle_layer(&state->terrains, index);
+    size_t left = 0;
+    for (size_t i = 0; i < work->listed.count; i++) {
+        uint32_t id = work->listed.items[left] = work->listed.items[i];
+        work->tasks[id] = (region_task){.refill = bit_test(work->pending, id)};
+        left += work->tasks[id].refill;
     }
-    state->listed_regions.count = 0;
-    reviser_end_pass(&state->reviser);
+    return work->listed.count = left;
 }
 
 /* ---- The pass */
 
-static bool child_is_lacking(const uint64_t *lacking, const tree_region *region) {
-    for (uint32_t c = 0; c < region->children; c++)
-        if (bit_test(lacking, region->first_child + c))
-            return true;
-    return false;
+static bool repair_layer(repair_state *state, uint32_t index) {
+    const layer *seen = &state->shared->layers[index];
+    const layer_work *work = &state->work[index];
+    state->reviser.tree = &seen->tree;
+    state->reviser.before = terrain_at(&state->terrains, index, OLD);
+    state->reviser.after = terrain_at(&state->terrains, index, NEW);
+    state->reviser.touched = work->touched;
+    state->reviser.tasks = work->tasks;
+    for (size_t i = work->listed.count; i--;)
+        if (!repair_region(state, seen, work->listed.items[i]))
+            return false;
+    return true;
 }
 
-static bool repair_layer(repair_state *state, const layer *seen) {
-    uint64_t *lacking = state->lacking[seen->profile_index];
-    state->reviser.tree = &seen->tree;
-    state->reviser.before = terrain_at(&state->terrains, seen->profile_index, OLD);
-    state->reviser.after = terrain_at(&state->terrains, seen->profile_index, NEW);
-    list_regions(state, seen);
-    for (size_t i = state->listed_regions.count; i--;) {
-        uint32_t id = state->listed_regions.items[i];
-        state->reviser.tasks[id].refill |= bit_test(lacking, id);
-        pathshm_status status = child_is_lacking(lacking, &seen->tree.regions[id])
-                                    ? PATHSHM_NO_SPACE
-                                    : repair_region(state, seen, id);
-        if (status == PATHSHM_NO_MEMORY)
+/* All are listed first, since one layer's turn may do a region for later ones too. */
+static bool repair_layers(repair_state *state) {
+    const uint32_t count = state->shared->layer_count;
+    for (uint32_t index = 0; index < count; index++)
+        list_regions(state, index);
+    for (uint32_t index = 0; index < count; index++)
+        if (!repair_layer(state, index))
             return false;
-        state->lacking_count += (status != PATHSHM_OK) - bit_test(lacking, id);
-        (status == PATHSHM_OK ? bit_clear : bit_set)(lacking, id);
-        if (status == PATHSHM_OK)
-            matrix_stamp(seen, id, state->terrains.version);
-    }
-    clear_lists(state, seen);
+    state->lacking_count = 0;
+    for (uint32_t index = 0; index < count; index++)
+        state->lacking_count += clear_lists(state, index);
+    reviser_end_pass(&state->reviser);
+    terrains_settle(&state->terrains);
     return true;
 }
 
@@ -152,10 +157,8 @@ static pathshm_status repair_profiles(repair_state *state, pathshm_error *error)
         view_layers_drop(&state->views);
     if (state->starting && !room_survey(&state->room, shared))
         return FAIL_MEMORY(error);
-    for (uint32_t index = 0; index < shared->layer_count; index++)
-        if (!repair_layer(state, &shared->layers[index]))
-            return FAIL_MEMORY(error);
-    terrains_settle(&state->terrains);
+    if (!repair_layers(state))
+        return FAIL_MEMORY(error);
     if (state->damaged && !room_survey(&state->room, shared))
         return FAIL_MEMORY(error);
     state->starting = state->damaged = false;

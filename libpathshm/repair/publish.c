@@ -8,72 +8,133 @@
 
 typedef struct publishing {
     repair_state *state;
-    const layer *layer;
     uint32_t id;
     matrix_ref ref;
-    size_t owned; /* the bytes behind the ref, if no other layer has them */
+    const layer *group[MAX_LAYERS]; /* the reviser's layer, and later ones that have its ref */
+    size_t count;
+    size_t owned; /* the bytes behind the ref, if no layer outside the group has them */
 } publishing;
 
 static matrix_ref ref_in(const layer *seen, uint32_t id) {
     return store_ref(&seen->tree.store, id);
 }
 
-static size_t bytes_owned(const publishing *job) {
-    const segment *shared = job->state->shared;
-    size_t bytes = stored_matrix(&job->layer->tree, job->id, job->ref).bytes;
-    for (const layer *other = shared->layers; other < shared->layers + shared->layer_count; other++)
-        if (other != job->layer && ref_in(other, job->id) == job->ref)
-            return 0;
-    return job->state->damaged || !room_holds(shared, job->ref, bytes) ? 0 : bytes;
+static layer_work *work_in(const publishing *job, const layer *seen) {
+    return &job->state->work[seen->profile_index];
 }
+
+static bool is_pending(const publishing *job, const layer *seen) {
+    return bit_test(work_in(job, seen)->pending, job->id);
+}
+
+static bool is_due(const publishing *job, const layer *seen) {
+    const tree_region *region = &seen->tree.regions[job->id];
+    for (uint32_t c = 0; c < region->children; c++)
+        if (bit_test(work_in(job, seen)->pending, region->first_child + c))
+            return false;
+    return is_pending(job, seen);
+}
+
+static bool is_alike(const publishing *job, const layer *other) {
+    const reviser *ours = &job->state->reviser;
+    map_terrain theirs = terrain_at(&job->state->terrains, other->profile_index, NEW);
+    return region_is_alike((const region_tree *[]){ours->tree, &other->tree},
+                           (const map_terrain *[]){&ours->after, &theirs}, job->id);
+}
+
+/* ---- The group */
+
+/* A layer that distrusts its matrix may have an odd count, which only a refill is sure to end. */
+static bool can_join(const publishing *job, const layer *other) {
+    return is_due(job, other) &&
+           work_in(job, other)->tasks[job->id].refill ==
+               work_in(job, job->group[0])->tasks[job->id].refill &&
+           is_alike(job, other);
+}
+
+static void gather_group(publishing *job) {
+    const segment *shared = job->state->shared;
+    size_t bytes = stored_matrix(&job->group[0]->tree, job->id, job->ref).bytes;
+    job->owned = job->state->damaged || !room_holds(shared, job->ref, bytes) ? 0 : bytes;
+    for (const layer *other = shared->layers; other < shared->layers + shared->layer_count;
+         other++) {
+        if (other == job->group[0] || ref_in(other, job->id) != job->ref)
+            continue;
+        if (other > job->group[0] && can_join(job, other))
+            job->group[job->count++] = other;
+        else
+            job->owned = 0;
+    }
+}
+
+static void begin_writes(const publishing *job) {
+    for (size_t i = 0; i < job->count; i++)
+        matrix_begin_write(job->group[i], job->id);
+}
+
+static void end_writes(const publishing *job) {
+    for (size_t i = 0; i < job->count; i++)
+        matrix_end_write(job->group[i], job->id);
+}
+
+/* The parents may not be alike, so each layer gets the list of the block's changes. */
+static void finish_group(const publishing *job) {
+    for (size_t i = 0; i < job->count; i++) {
+        layer_work *work = work_in(job, job->group[i]);
+        work->tasks[job->id] = job->state->reviser.tasks[job->id];
+        bit_clear(work->pending, job->id);
+        matrix_stamp(job->group[i], job->id, job->state->terrains.version);
+    }
+}
+
+/* ---- The new matrix */
 
 /* With `in_place`, the ref has the old offset, and those are its new words. */
 static void point_at(const publishing *job, matrix_ref ref, const packed_matrix *in_place) {
-    matrix_begin_write(job->layer, job->id);
+    begin_writes(job);
     if (in_place)
         room_write(job->state->shared, ref_offset(ref), *in_place);
-    SHARED_STORE(&job->layer->tree.store.refs[job->id], ref, memory_order_relaxed);
-    matrix_end_write(job->layer, job->id);
+    for (size_t i = 0; i < job->count; i++)
+        SHARED_STORE(&job->group[i]->tree.store.refs[job->id], ref, memory_order_relaxed);
+    end_writes(job);
     room_give_back(&job->state->room, ref_offset(job->ref), job->owned,
                    in_place ? in_place->bytes : 0);
 }
 
-static bool is_up_to_date(const publishing *job, const layer *earlier) {
-    return !bit_test(job->state->lacking[earlier->profile_index], job->id);
-}
-
 static bool take_from_alike_layer(const publishing *job) {
-    repair_state *state = job->state;
-    for (const layer *earlier = state->shared->layers; earlier < job->layer; earlier++) {
-        map_terrain theirs = terrain_at(&state->terrains, earlier->profile_index, NEW);
-        if (!is_up_to_date(job, earlier) ||
-            !region_is_alike((const region_tree *[]){&job->layer->tree, &earlier->tree},
-                             (const map_terrain *[]){&state->reviser.after, &theirs}, job->id))
+    for (const layer *earlier = job->state->shared->layers; earlier < job->group[0]; earlier++) {
+        if (is_pending(job, earlier) || !is_alike(job, earlier))
             continue;
         matrix_ref ref = ref_in(earlier, job->id);
-        revise_to(&state->reviser, job->id, stored_matrix(&earlier->tree, job->id, ref));
+        revise_to(&job->state->reviser, job->id, stored_matrix(&earlier->tree, job->id, ref));
         point_at(job, ref, NULL);
         return true;
     }
     return false;
 }
 
+/* A kill between two layers' refs must not leave one place under two forms. */
+static bool fits_in_place(const publishing *job, packed_matrix fresh) {
+    return fresh.bytes && fresh.bytes <= job->owned &&
+           (job->count == 1 || fresh.form == ref_form(job->ref));
+}
+
 static pathshm_status publish_whole(const publishing *job, packed_matrix fresh) {
     repair_state *state = job->state;
-    for (const layer *earlier = state->shared->layers; earlier < job->layer; earlier++) {
+    for (const layer *earlier = state->shared->layers; earlier < job->group[0]; earlier++) {
         matrix_ref ref = ref_in(earlier, job->id);
-        if (is_up_to_date(job, earlier) &&
+        if (!is_pending(job, earlier) &&
             matrices_are_equal(fresh, stored_matrix(&earlier->tree, job->id, ref))) {
             point_at(job, ref, NULL);
             return PATHSHM_OK;
         }
     }
     if (!job->owned && !state->damaged &&
-        matrices_are_equal(fresh, stored_matrix(&job->layer->tree, job->id, job->ref))) {
+        matrices_are_equal(fresh, stored_matrix(state->reviser.tree, job->id, job->ref))) {
         point_at(job, job->ref, NULL);
         return PATHSHM_OK;
     }
-    if (fresh.bytes && fresh.bytes <= job->owned) {
+    if (fits_in_place(job, fresh)) {
         point_at(job, ref_of(fresh.form, ref_offset(job->ref)), &fresh);
         return PATHSHM_OK;
     }
@@ -86,7 +147,7 @@ static pathshm_status publish_whole(const publishing *job, packed_matrix fresh) 
 }
 
 static pathshm_status publish_writes(const publishing *job, const revision *revised) {
-    packed_matrix matrix = stored_matrix(&job->layer->tree, job->id, job->ref);
+    packed_matrix matrix = stored_matrix(job->state->reviser.tree, job->id, job->ref);
     u32_array *copy = &job->state->copy;
     if (!job->owned) {
         if (!ARRAY_RESERVE(*copy, matrix.bytes / sizeof *copy->items))
@@ -96,27 +157,34 @@ static pathshm_status publish_writes(const publishing *job, const revision *revi
             copy->items[revised->writes[i].at] = revised->writes[i].cost;
         return publish_whole(job, matrix);
     }
-    matrix_begin_write(job->layer, job->id);
+    begin_writes(job);
     for (size_t i = 0; i < revised->write_count; i++)
         entry_store((uint32_t *)matrix.words + revised->writes[i].at, revised->writes[i].cost);
-    matrix_end_write(job->layer, job->id);
+    end_writes(job);
     return PATHSHM_OK;
 }
 
-pathshm_status repair_region(repair_state *state, const layer *seen, uint32_t id) {
-    control *counts = state->shared->control;
-    publishing job = {state, seen, id, ref_in(seen, id), 0};
-    job.owned = bytes_owned(&job);
-    if (take_from_alike_layer(&job))
-        return PATHSHM_OK;
+static pathshm_status revise_and_publish(const publishing *job) {
+    control *counts = job->state->shared->control;
     revision revised;
-    if (!revise_matrix(&state->reviser, id, &revised))
+    if (!revise_matrix(&job->state->reviser, job->id, &revised))
         return PATHSHM_NO_MEMORY;
     if (revised.searched)
         SHARED_COUNT(&counts->entries_searched, revised.searched);
     else if (revised.is_whole)
         SHARED_COUNT(&counts->regions_refilled, 1);
-    return revised.is_whole      ? publish_whole(&job, revised.whole)
-           : revised.write_count ? publish_writes(&job, &revised)
+    return revised.is_whole      ? publish_whole(job, revised.whole)
+           : revised.write_count ? publish_writes(job, &revised)
                                  : PATHSHM_OK;
+}
+
+bool repair_region(repair_state *state, const layer *seen, uint32_t id) {
+    publishing job = {state, id, ref_in(seen, id), {seen}, 1, 0};
+    if (!is_due(&job, seen))
+        return true;
+    gather_group(&job);
+    pathshm_status status = take_from_alike_layer(&job) ? PATHSHM_OK : revise_and_publish(&job);
+    if (status == PATHSHM_OK)
+        finish_group(&job);
+    return status != PATHSHM_NO_MEMORY;
 }

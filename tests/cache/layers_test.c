@@ -150,6 +150,24 @@ START_TEST(a_profile_that_finds_the_same_map_shares_every_matrix_whatever_is_edi
     end_game(&play);
 }
 
+START_TEST(a_matrix_that_changes_alike_for_all_who_share_it_stays_where_it_is) {
+    game play = {.random = rng_seeded(4), .model = world_grid(30, 30, 8)};
+    for (pathshm_node node = 0; node < play.model.count; node++)
+        play.model.spots[node].cost = (uint8_t)(1 + rng_below(&play.random, 2));
+    build(&play, 0);
+    const layer *plain = play.cache->shared->layers, *twin = plain + 3;
+    pathshm_node cell = 7 * 30 + 7;
+    uint32_t id = home_region(&plain->tree, cell);
+    matrix_ref ref = store_ref(&plain->tree.store, id);
+    repair_and_check(play.cache);
+    world_edit_node(&play.model, play.cache, PATHSHM_SET_COST, 4, cell);
+    repair_and_check(play.cache);
+    ck_assert_uint_eq(twin->stamps[id].writes, 2);
+    ck_assert_uint_eq(store_ref(&plain->tree.store, id), ref);
+    ck_assert_uint_eq(store_ref(&twin->tree.store, id), ref);
+    end_game(&play);
+}
+
 static uint64_t bytes_of(pathshm *cache) {
     pathshm_info info;
     ASSERT_STATUS(pathshm_get_info(cache, &info), PATHSHM_OK);
@@ -278,6 +296,7 @@ void add_tests(TCase *tests) {
                         WORLD_KINDS + RULE_KINDS);
     tcase_add_test(tests, views_past_the_cap_are_slower_but_exact);
     tcase_add_test(tests, a_profile_that_finds_the_same_map_shares_every_matrix_whatever_is_edited);
+    tcase_add_test(tests, a_matrix_that_changes_alike_for_all_who_share_it_stays_where_it_is);
     tcase_add_test(tests, room_is_used_again);
     tcase_add_test(tests, bad_names_get_clear_errors_and_change_nothing);
     tcase_add_test(tests, views_are_refused_past_their_limit_and_a_slot_starts_empty);

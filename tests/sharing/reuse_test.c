@@ -38,6 +38,17 @@ static void compare_sighting(sighting *last, sighting now) {
     *last = now;
 }
 
+/* A successor tells who shares a matrix by the whole ref. */
+static void assert_one_form_a_place(const segment *shared, uint32_t id) {
+    for (uint32_t one = 0; one < shared->layer_count; one++)
+        for (uint32_t other = 0; other < one; other++) {
+            matrix_ref ours = store_ref(&shared->layers[one].tree.store, id),
+                       theirs = store_ref(&shared->layers[other].tree.store, id);
+            if (ours != theirs && ref_offset(ours) && ref_offset(ours) == ref_offset(theirs))
+                ck_abort_msg("two layers have one place under two forms");
+        }
+}
+
 /* This is all that lets room be shared and reused under a reader, however long that is held up. */
 static void assert_counts_tell(const segment *shared, sightings *last) {
     uint32_t regions = shared->tree.facts.regions;
@@ -79,6 +90,8 @@ START_TEST(a_repairer_may_stop_at_any_write) {
     play->now = edits ? board_next(play) : play->now;
     do {
         assert_counts_tell(play->reader->shared, &last);
+        for (uint32_t id = 0; id < play->reader->shared->tree.facts.regions; id++)
+            assert_one_form_a_place(play->reader->shared, id);
         board_probe(play, 1u << play->now, 1);
     } while (victim_step(victim));
     board_probe(play, 1u << play->now, 4 * LENSES);
@@ -190,6 +203,41 @@ START_TEST(going_round_leaks_no_room_and_shares_as_before) {
     board_destroy(play);
 }
 
+/* The two profiles differ only over the values 3 and 4, and the view hides the edits of its rows.
+ * Each batch undoes the last, so that few cells keep the layers apart. */
+START_TEST(layers_may_part_and_join_anywhere) {
+    rng random = rng_seeded(_i);
+    world model = world_grid(14, 12, 8);
+    for (pathshm_node pillar = 0; pillar < model.count; pillar += 11)
+        model.spots[pillar].blocked = true;
+    pathshm_profile profiles[2];
+    ASSERT_STATUS(pathshm_profile_parse("one:1=2,3=2", &profiles[0], NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_profile_parse("other:1=2,4=2", &profiles[1], NULL), PATHSHM_OK);
+    pathshm_build_options options = world_options(&model);
+    options.region_size = 16;
+    options.profiles = profiles;
+    options.profile_count = COUNT_OF(profiles);
+    pathshm *cache = test_attach(world_build(&model, &options), PATHSHM_WRITE);
+    pathshm_batch batch = PATHSHM_BATCH_INIT;
+    batch.named_view = "paved";
+    batch.edits = &(pathshm_edit){PATHSHM_SET_COST, 1, 0, model.width, 4};
+    batch.edit_count = 1;
+    ASSERT_STATUS(pathshm_named_view_create(cache, batch.named_view), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_apply_batch(cache, &batch, NULL), PATHSHM_OK);
+    repair_and_check(cache);
+    cache->repairer->state.reviser.method = _i ? REPAIR_QUICKEST : REPAIR_BY_SEARCH;
+    for (unsigned round = 0; round < 300; round++) {
+        pathshm_edit edits[] = {
+            {PATHSHM_SET_COST, 1, 0, model.width, model.height},
+            {PATHSHM_SET_COST, 3 + round / 3 % 2, rng_below(&random, model.count), 0, 0},
+            {PATHSHM_SET_COST, 5, rng_below(&random, model.count), 0, 0}};
+        ASSERT_STATUS(pathshm_apply(cache, edits, round % 3 ? 3 : 1, NULL), PATHSHM_OK);
+        repair_and_check(cache);
+    }
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
 /* The repairer is told that the heap ends where its last matrix does, as if nothing were left. */
 START_TEST(repair_catches_up_once_there_is_room_again) {
     board *play = board_create(_i);
@@ -256,6 +304,7 @@ void add_tests(TCase *tests) {
     add_rounds(tests, a_pass_loses_no_edit_wherever_it_lands, 2);
     add_rounds(tests, room_may_be_reused_inside_a_query, 2);
     add_rounds(tests, going_round_leaks_no_room_and_shares_as_before, 2);
+    add_rounds(tests, layers_may_part_and_join_anywhere, 2);
     add_rounds(tests, repair_catches_up_once_there_is_room_again, 2);
     add_rounds(tests, a_repairer_may_die_while_room_runs_out, 2);
 }
