@@ -10,10 +10,14 @@ typedef struct publishing {
     repair_state *state;
     uint32_t id;
     matrix_ref ref;
-    const layer *group[MAX_LAYERS]; /* the reviser's layer, and later ones that have its ref */
+    const layer *group[MAX_LAYERS]; /* the reviser's layer first; all have the ref */
     size_t count;
     size_t owned; /* the bytes behind the ref, if no layer outside the group has them */
 } publishing;
+
+static const layer *layers_end(const segment *shared) {
+    return shared->layers + shared->layer_count;
+}
 
 static matrix_ref ref_in(const layer *seen, uint32_t id) {
     return store_ref(&seen->tree.store, id);
@@ -56,11 +60,10 @@ static void gather_group(publishing *job) {
     const segment *shared = job->state->shared;
     size_t bytes = stored_matrix(&job->group[0]->tree, job->id, job->ref).bytes;
     job->owned = job->state->damaged || !room_holds(shared, job->ref, bytes) ? 0 : bytes;
-    for (const layer *other = shared->layers; other < shared->layers + shared->layer_count;
-         other++) {
+    for (const layer *other = shared->layers; other < layers_end(shared); other++) {
         if (other == job->group[0] || ref_in(other, job->id) != job->ref)
             continue;
-        if (other > job->group[0] && can_join(job, other))
+        if (can_join(job, other))
             job->group[job->count++] = other;
         else
             job->owned = 0;
@@ -102,11 +105,12 @@ static void point_at(const publishing *job, matrix_ref ref, const packed_matrix 
 }
 
 static bool take_from_alike_layer(const publishing *job) {
-    for (const layer *earlier = job->state->shared->layers; earlier < job->group[0]; earlier++) {
-        if (is_pending(job, earlier) || !is_alike(job, earlier))
+    const segment *shared = job->state->shared;
+    for (const layer *other = shared->layers; other < layers_end(shared); other++) {
+        if (is_pending(job, other) || !is_alike(job, other))
             continue;
-        matrix_ref ref = ref_in(earlier, job->id);
-        revise_to(&job->state->reviser, job->id, stored_matrix(&earlier->tree, job->id, ref));
+        matrix_ref ref = ref_in(other, job->id);
+        revise_to(&job->state->reviser, job->id, stored_matrix(&other->tree, job->id, ref));
         point_at(job, ref, NULL);
         return true;
     }
@@ -121,10 +125,10 @@ static bool fits_in_place(const publishing *job, packed_matrix fresh) {
 
 static pathshm_status publish_whole(const publishing *job, packed_matrix fresh) {
     repair_state *state = job->state;
-    for (const layer *earlier = state->shared->layers; earlier < job->group[0]; earlier++) {
-        matrix_ref ref = ref_in(earlier, job->id);
-        if (!is_pending(job, earlier) &&
-            matrices_are_equal(fresh, stored_matrix(&earlier->tree, job->id, ref))) {
+    for (const layer *other = state->shared->layers; other < layers_end(state->shared); other++) {
+        matrix_ref ref = ref_in(other, job->id);
+        if (!is_pending(job, other) &&
+            matrices_are_equal(fresh, stored_matrix(&other->tree, job->id, ref))) {
             point_at(job, ref, NULL);
             return PATHSHM_OK;
         }

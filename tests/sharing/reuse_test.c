@@ -233,6 +233,10 @@ START_TEST(layers_may_part_and_join_anywhere) {
             {PATHSHM_SET_COST, 5, rng_below(&random, model.count), 0, 0}};
         ASSERT_STATUS(pathshm_apply(cache, edits, round % 3 ? 3 : 1, NULL), PATHSHM_OK);
         repair_and_check(cache);
+        const layer *layers = cache->shared->layers;
+        for (uint32_t id = 0; round % 3 == 0 && id < layers->tree.facts.regions; id++)
+            ck_assert_uint_eq(store_ref(&layers[1].tree.store, id),
+                              store_ref(&layers[2].tree.store, id));
     }
     pathshm_detach(cache);
     world_free(&model);
