@@ -174,7 +174,7 @@ static pathshm_status repair_profiles(repair_state *state, pathshm_error *error)
 pathshm_status repair_pass(repair_state *state, pathshm_error *error) {
     TRY(repair_profiles(state, error));
     /* Everyone's matrices come before a view's. */
-    if (state->lacking_count && state->views.matrix_bytes) {
+    if (state->lacking_count && state->views.store.bytes) {
         view_layers_drop(&state->views);
         TRY(repair_profiles(state, error));
     }

@@ -82,11 +82,17 @@ static void end_writes(const publishing *job) {
 
 /* The parents may not be alike, so each layer gets the list of the block's changes. */
 static void finish_group(const publishing *job) {
+    const region_task done = job->state->reviser.tasks[job->id];
+    const uint64_t version = job->state->terrains.version;
+    const bool block_changed = done.block_changed_widely || done.change_count ||
+                               ref_form(ref_in(job->group[0], job->id)) != ref_form(job->ref);
     for (size_t i = 0; i < job->count; i++) {
         layer_work *work = work_in(job, job->group[i]);
-        work->tasks[job->id] = job->state->reviser.tasks[job->id];
+        view_store_note(&job->state->views.store, job->group[i], job->id, version,
+                        done.refill || work->tasks[job->id].arcs_touched, block_changed);
+        work->tasks[job->id] = done;
         bit_clear(work->pending, job->id);
-        matrix_stamp(job->group[i], job->id, job->state->terrains.version);
+        matrix_stamp(job->group[i], job->id, version);
     }
 }
 

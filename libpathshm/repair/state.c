@@ -12,7 +12,7 @@ static bool layer_work_create(layer_work *work, const segment *shared) {
 
 bool repair_state_create(repair_state *state, const segment *shared) {
     *state = (repair_state){.shared = shared,
-                            .views = {.terrains = &state->terrains, .room = &state->room},
+                            .views = {.terrains = &state->terrains, .store.room = &state->room},
                             .starting = true};
     for (uint32_t index = 0; index < shared->layer_count; index++)
         if (!layer_work_create(&state->work[index], shared))

@@ -5,41 +5,34 @@
 #include "base/status.h"
 #include "map/grid/lanes.h"
 #include "map/profile.h"
-#include "matrix/alike.h"
-#include "matrix/fill.h"
 #include "segment/layer.h"
 #include "segment/lock.h"
-
-#include <string.h>
 
 typedef struct kept_layer {
     view_id view; /* none if the number is free */
     uint32_t profile;
-    uint64_t version; /* of its ground and of `dirty`; NO_VERSION if it has none yet */
+    uint64_t version; /* of its ground and of `regions`; NO_VERSION if it has none yet */
     table values;     /* that its ground was made from */
-    uint64_t *dirty;  /* the regions whose matrix is still to be made */
-    uint64_t *owned;  /* those whose room is its own */
+    view_regions regions;
 } kept_layer;
 
 typedef struct keeping {
     view_layers *views;
     const segment *shared;
     kept_layer *kept;
-    layer layer;
-    map_terrain terrain;
+    view_matrices made;
 } keeping;
-
-static size_t region_words(const segment *shared) {
-    return bit_words(shared->tree.facts.regions);
-}
 
 static keeping keeping_of(view_layers *views, size_t number) {
     const segment *shared = views->terrains->shared;
-    keeping job = {views, shared, &views->kept.items[number], {.identity = 0}, {0}};
-    job.layer = view_layer_at(shared, (uint32_t)number, job.kept->profile);
-    job.terrain = terrain_at(views->terrains, job.kept->profile, NEW);
-    job.terrain.ground = job.layer.ground;
-    return job;
+    kept_layer *kept = &views->kept.items[number];
+    view_matrices made = {.store = &views->store,
+                          .regions = kept->regions,
+                          .layer = view_layer_at(shared, (uint32_t)number, kept->profile),
+                          .under = &shared->layers[kept->profile]};
+    made.terrain = made.under_terrain = terrain_at(views->terrains, kept->profile, NEW);
+    made.terrain.ground = made.layer.ground;
+    return (keeping){views, shared, kept, made};
 }
 
 static bool is_overtaken(const view_layers *views) {
@@ -55,22 +48,9 @@ static void take_out_of_use(view_layer *head) {
     atomic_thread_fence(memory_order_release);
 }
 
-static void give_up_matrix(const keeping *job, uint32_t id) {
-    if (!bit_test(job->kept->owned, id))
-        return;
-    matrix_ref ref = store_ref(&job->layer.tree.store, id);
-    size_t bytes = stored_matrix(&job->layer.tree, id, ref).bytes;
-    room_give_back(job->views->room, ref_offset(ref), bytes, 0);
-    job->views->matrix_bytes -= bytes;
-    bit_clear(job->kept->owned, id);
-}
-
 static void start_afresh(const keeping *job) {
-    take_out_of_use(job->layer.head);
-    FOR_EACH_BIT(id, job->kept->owned, region_words(job->shared)) {
-        give_up_matrix(job, (uint32_t)id);
-    }
-    memset(job->kept->dirty, 0, region_words(job->shared) * sizeof *job->kept->dirty);
+    take_out_of_use(job->made.layer.head);
+    view_matrices_forget(&job->made);
     table_release(&job->kept->values);
     job->kept->version = NO_VERSION;
 }
@@ -100,20 +80,20 @@ void view_layers_drop(view_layers *views) {
 void view_layers_free(view_layers *views) {
     for (size_t number = 0; number < views->kept.count; number++) {
         table_release(&views->kept.items[number].values);
-        free(views->kept.items[number].dirty);
+        view_regions_free(&views->kept.items[number].regions);
     }
     free(views->kept.items);
     table_release(&views->values);
-    arena_free(&views->scratch);
+    view_store_free(&views->store);
+}
+
+/* Of the layers themselves, without their matrices. */
+static uint64_t layer_bytes(const view_layers *views) {
+    return views->kept.count * views->terrains->shared->plan.part[SECTION_VIEW_LAYERS];
 }
 
 static uint64_t bytes_used(const view_layers *views) {
-    return views->kept.count * views->terrains->shared->plan.part[SECTION_VIEW_LAYERS] +
-           views->matrix_bytes;
-}
-
-static bool fits_under_cap(const view_layers *views, uint64_t more) {
-    return bytes_used(views) + more <= views->terrains->shared->header.view_bytes_cap;
+    return layer_bytes(views) + views->store.bytes;
 }
 
 /* The number of the view's layer for a profile, or the count of all if it has none. */
@@ -130,16 +110,18 @@ static pathshm_status add_layer(view_layers *views, view_id view, uint32_t profi
                                 size_t *number) {
     const segment *shared = views->terrains->shared;
     uint64_t part = shared->plan.part[SECTION_VIEW_LAYERS];
+    if (!view_store_follow(&views->store, &shared->layers[profile]))
+        return PATHSHM_NO_MEMORY;
     for (*number = 0; *number < views->kept.count && views->kept.items[*number].view.born;)
         ++*number;
     if (*number == views->kept.count) {
-        if (!fits_under_cap(views, part) ||
+        if (bytes_used(views) + part > shared->header.view_bytes_cap ||
             segment_grow(shared, SECTION_VIEW_LAYERS, (*number + 1) * part))
             return PATHSHM_NO_SPACE;
-        uint64_t *sets = calloc(2 * region_words(shared), sizeof *sets);
-        if (!sets || !ARRAY_PUSH(views->kept, (kept_layer){.dirty = sets,
-                                                           .owned = sets + region_words(shared)})) {
-            free(sets);
+        kept_layer fresh = {0};
+        if (!view_regions_create(&fresh.regions, &shared->tree) ||
+            !ARRAY_PUSH(views->kept, fresh)) {
+            view_regions_free(&fresh.regions);
             return PATHSHM_NO_MEMORY;
         }
     }
@@ -180,24 +162,17 @@ static uint8_t value_in_view(const void *context, pathshm_node cell) {
     return (uint8_t)(table_get(&views->values, cell, plain_value(views, cell) + 1u) - 1);
 }
 
-static void mark_home(void *context, pathshm_node node) {
-    const keeping *job = context;
-    for (uint32_t id = home_region(&job->layer.tree, node);
-         id != NO_REGION && bit_claim(job->kept->dirty, id);)
-        id = job->layer.tree.regions[id].parent;
-}
-
 static void derive_position(void *context, pathshm_node node) {
     keeping *job = context;
     const graph *map = &job->shared->map;
     if (!graph_has(map, node))
         return;
-    uint8_t ground = profile_ground(map, job->layer.profile, node, value_in_view, job->views);
-    if (ground != ground_at(&job->terrain, node)) {
-        SHARED_STORE(&job->layer.ground[node], ground, memory_order_relaxed);
-        visit_neighbourhood(map, node, mark_home, job);
+    uint8_t ground = profile_ground(map, job->made.layer.profile, node, value_in_view, job->views);
+    if (ground != ground_at(&job->made.terrain, node)) {
+        SHARED_STORE(&job->made.layer.ground[node], ground, memory_order_relaxed);
+        view_matrices_mark_node(&job->made, node);
     }
-    lanes_update(job->layer.lanes, &job->terrain, node);
+    lanes_update(job->made.layer.lanes, &job->made.terrain, node);
 }
 
 /* Over the cells that `one` has, and `other` lacks or has otherwise. */
@@ -206,21 +181,11 @@ static void derive_differences(keeping *job, const table *one, const table *othe
         table_slot slot = one->slots[i];
         if (slot.key == TABLE_FREE || table_get(other, slot.key, 0) == slot.value)
             continue;
-        node_box positions = positions_over(&job->shared->map, job->layer.profile, slot.key);
+        node_box positions = positions_over(&job->shared->map, job->made.layer.profile, slot.key);
         FOR_EACH_IN_BOX(node, &job->shared->map, positions) {
             derive_position(job, node);
         }
     }
-}
-
-/* Also where the view hides an edit, the profile's matrix may have moved from under it. */
-static void mark_stamped(const keeping *job, uint32_t id) {
-    const tree_region *region = &job->layer.tree.regions[id];
-    if (job->shared->layers[job->kept->profile].stamps[id].changed_at <= job->kept->version)
-        return;
-    bit_set(job->kept->dirty, id);
-    for (uint32_t c = 0; c < region->children; c++)
-        mark_stamped(job, region->first_child + c);
 }
 
 static void copy_words(void *to, const void *from, size_t bytes) {
@@ -234,18 +199,18 @@ static void copy_words(void *to, const void *from, size_t bytes) {
 
 static pathshm_status follow_ground(keeping *job) {
     const segment *shared = job->shared;
-    const layer *under = &shared->layers[job->kept->profile];
+    const layer *under = job->made.under;
     kept_layer *kept = job->kept;
     const table *values = &job->views->values;
     uint64_t version = job->views->terrains->version;
     if (kept->version != NO_VERSION &&
         visit_changed_nodes(shared, under, kept->version, version, derive_position, job)) {
-        mark_stamped(job, 0);
+        view_matrices_mark_since(&job->made, kept->version);
     } else {
         start_afresh(job);
-        copy_words(job->layer.ground, under->ground, shared->plan.part[SECTION_GROUND]);
-        copy_words(job->layer.lanes, under->lanes, shared->plan.part[SECTION_LANES]);
-        copy_words(job->layer.tree.store.refs, under->tree.store.refs,
+        copy_words(job->made.layer.ground, under->ground, shared->plan.part[SECTION_GROUND]);
+        copy_words(job->made.layer.lanes, under->lanes, shared->plan.part[SECTION_LANES]);
+        copy_words(job->made.layer.tree.store.refs, under->tree.store.refs,
                    shared->plan.part[SECTION_REFS]);
         if (is_overtaken(job->views))
             return PATHSHM_BUSY;
@@ -261,48 +226,22 @@ static pathshm_status follow_ground(keeping *job) {
     return PATHSHM_OK;
 }
 
-/* ---- Matrices */
-
-static pathshm_status make_matrix(const keeping *job, uint32_t id) {
-    view_layers *views = job->views;
-    const region_tree *tree = &job->layer.tree,
-                      *under = &job->shared->layers[job->kept->profile].tree;
-    map_terrain theirs = terrain_at(views->terrains, job->kept->profile, NEW);
-    matrix_ref ref = store_ref(&under->store, id);
-    packed_matrix filled = stored_matrix(under, id, ref);
-    bool borrows = region_is_alike((const region_tree *[]){tree, under},
-                                   (const map_terrain *[]){&job->terrain, &theirs}, id);
-    if (!borrows && !fill_matrix(tree, &job->terrain, id, &views->scratch, &filled))
-        return PATHSHM_NO_MEMORY;
-    give_up_matrix(job, id);
-    if (!borrows && !matrices_are_equal(filled, stored_matrix(under, id, ref))) {
-        uint64_t offset;
-        if (!fits_under_cap(views, filled.bytes) || !room_take(views->room, filled.bytes, &offset))
-            return PATHSHM_NO_SPACE;
-        room_write(job->shared, offset, filled);
-        views->matrix_bytes += filled.bytes;
-        bit_set(job->kept->owned, id);
-        ref = ref_of(filled.form, offset);
-    }
-    SHARED_STORE(&tree->store.refs[id], ref, memory_order_relaxed);
-    bit_clear(job->kept->dirty, id);
-    return PATHSHM_OK;
-}
-
 /* PATHSHM_BUSY if it stopped for an edit. */
 static pathshm_status catch_up(view_layers *views, size_t number) {
     keeping job = keeping_of(views, number);
-    view_layer *head = job.layer.head;
+    view_layer *head = job.made.layer.head;
     if (!(head->writes & 1) && head->version == views->terrains->version)
         return PATHSHM_OK;
     take_out_of_use(head);
     TRY(follow_ground(&job));
-    for (size_t word = region_words(job.shared); word--;)
-        while (job.kept->dirty[word]) {
+    const uint64_t *dirty = job.kept->regions.dirty;
+    for (size_t word = bit_words(job.shared->tree.facts.regions); word--;)
+        while (dirty[word]) {
             if (is_overtaken(views))
                 return PATHSHM_BUSY;
-            TRY(make_matrix(&job, (uint32_t)(word * 64 + 63) -
-                                      (uint32_t)__builtin_clzll(job.kept->dirty[word])));
+            uint32_t id = (uint32_t)(word * 64 + 63) - (uint32_t)__builtin_clzll(dirty[word]);
+            TRY(view_matrices_make(&job.made, id,
+                                   job.shared->header.view_bytes_cap - layer_bytes(views)));
         }
     ASSERT(head->writes & 1);
     SHARED_STORE(&head->version, job.kept->version, memory_order_relaxed);

@@ -8,19 +8,16 @@
 #ifndef PATHSHM_REPAIR_VIEW_LAYERS_H
 #define PATHSHM_REPAIR_VIEW_LAYERS_H
 
-#include "base/arena.h"
 #include "base/table.h"
-#include "repair/room.h"
 #include "repair/terrains.h"
+#include "repair/view_matrices.h"
 
 /* All zero to begin with, but for the first two. */
 typedef struct view_layers {
     const terrains *terrains;
-    heap_room *room;
+    view_store store;
     ARRAY(struct kept_layer) kept; /* by number */
-    uint64_t matrix_bytes;
     table values; /* of the view in hand: 1 more than each that differs from the map's */
-    arena scratch;
 } view_layers;
 
 /* Brings them up to the terrains' version, unless a batch is committed first. False if memory ran

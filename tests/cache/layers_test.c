@@ -100,6 +100,24 @@ START_TEST(every_layer_is_exact_and_needs_no_search_once_repaired) {
     end_game(&play);
 }
 
+/* Most of these die out below the root, where a view's matrices must be left as they are. */
+START_TEST(views_follow_single_edits_with_the_bits_of_a_rebuild) {
+    game play = {.random = rng_seeded((uint64_t)_i)};
+    play.model = _i < WORLD_KINDS ? world_random(&play.random, _i)
+                                  : world_random_rules(&play.random, _i - WORLD_KINDS);
+    build(&play, 0);
+    for (unsigned round = 0; round < 24; round++) {
+        if (round % 8 < TEAMS)
+            team_edit_randomly(&play.teams[round % 8], &play.model, play.cache, &play.random);
+        else if (round % 2)
+            world_edit_random_arc(&play.model, play.cache, &play.random);
+        else
+            edit_randomly(&play.model, play.cache, &play.random, 1);
+        repair_and_check(play.cache);
+    }
+    end_game(&play);
+}
+
 static uint64_t view_bytes_wanted(void) {
     game play = {.random = rng_seeded(1), .model = world_grid(30, 30, 8)};
     build(&play, 0);
@@ -119,7 +137,8 @@ START_TEST(views_past_the_cap_are_slower_but_exact) {
         repair_and_check(play.cache);
         verify_every_layer(&play);
         pathshm_stats stats = stats_of(play.cache);
-        ck_assert_uint_gt(stats.view_layers, 0);
+        /* Later, one view alone may outgrow the cap. */
+        ck_assert(round || stats.view_layers);
         ck_assert_uint_gt(stats.view_layers_without_room, 0);
         ck_assert_uint_le(stats.view_bytes, cap);
         ck_assert_uint_eq(stats.view_layers + stats.view_layers_without_room,
@@ -293,6 +312,8 @@ START_TEST(views_that_grow_in_turn_keep_their_own_patches) {
 void add_tests(TCase *tests) {
     tcase_add_test(tests, views_that_grow_in_turn_keep_their_own_patches);
     tcase_add_loop_test(tests, every_layer_is_exact_and_needs_no_search_once_repaired, 0,
+                        WORLD_KINDS + RULE_KINDS);
+    tcase_add_loop_test(tests, views_follow_single_edits_with_the_bits_of_a_rebuild, 0,
                         WORLD_KINDS + RULE_KINDS);
     tcase_add_test(tests, views_past_the_cap_are_slower_but_exact);
     tcase_add_test(tests, a_profile_that_finds_the_same_map_shares_every_matrix_whatever_is_edited);

@@ -203,8 +203,8 @@ START_TEST(going_round_leaks_no_room_and_shares_as_before) {
     board_destroy(play);
 }
 
-/* The two profiles differ only over the values 3 and 4, and the view hides the edits of its rows.
- * Each batch undoes the last, so that few cells keep the layers apart. */
+/* The two profiles differ only over the values 3 and 4, and the view hides the edits of the first
+ * rows. Each batch undoes the last, so that few cells keep the layers apart. */
 START_TEST(layers_may_part_and_join_anywhere) {
     rng random = rng_seeded(_i);
     world model = world_grid(14, 12, 8);
@@ -220,8 +220,9 @@ START_TEST(layers_may_part_and_join_anywhere) {
     pathshm *cache = test_attach(world_build(&model, &options), PATHSHM_WRITE);
     pathshm_batch batch = PATHSHM_BATCH_INIT;
     batch.named_view = "paved";
-    batch.edits = &(pathshm_edit){PATHSHM_SET_COST, 1, 0, model.width, 4};
-    batch.edit_count = 1;
+    batch.edits = (pathshm_edit[]){{PATHSHM_SET_COST, 1, 0, model.width, 4},
+                                   {PATHSHM_BLOCK, 0, 9 * model.width + 1, 3, 1}};
+    batch.edit_count = 2;
     ASSERT_STATUS(pathshm_named_view_create(cache, batch.named_view), PATHSHM_OK);
     ASSERT_STATUS(pathshm_apply_batch(cache, &batch, NULL), PATHSHM_OK);
     repair_and_check(cache);
