@@ -31,20 +31,15 @@ static ground ground_seen(const world *built, const pathshm_options *options, co
     return seen;
 }
 
-/* Blocks the positions whose square holds each cell, and unblocks them. */
-static double time_blocks(const world *built, const ground *land, const pathshm_node *cells,
-                          size_t count, uint32_t size) {
-    double total = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t x = cells[i] % land->width, y = cells[i] / land->width;
-        uint32_t wide = x + 1 < size ? x + 1 : size, tall = y + 1 < size ? y + 1 : size;
-        pathshm_edit edit = {PATHSHM_COVER, 0, cells[i] - (wide - 1) - (tall - 1) * land->width,
-                             wide, tall};
-        total += time_world_edit(built, NULL, edit);
-        edit.action = PATHSHM_UNCOVER;
-        total += time_world_edit(built, NULL, edit);
-    }
-    return total / (2 * (double)count);
+/* The mean of covering the positions whose square holds the cell, and uncovering them. */
+static double time_block(const world *built, const ground *land, pathshm_node cell, uint32_t size) {
+    uint32_t x = cell % land->width, y = cell / land->width;
+    uint32_t wide = x + 1 < size ? x + 1 : size, tall = y + 1 < size ? y + 1 : size;
+    pathshm_edit edit = {PATHSHM_COVER, 0, cell - (wide - 1) - (tall - 1) * land->width, wide,
+                         tall};
+    double covering_us = time_world_edit(built, NULL, edit);
+    edit.action = PATHSHM_UNCOVER;
+    return (covering_us + time_world_edit(built, NULL, edit)) / 2;
 }
 
 typedef struct timed_trips {
@@ -79,38 +74,41 @@ static void report_profiles(workload *work, const settings *chosen, patches kind
     options.profiles = profiles + 1;
     options.profile_count = COUNT_OF(PROFILES) - 1;
     world together = world_build(&land, NULL, 0, &options);
-    pathshm_node *cells = allocate(chosen->cells, sizeof *cells);
-    for (size_t i = 0; i < chosen->cells; i++)
-        cells[i] = site_random_cell(work->place, &work->random);
-    double bytes = world_bytes(&together), bytes_apart = 0, edit_apart_us = 0;
+    world apart[COUNT_OF(PROFILES)];
+    double bytes = world_bytes(&together), bytes_apart = 0, edit_us = 0, edit_apart_us = 0;
     for (size_t i = 0; i < COUNT_OF(PROFILES); i++) {
         pathshm_options unit = PATHSHM_OPTIONS_INIT;
         unit.profile = i ? profiles[i].name : NULL;
         ground seen = ground_seen(&together, &unit, &land);
-        world alone = world_build(&seen, NULL, 0, &chosen->build);
-        trip *trips = world_trips(&alone, NULL, chosen->rows, &work->random);
-        timed_trips both[2] = {{&together, &unit, trips, 0}, {&alone, NULL, trips, 0}};
+        apart[i] = world_build(&seen, NULL, 0, &chosen->build);
+        trip *trips = world_trips(&apart[i], NULL, chosen->rows, &work->random);
+        timed_trips both[2] = {{&together, &unit, trips, 0}, {&apart[i], NULL, trips, 0}};
         time_both(both, chosen);
         json_t *row = report_row(report, "profiles");
         report_text(row, "ground", kind.name);
         report_text(row, "profile", PROFILES[i]);
         report_figure(row, "path_us", both[0].path_us);
         report_figure(row, "over_alone", both[0].path_us / both[1].path_us);
-        bytes_apart += world_bytes(&alone);
-        edit_apart_us += time_blocks(&alone, &land, cells, chosen->cells, profiles[i].unit_size);
-        world_destroy(&alone);
+        bytes_apart += world_bytes(&apart[i]);
         free(trips);
         free(seen.costs);
     }
-    double edit_us = time_blocks(&together, &land, cells, chosen->cells, 1);
+    /* Each edit goes to all seven in turn, as a game's would, so the host's load weighs alike. */
+    for (size_t edit = 0; edit < chosen->cells; edit++) {
+        pathshm_node cell = site_random_cell(work->place, &work->random);
+        edit_us += time_block(&together, &land, cell, 1);
+        for (size_t i = 0; i < COUNT_OF(PROFILES); i++)
+            edit_apart_us += time_block(&apart[i], &land, cell, profiles[i].unit_size);
+    }
     json_t *row = report_row(report, "together");
     report_text(row, "ground", kind.name);
     report_count(row, "bytes", (uint64_t)bytes);
     report_figure(row, "bytes_over_apart", bytes / bytes_apart);
-    report_figure(row, "edit_us", edit_us);
+    report_figure(row, "edit_us", edit_us / chosen->cells);
     report_figure(row, "edit_over_apart", edit_us / edit_apart_us);
     world_destroy(&together);
-    free(cells);
+    for (size_t i = 0; i < COUNT_OF(PROFILES); i++)
+        world_destroy(&apart[i]);
     free(land.costs);
 }
 
