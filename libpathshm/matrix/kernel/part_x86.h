@@ -62,12 +62,21 @@ ALWAYS_INLINE vector_part part_widen(const short_code *from) {
     return (vector_part)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)from));
 }
 
+/* GCC 12 merges a comparison with the widening of its mask. If it then spills the result, it stores
+ * 16 bits and loads 32. The empty statement keeps the two apart. */
+ALWAYS_INLINE uint32_t lanes_of_mask(__mmask16 mask) {
+#ifndef __clang__
+    __asm__("" : "+k"(mask));
+#endif
+    return mask;
+}
+
 ALWAYS_INLINE uint32_t part_less(vector_part a, vector_part b) {
-    return _mm512_cmplt_epi32_mask((native)a, (native)b);
+    return lanes_of_mask(_mm512_cmplt_epi32_mask((native)a, (native)b));
 }
 
 ALWAYS_INLINE uint32_t part_equal(vector_part a, vector_part b) {
-    return _mm512_cmpeq_epi32_mask((native)a, (native)b);
+    return lanes_of_mask(_mm512_cmpeq_epi32_mask((native)a, (native)b));
 }
 
 ALWAYS_INLINE vector_part part_select(uint32_t lanes, vector_part chosen, vector_part other) {
