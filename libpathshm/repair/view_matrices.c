@@ -155,8 +155,13 @@ pathshm_status view_matrices_make(const view_matrices *job, uint32_t id, uint64_
     bool alike = region_is_alike((const region_tree *[]){&job->layer.tree, &job->under->tree},
                                  (const map_terrain *[]){&job->terrain, &job->under_terrain}, id);
     bool stands = !alike && matrix_stands(job, id);
-    if (!stands || !is_owned(job, id))
-        TRY(replace_matrix(job, id, alike || stands, most_bytes));
+    /* The profile's may have come to equal an own one. */
+    bool is_theirs =
+        alike ||
+        (stands && (!is_owned(job, id) ||
+                    matrices_are_equal(matrix_held(&job->layer, id), matrix_held(job->under, id))));
+    if (is_theirs || !stands)
+        TRY(replace_matrix(job, id, is_theirs, most_bytes));
     bit_clear(job->regions.altered, id);
     bit_clear(job->regions.dirty, id);
     return PATHSHM_OK;

@@ -207,7 +207,7 @@ START_TEST(going_round_leaks_no_room_and_shares_as_before) {
  * rows. Each batch undoes the last, so that few cells keep the layers apart. */
 START_TEST(layers_may_part_and_join_anywhere) {
     rng random = rng_seeded(_i);
-    world model = world_grid(14, 12, 8);
+    world model = world_grid(20, 18, 8);
     for (pathshm_node pillar = 0; pillar < model.count; pillar += 11)
         model.spots[pillar].blocked = true;
     pathshm_profile profiles[2];
@@ -227,7 +227,7 @@ START_TEST(layers_may_part_and_join_anywhere) {
     ASSERT_STATUS(pathshm_apply_batch(cache, &batch, NULL), PATHSHM_OK);
     repair_and_check(cache);
     cache->repairer->state.reviser.method = _i ? REPAIR_QUICKEST : REPAIR_BY_SEARCH;
-    for (unsigned round = 0; round < 300; round++) {
+    for (unsigned round = 0; round < 180; round++) {
         pathshm_edit edits[] = {
             {PATHSHM_SET_COST, 1, 0, model.width, model.height},
             {PATHSHM_SET_COST, 3 + round / 3 % 2, rng_below(&random, model.count), 0, 0},
@@ -239,6 +239,60 @@ START_TEST(layers_may_part_and_join_anywhere) {
             ck_assert_uint_eq(store_ref(&layers[1].tree.store, id),
                               store_ref(&layers[2].tree.store, id));
     }
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+static void edit_view_and_repair(pathshm *cache, uint16_t action, pathshm_node node) {
+    pathshm_batch batch = PATHSHM_BATCH_INIT;
+    batch.named_view = "team";
+    batch.edits = &(pathshm_edit){action, 0, node, 0, 0};
+    batch.edit_count = 1;
+    ASSERT_STATUS(pathshm_apply_batch(cache, &batch, NULL), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
+}
+
+/* A single open boundary node changes no child's block, but the region is no longer closed. */
+START_TEST(a_region_that_a_view_has_closed_opens_with_any_boundary_node) {
+    world model = world_grid(20, 18, 8);
+    pathshm *cache = world_cache(&model, 16);
+    const region_tree *tree = &cache->shared->tree;
+    const tree_region *region = &tree->regions[tree->facts.regions - 1];
+    region = &tree->regions[region->parent];
+    ASSERT_STATUS(pathshm_named_view_create(cache, "team"), PATHSHM_OK);
+    for (uint32_t slot = 0; slot < region_width(region); slot++)
+        edit_view_and_repair(cache, PATHSHM_BLOCK, region_node(tree, region, slot));
+    ck_assert_uint_gt(region->boundary, 0);
+    for (uint32_t slot = region->own; slot < region_width(region); slot++)
+        for (uint16_t action = PATHSHM_UNBLOCK; action >= PATHSHM_BLOCK; action--) {
+            edit_view_and_repair(cache, action, region_node(tree, region, slot));
+            ASSERT_STATUS(pathshm_check(cache, 0, NULL), PATHSHM_OK);
+        }
+    pathshm_detach(cache);
+    world_free(&model);
+}
+
+/* The view keeps doors open, and blocks a corner, which changes no cost between other cells. */
+START_TEST(a_view_gives_back_the_matrices_that_the_map_comes_to_equal) {
+    world model = world_grid(40, 40, 8);
+    for (pathshm_node pillar = 7; pillar < model.count; pillar += 37)
+        model.spots[pillar].wall = true;
+    pathshm *cache = world_cache(&model, 16);
+    ASSERT_STATUS(pathshm_named_view_create(cache, "team"), PATHSHM_OK);
+    edit_view_and_repair(cache, PATHSHM_BLOCK, 0);
+    const uint64_t bytes = stats_of(cache).view_bytes;
+    for (uint32_t cell = 1; cell < 10 * 10; cell++) {
+        pathshm_node door = cell / 10 * model.width + cell % 10;
+        if (model.spots[door].wall)
+            continue;
+        edit_view_and_repair(cache, PATHSHM_UNBLOCK, door);
+        for (uint16_t action = PATHSHM_BLOCK; action <= PATHSHM_UNBLOCK; action++) {
+            world_edit_node(&model, cache, action, 0, door);
+            ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
+        }
+        ck_assert_uint_eq(stats_of(cache).view_bytes, bytes);
+    }
+    repair_and_check(cache);
     pathshm_detach(cache);
     world_free(&model);
 }
@@ -310,6 +364,8 @@ void add_tests(TCase *tests) {
     add_rounds(tests, room_may_be_reused_inside_a_query, 2);
     add_rounds(tests, going_round_leaks_no_room_and_shares_as_before, 2);
     add_rounds(tests, layers_may_part_and_join_anywhere, 2);
+    add_rounds(tests, a_region_that_a_view_has_closed_opens_with_any_boundary_node, 1);
+    add_rounds(tests, a_view_gives_back_the_matrices_that_the_map_comes_to_equal, 1);
     add_rounds(tests, repair_catches_up_once_there_is_room_again, 2);
     add_rounds(tests, a_repairer_may_die_while_room_runs_out, 2);
 }
