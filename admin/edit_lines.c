@@ -1,15 +1,11 @@
 /* pathshm edit: edits of several kinds in one batch, a line for each. */
+#include "edit_lines.h"
+
 #include "batch.h"
 #include "mesh.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct mixed_edits {
-    area_list areas;
-    pathshm_arc_edit *arcs;
-    size_t arc_count, arc_capacity;
-} mixed_edits;
 
 /* 0 if it is no edit of nodes. */
 static uint16_t action_of(const char *verb) {
@@ -77,30 +73,40 @@ static void add_line(session *tool, char *line, void *context) {
         session_refuse(tool, BROKEN_QUOTES);
 }
 
-static void fill_with_lines(session *tool, pathshm_batch *batch, void *edits) {
-    mixed_edits *all = edits;
-    all->areas.count = all->arc_count = 0;
-    for (size_t i = 1; i < tool->line->operand_count && !session_failed(tool); i++) {
-        const char *operand = tool->line->operands[i];
-        if (strcmp(operand, "-") == 0) {
-            visit_input_lines(tool, add_line, all);
-            continue;
-        }
-        char *copy = memcpy(allocate(strlen(operand) + 1, 1), operand, strlen(operand));
-        add_line(tool, trim_line(copy), all);
-        free(copy);
+void add_edit_line(session *tool, mixed_edits *all, const char *text) {
+    if (strcmp(text, "-") == 0) {
+        visit_input_lines(tool, add_line, all);
+        return;
     }
+    char *copy = memcpy(allocate(strlen(text) + 1, 1), text, strlen(text));
+    add_line(tool, trim_line(copy), all);
+    free(copy);
+}
+
+void put_in_batch(const mixed_edits *all, pathshm_batch *batch) {
     batch->edits = all->areas.items;
     batch->edit_count = all->areas.count;
     batch->arc_edits = all->arcs;
     batch->arc_edit_count = all->arc_count;
 }
 
+void mixed_edits_free(mixed_edits *all) {
+    free(all->areas.items);
+    free(all->arcs);
+}
+
+static void fill_with_lines(session *tool, pathshm_batch *batch, void *edits) {
+    mixed_edits *all = edits;
+    all->areas.count = all->arc_count = 0;
+    for (size_t i = 1; i < tool->line->operand_count && !session_failed(tool); i++)
+        add_edit_line(tool, all, tool->line->operands[i]);
+    put_in_batch(all, batch);
+}
+
 static int run_edit(const call *line) {
     mixed_edits all = {0};
     int status = apply_operands(line, fill_with_lines, &all);
-    free(all.areas.items);
-    free(all.arcs);
+    mixed_edits_free(&all);
     return status;
 }
 

@@ -55,7 +55,7 @@ static void print_fences(session *tool, pathshm_node node, bool even_if_none) {
     if (!session_accept(tool, pathshm_get_fences(tool->cache, node, fenced, &count)) ||
         !(count || even_if_none))
         return;
-    fputs(tool->json ? ",\"fenced\":" : count ? ", fenced from " : ", no fences", tool->out);
+    fputs(tool->json ? ",\"fenced\":" : count ? ", no step to " : ", no fences", tool->out);
     print_nodes(tool, fenced, count);
 }
 

@@ -117,6 +117,6 @@ const command query_command = {
     .most = 3,
     .summary = "Find a path",
     .details = "In a batch, quote a name that has spaces, or put a tab between FROM and TO.",
-    .options = {json_option, query_options, trip_options, shape_option, limit_options, reach_option,
-                layer_options, obstacle_options},
+    .options = {json_option, query_options, trip_options, range_options, shape_option,
+                limit_options, reach_option, layer_options, obstacle_options},
     .run = run_query};

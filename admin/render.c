@@ -113,6 +113,6 @@ const command render_command = {
     .details = "Without FILE:  # wall  . open  2-9 + cost  X blocked  C covered  A avoided\n"
                "               ~ stale  @ link  S start  G goal  * path  % B*'s route\n"
                "               - closed to the profile  | beside a fence",
-    .options = {render_options, trip_options, shape_option, limit_options, reach_option,
-                layer_options, obstacle_options},
+    .options = {render_options, trip_options, range_options, shape_option, limit_options,
+                reach_option, layer_options, obstacle_options},
     .run = run_render};

@@ -10,8 +10,12 @@
 const option_spec trip_options[] = {
     {"mode", "exact|bstar", "the shortest path, or B*'s quick one (grids only)"},
     {"partial", NULL, "if the goal is blocked or cut off, get near it"},
+    {0}};
+
+const option_spec range_options[] = {
     {"range", "DISTANCE", "stop within this straight-line distance of the goal"},
     {"need-sight", NULL, "with --range, stop only where the goal can be seen"},
+    {"range-from-edge", NULL, "count the range from a large unit's nearest cell"},
     {0}};
 
 const option_spec shape_option[] = {{"shape", "nodes|turns|any-angle|crossings",
@@ -50,6 +54,7 @@ static pathshm_options read_options(const call *line) {
                  {"toward", PATHSHM_TOWARD_SOURCE},
                  {"repeatable", PATHSHM_REPEATABLE},
                  {"need-sight", PATHSHM_NEED_SIGHT},
+                 {"range-from-edge", PATHSHM_RANGE_FROM_EDGE},
                  {"see-blocked-goal", PATHSHM_SEE_BLOCKED_GOAL}};
 
     for (size_t i = 0; i < COUNT_OF(flags); i++)
@@ -62,6 +67,8 @@ static pathshm_options read_options(const call *line) {
     options.range = option_amount(line, "range", 0);
     if (option_given(line, "need-sight") && !option_given(line, "range"))
         fail("--need-sight needs --range");
+    if (option_given(line, "range-from-edge") && !option_given(line, "range"))
+        fail("--range-from-edge needs --range");
     options.max_cost = option_amount(line, "max-cost", PATHSHM_NO_LIMIT);
     options.budget = option_whole(line, "budget", 0, INT64_MAX, 0);
     size_t trips = option_whole(line, "learn", 1, 1 << 24, 0);

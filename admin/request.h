@@ -4,8 +4,8 @@
 
 #include "areas.h"
 
-extern const option_spec trip_options[], shape_option[], limit_options[], obstacle_options[],
-    layer_options[];
+extern const option_spec trip_options[], range_options[], shape_option[], limit_options[],
+    obstacle_options[], layer_options[];
 
 typedef struct request request;
 

@@ -1,4 +1,5 @@
 /* pathshm sight, check-path and would-cut: is a given way clear? */
+#include "edit_lines.h"
 #include "mesh.h"
 
 #include <stdlib.h>
@@ -50,20 +51,27 @@ static int answer_held_path(request *asked) {
 static int answer_would_cut(request *asked) {
     session *tool = &asked->tool;
     node_list places = operand_nodes(tool, 1);
-    area_list edits = {.action = PATHSHM_BLOCK};
-    for (size_t i = 0; i < tool->line->option_count; i++)
-        if (strcmp(tool->line->options[i].name, "block") == 0)
-            add_area(tool, &edits, tool->line->options[i].value);
+    mixed_edits edits = {0};
+    for (size_t i = 0; i < tool->line->option_count; i++) {
+        given_option given = tool->line->options[i];
+        edits.areas.action = PATHSHM_BLOCK;
+        if (strcmp(given.name, "block") == 0)
+            add_area(tool, &edits.areas, given.value);
+        if (strcmp(given.name, "edit") == 0)
+            add_edit_line(tool, &edits, given.value);
+    }
+    pathshm_batch batch = PATHSHM_BATCH_INIT;
+    put_in_batch(&edits, &batch);
     size_t cut = 0;
-    pathshm_status status = pathshm_would_cut(tool->cache, edits.items, edits.count, places.items,
-                                              places.count, &asked->options, &cut);
-    free(edits.items);
+    pathshm_status status = pathshm_batch_would_cut(tool->cache, &batch, places.items, places.count,
+                                                    &asked->options, &cut);
+    mixed_edits_free(&edits);
     return print_cut(tool, status, places, cut);
 }
 
 static int run_would_cut(const call *line) {
-    if (!option_given(line, "block"))
-        fail("would-cut needs --block AREA");
+    if (!option_given(line, "block") && !option_given(line, "edit"))
+        fail("would-cut needs --block AREA or --edit EDIT");
     return run_request(line, answer_would_cut, NULL);
 }
 
@@ -100,15 +108,18 @@ const command check_path_command = {
     .run = run_check_path};
 
 static const option_spec cut_options[] = {
-    {"block", "AREA", "what would be blocked; may be repeated"}, {0}};
+    {"block", "AREA", "what would be blocked; may be repeated"},
+    {"edit", "EDIT", "any edit, as the command edit takes it; likewise"},
+    {"toward", NULL, "count only the ways to the base, not those back"},
+    {0}};
 
 const command would_cut_command = {
     .name = "would-cut",
-    .operands = "NAME BASE PLACE... --block AREA",
+    .operands = "NAME BASE PLACE... --block AREA|--edit EDIT",
     .fewest = 3,
     .most = ANY_NUMBER,
-    .summary = "Tell whether a block would cut places off from a base",
+    .summary = "Tell whether an edit would cut places off from a base",
     .details = "If so, name the first of them, and exit with 1. Nothing is changed.",
-    .options = {json_option, cut_options, limit_options, reach_option, layer_options,
+    .options = {json_option, cut_options, range_options, limit_options, reach_option, layer_options,
                 obstacle_options},
     .run = run_would_cut};

@@ -25,7 +25,7 @@
 #define MADV_COLLAPSE 25
 #endif
 
-#define LEAST_VIEW_BYTES_CAP (UINT64_C(256) * 1000 * 1000)
+#define LEAST_VIEW_BYTES_CAP (UINT64_C(256) << 20)
 
 enum {
     SMALL_STEP = 64 << 10,

@@ -1,4 +1,5 @@
-/* A caller's edits, of the shared map or of a named view, as a batch. */
+#include "cache/apply.h"
+
 #include "cache/arc_edits.h"
 #include "cache/editors.h"
 
@@ -22,13 +23,13 @@ static pathshm_status edit_node(void *context, pathshm_node node, const pathshm_
             ? batch_patch_of(job->gathered, job->view, node, &item)
             : batch_item_of(job->gathered, (change){.kind = ITEM_STATE, .node = node}, &item));
     uint32_t state = (uint32_t)item->value;
-    TRY(state_edit(&job->gathered->shared->map, node, edit, &state, job->gathered->error));
-    bool sets_block = edit->action == PATHSHM_BLOCK || edit->action == PATHSHM_UNBLOCK;
-    item->value = state | (job->in_view && sets_block ? PATCH_SETS_BLOCK : 0);
+    TRY(state_edit(&job->gathered->shared->map, node, edit, job->in_view, &state,
+                   job->gathered->error));
+    item->value = state;
     return PATHSHM_OK;
 }
 
-static pathshm_status open_view(batch *gathered, const char *text, uint32_t *view) {
+pathshm_status open_view(batch *gathered, const char *text, uint32_t *view) {
     view_name name;
     change *existence;
     TRY(view_name_from(text, &name, gathered->error));
@@ -36,7 +37,7 @@ static pathshm_status open_view(batch *gathered, const char *text, uint32_t *vie
     return existence->value ? PATHSHM_OK : refuse_view(gathered->shared, &name, gathered->error);
 }
 
-static pathshm_status gather_edits(batch *gathered, const void *context) {
+pathshm_status gather_edits(batch *gathered, const void *context) {
     const pathshm_batch *given = context;
     editing_nodes job = {gathered, given->named_view != NULL, 0};
     if (job.in_view && given->arc_edit_count)
@@ -53,12 +54,18 @@ void pathshm_batch_init(pathshm_batch *given, size_t size) {
     init_options(given, size, &(pathshm_batch)PATHSHM_BATCH_INIT, sizeof *given);
 }
 
+pathshm_status adopt_batch(pathshm_batch *ours, const pathshm_batch *given, pathshm_error *error) {
+    *ours = (pathshm_batch)PATHSHM_BATCH_INIT;
+    TRY(adopt_options(ours, sizeof *ours, FIRST_BATCH_SIZE, given, error));
+    if (ours->flags & ~(uint32_t)PATHSHM_BATCH_ONCE)
+        return FAIL(error, PATHSHM_BAD_ARGUMENT, "the batch has an unknown flag");
+    return PATHSHM_OK;
+}
+
 pathshm_status pathshm_apply_batch(pathshm *cache, const pathshm_batch *given, uint64_t *version) {
-    pathshm_batch ours = PATHSHM_BATCH_INIT;
+    pathshm_batch ours;
     TRY(handle_enter(cache, given != NULL));
-    TRY(adopt_options(&ours, sizeof ours, FIRST_BATCH_SIZE, given, &cache->error));
-    if (ours.flags & ~(uint32_t)PATHSHM_BATCH_ONCE)
-        return FAIL(&cache->error, PATHSHM_BAD_ARGUMENT, "the batch has an unknown flag");
+    TRY(adopt_batch(&ours, given, &cache->error));
     conditions required = {ours.generation,
                            ours.version,
                            {ours.mark[0], ours.mark[1]},

@@ -9,7 +9,7 @@
 
 pathshm_status view_for_map(const pathshm_view *given, const segment *shared,
                             const pathshm_view **view, pathshm_error *error) {
-    *view = given && (given->patches.count || given->avoided.count) ? given : NULL;
+    *view = given && (given->patches.count || given->avoided.count || given->arcs) ? given : NULL;
     if (*view && given->generation != shared->header.generation)
         return FAIL(error, PATHSHM_GONE,
                     "the view holds edits to another map, or to one that was replaced; clear it");
@@ -32,9 +32,7 @@ typedef struct patching {
 static pathshm_status patch_node(void *context, pathshm_node node, const pathshm_edit *edit) {
     patching *job = context;
     uint32_t patch = table_get(&job->patches, node, table_get(&job->view->patches, node, 0));
-    TRY(state_edit(&job->cache->shared->map, node, edit, &patch, &job->cache->error));
-    if (edit->action == PATHSHM_BLOCK || edit->action == PATHSHM_UNBLOCK)
-        patch |= PATCH_SETS_BLOCK;
+    TRY(state_edit(&job->cache->shared->map, node, edit, true, &patch, &job->cache->error));
     return table_put(&job->patches, node, patch) ? PATHSHM_OK : FAIL_MEMORY(&job->cache->error);
 }
 
@@ -42,17 +40,18 @@ static uint64_t patch_hash(table_slot slot) {
     return slot.value ? checksum(0, &slot, sizeof slot) : 0;
 }
 
+bool view_put(pathshm_view *view, pathshm_node node, uint32_t patch) {
+    table_slot old = {node, table_get(&view->patches, node, 0)};
+    view->revision += patch_hash((table_slot){node, patch}) - patch_hash(old);
+    return table_put(&view->patches, node, patch);
+}
+
 static bool adopt_patches(pathshm_view *view, const table *patches) {
     if (!table_reserve(&view->patches, (size_t)view->patches.count + patches->count))
         return false;
-    for (uint32_t i = 0; i < patches->capacity; i++) {
-        table_slot slot = patches->slots[i];
-        if (slot.key == TABLE_FREE)
-            continue;
-        table_slot old = {slot.key, table_get(&view->patches, slot.key, 0)};
-        view->revision += patch_hash(slot) - patch_hash(old);
-        table_put(&view->patches, slot.key, slot.value);
-    }
+    for (uint32_t i = 0; i < patches->capacity; i++)
+        if (patches->slots[i].key != TABLE_FREE)
+            view_put(view, patches->slots[i].key, patches->slots[i].value);
     return true;
 }
 

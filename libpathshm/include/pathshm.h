@@ -280,7 +280,8 @@ enum { /* pathshm_options.flags */
     PATHSHM_ALLOW_PARTIAL = 1,
     /* Treat a blocked or covered start as open, so that a unit can step off it. */
     PATHSHM_LEAVE_BLOCKED_START = 2,
-    /* pathshm_flood() only: costs are of walking to the source rather than from it. */
+    /* For a flood: costs are of walking to the source rather than from it. For
+     * pathshm_would_cut(): only the ways to the first place count. */
     PATHSHM_TOWARD_SOURCE = 4,
     /* The answer, ties and the budget used included, depends only on the map, its state and the
      * query: not on repair, the kernel or the host. It reads no matrix, and so is slower, and B*
@@ -290,13 +291,17 @@ enum { /* pathshm_options.flags */
      * PATHSHM_SEE_BLOCKED_GOAL. Sight is between single cells, whatever the profile, and nodes to
      * avoid don't obstruct it. */
     PATHSHM_NEED_SIGHT = 16,
-    /* For a line of sight: the goal does not hide itself, and nor do the blocked or covered cells
-     * that the line ends in, such as the rest of a building. Walls before the goal do. */
+    /* For a line of sight: the goal does not hide itself, and nor does the rest of its building.
+     * That is the run of cells, closed in the same way as the goal, that the line ends in. So a
+     * wall, a shut door or a block hides a covered goal. */
     PATHSHM_SEE_BLOCKED_GOAL = 32,
-    /* Like PATHSHM_LEAVE_BLOCKED_START, from the middle of a building: the blocked or covered nodes
-     * that are fewer straight steps away than the nearest open one count as open too. If there are
-     * over 4,096 of them, only the start does. */
-    PATHSHM_LEAVE_BLOCKED_AREA = 64
+    /* Like PATHSHM_LEAVE_BLOCKED_START, from the middle of a building: the nodes that are closed in
+     * the same way as the start, and are fewer straight steps away than the nearest open one, count
+     * as open too. If there are over 4,096 of them, only the start does. */
+    PATHSHM_LEAVE_BLOCKED_AREA = 64,
+    /* For a large unit: `range`, and sight with it, count from the cell of its square that is
+     * nearest to the goal, and not from the top left one. */
+    PATHSHM_RANGE_FROM_EDGE = 128
 };
 
 #define PATHSHM_NO_LIMIT 1e300
@@ -552,15 +557,21 @@ PATHSHM_API pathshm_status pathshm_view_apply(pathshm *cache, pathshm_view *view
 PATHSHM_API pathshm_status pathshm_view_avoid(pathshm *cache, pathshm_view *view,
                                               const pathshm_node *nodes, size_t count);
 
-/* Asks, and changes nothing: would `edits` cut some of `places` off from the first of them? They
- * are tried as a view's, on top of the options' own. With PATHSHM_CUT, `*cut` is the index of the
- * first place that has a path to places[0] and would lose it, or have none within max_cost. With
- * PATHSHM_OK it is `place_count`. `cut` may be NULL. Exact mode only, without partial paths.
- * A budget is for each place. */
+/* Asks, and changes nothing: would pathshm_apply() of `edits` cut some of `places` off from the
+ * first of them? With PATHSHM_CUT, `*cut` is the index of the first place that has a path to or
+ * from places[0] and would lose it, or have none within max_cost. With PATHSHM_OK it is
+ * `place_count`. `cut` may be NULL. With a range, only the ways to places[0] count. Needs only read
+ * access. Exact mode only, without partial paths. A budget is for each way. */
 PATHSHM_API pathshm_status pathshm_would_cut(pathshm *cache, const pathshm_edit *edits,
                                              size_t edit_count, const pathshm_node *places,
                                              size_t place_count, const pathshm_options *options,
                                              size_t *cut);
+
+/* The same for pathshm_apply_batch(): arcs and fences too, or a named view's edits. The batch's
+ * version and mark are not looked at. */
+PATHSHM_API pathshm_status pathshm_batch_would_cut(pathshm *cache, const pathshm_batch *batch,
+                                                   const pathshm_node *places, size_t place_count,
+                                                   const pathshm_options *options, size_t *cut);
 
 /* The first forgets the view's edits and nodes to avoid, and the second frees it. Both allow NULL.
  */

@@ -3,13 +3,14 @@
 #include "base/status.h"
 
 pathshm_status state_edit(const graph *map, pathshm_node node, const pathshm_edit *edit,
-                          uint32_t *state, pathshm_error *error) {
+                          bool is_patch, uint32_t *state, pathshm_error *error) {
+    const uint32_t sets_block = is_patch ? PATCH_SETS_BLOCK : 0;
     switch (edit->action) {
     case PATHSHM_BLOCK:
-        *state |= STATE_BLOCKED;
+        *state |= STATE_BLOCKED | sets_block;
         break;
     case PATHSHM_UNBLOCK:
-        *state &= ~STATE_BLOCKED;
+        *state = (*state & ~STATE_BLOCKED) | sets_block;
         break;
     case PATHSHM_SET_COST:
         *state = (*state & ~STATE_COST) | edit->value;
@@ -22,8 +23,9 @@ pathshm_status state_edit(const graph *map, pathshm_node node, const pathshm_edi
         break;
     default:
         if (!(*state & STATE_COVERS))
-            return FAIL(error, PATHSHM_BAD_ARGUMENT, "%s is not covered, so it can't be uncovered",
-                        graph_node_text(map, node).text);
+            return FAIL(error, PATHSHM_BAD_ARGUMENT,
+                        "%s is not covered%s, so it can't be uncovered",
+                        graph_node_text(map, node).text, is_patch ? " by the view itself" : "");
         *state -= STATE_COVER;
     }
     return PATHSHM_OK;

@@ -34,17 +34,25 @@ static inline bool ground_is_cheaper(uint8_t ground, uint8_t than) {
 /* A view's patch is laid out like a state. Its cost is 0 until the view sets one, and this bit says
  * that the view has set the block flag, either way. */
 #define PATCH_SETS_BLOCK 0x100u
+#define PATCH_SETS_COVERS 0x200u /* only in a trial; otherwise they add to those beneath */
 
 static inline uint32_t state_patched(uint32_t state, uint32_t patch) {
     uint32_t taken =
         (patch & STATE_COST ? STATE_COST : 0) | (patch & PATCH_SETS_BLOCK ? STATE_BLOCKED : 0);
-    uint32_t covers = MIN((state & STATE_COVERS) + (patch & STATE_COVERS), STATE_COVERS);
+    uint32_t beneath = patch & PATCH_SETS_COVERS ? 0 : state & STATE_COVERS;
+    uint32_t covers = MIN(beneath + (patch & STATE_COVERS), STATE_COVERS);
     return (state & ~taken & ~STATE_COVERS) | (patch & taken) | covers;
+}
+
+/* The patch that gives this state whatever lies beneath. */
+static inline uint32_t patch_to_state(uint32_t state) {
+    return (state & (STATE_COST | STATE_COVERS | STATE_BLOCKED)) | PATCH_SETS_BLOCK |
+           PATCH_SETS_COVERS;
 }
 
 /* Applies one edit to the state or patch of `node`. */
 pathshm_status state_edit(const graph *map, pathshm_node node, const pathshm_edit *edit,
-                          uint32_t *state, pathshm_error *error);
+                          bool is_patch, uint32_t *state, pathshm_error *error);
 
 typedef pathshm_status edit_visitor(void *context, pathshm_node node, const pathshm_edit *edit);
 

@@ -3,6 +3,7 @@
 #include "cache/handle.h"
 #include "map/grid/lines.h"
 #include "map/grid/sight.h"
+#include "query/goals/sight.h"
 #include "query/query.h"
 #include "query/stamp.h"
 
@@ -79,10 +80,9 @@ pathshm_status pathshm_line_of_sight(pathshm *cache, pathshm_node from, pathshm_
     point start = grid_point(map, from), end = grid_point(map, to);
     pathshm_status status;
     do {
-        bool clear = query.options.flags & PATHSHM_SEE_BLOCKED_GOAL
-                         ? line_of_sight_into(&query.terrain, start, end)
-                         : line_of_sight(&query.terrain, start, end, &(sighting){0});
-        status = clear ? PATHSHM_OK : PATHSHM_CUT;
+        status = query.options.flags & PATHSHM_SEE_BLOCKED_GOAL ? look_into(&query, from, to)
+                 : line_of_sight(&query.terrain, start, end, &(sighting){0}) ? PATHSHM_OK
+                                                                             : PATHSHM_CUT;
     } while (query_runs_again(&query, &status));
     return status;
 }

@@ -7,7 +7,8 @@ enum {
     FIRST_OPTIONS_SIZE = offsetof(pathshm_options, memory) + sizeof(pathshm_memory *),
     LEAVES_START = PATHSHM_LEAVE_BLOCKED_START | PATHSHM_LEAVE_BLOCKED_AREA,
     KNOWN_FLAGS = PATHSHM_ALLOW_PARTIAL | LEAVES_START | PATHSHM_TOWARD_SOURCE |
-                  PATHSHM_REPEATABLE | PATHSHM_NEED_SIGHT | PATHSHM_SEE_BLOCKED_GOAL,
+                  PATHSHM_REPEATABLE | PATHSHM_NEED_SIGHT | PATHSHM_SEE_BLOCKED_GOAL |
+                  PATHSHM_RANGE_FROM_EDGE,
     /* Past this, the first copy would hold a query up for longer than its search. */
     MOST_CELLS_FOR_PLANES = 1 << 24
 };
@@ -107,9 +108,9 @@ pathshm_status query_use_mirror(query_context *query) {
     if (query->overlay)
         return PATHSHM_OK;
     TRY(query_overlay(query, query->layer->profile_index, &laid));
-    mark_overlay(laid, query->layer);
+    mark_overlay(laid, query->layer, query_arcs(query));
     query->overlay = laid;
-    query->terrain = laid->copy.terrain;
+    query->terrain = overlay_terrain(laid, query);
     query->marks = laid->marks;
     if (laid->avoided.entries.count && !laid->avoided_are_marked)
         query->best_trust = MAX(query->best_trust, MATRIX_LOWER_BOUND);

@@ -1,7 +1,8 @@
 /* A batch as it is gathered in private memory, under the editors' lock, and its commit.
  *
  * It holds each item once, with its value before and its value so far. Nothing shared changes until
- * batch_commit(), so an error on the way leaves the cache as it was. */
+ * batch_commit(), so an error on the way leaves the cache as it was, and a batch that is only tried
+ * needs no lock. */
 #ifndef PATHSHM_SEGMENT_BATCH_H
 #define PATHSHM_SEGMENT_BATCH_H
 

@@ -78,7 +78,7 @@ START_TEST(edits_of_several_kinds_form_one_batch) {
         "version");
     assert_prints("pathshm blocks $CACHE; pathshm blocks $CACHE --arcs", 0,
                   "3,0 open, cost 3 (built 1)\n0,1 blocked, cost 1\n3,1 open, cost 3 (built 1)\n"
-                  "0,0, fenced from 1,0\n");
+                  "0,0, no step to 1,0\n");
     assert_prints("pathshm watch $CACHE --since 0 --count 1 | grep -o '\"kind\"' | wc -l", 0,
                   "4\n");
 }

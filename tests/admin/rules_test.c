@@ -82,7 +82,7 @@ START_TEST(a_fence_closes_the_diagonals_that_touch_it) {
     assert_mentions("pathshm stat $CACHE", "origin 0,0, tiles of 16x16\n");
     shell("pathshm arc $CACHE 0,0 1,0 open");
     COST("0,0 1,0", "1");
-    assert_mentions("pathshm blocks $CACHE --arcs", "0,0, fenced from 1,1\n");
+    assert_mentions("pathshm blocks $CACHE --arcs", "0,0, no step to 1,1\n");
 }
 
 START_TEST(a_fence_parts_hexagons) {
@@ -131,6 +131,10 @@ START_TEST(a_unit_can_ask_about_its_surroundings) {
     assert_prints("pathshm would-cut $CACHE 0,0 1,0 6,0 4,0 --block 2,0", 1,
                   "cut, index 3, node 4,0\n");
     assert_prints("pathshm would-cut $CACHE 0,0 1,0 --block 2,0", 0, "clear\n");
+    assert_prints("pathshm would-cut $CACHE 0,0 4,0 --edit 'arc 1,0 2,0 closed'", 1,
+                  "cut, index 1, node 4,0\n");
+    assert_prints("pathshm would-cut $CACHE 0,0 4,0 --edit 'cover 1,0' --range 2", 0, "clear\n");
+    assert_refused("pathshm would-cut $CACHE 0,0 4,0 --edit 'burn 1,0'", "not \"burn\"");
     COST("0,0 6,0 --range 2", "4");
     NO_WAY("0,0 6,0 --range 2 --need-sight");
     assert_refused("pathshm query $CACHE 0,0 4,0 --need-sight", "needs --range");

@@ -127,6 +127,10 @@ function verbs.polygon(on, _, a)
     local found = on:polygon(tonumber(a))
     return { #found.vertices, found.one_way, found.user_id }
 end
+function verbs.fence_would_cut(on, _, a, b, c)
+    local cut = on:would_cut({ { "close", place(a), place(b) } }, places(c))
+    return cut and cut - 1
+end
 function verbs.would_cut(on, o, a, b)
     local cut = on:would_cut({ { "block", place(a) } }, places(b), o)
     return cut and cut - 1

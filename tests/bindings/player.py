@@ -113,6 +113,8 @@ def play(verb: str, a: str = "", b: str = "", c: str = "", d: str = "", **o: Any
             return len(found.vertices), found.one_way, found.user_id
         case "pair_distances" | "pair_next_steps" | "pair_paths":
             return getattr(on, verb)(pairs(a), **o)
+        case "fence_would_cut":
+            return on.would_cut([pathshm.ArcEdit("close", place(a), place(b))], places(c)).value
         case "would_cut":
             return on.would_cut([pathshm.Edit("block", place(a))], places(b), **o).value
         case "first_cut":

@@ -93,44 +93,19 @@ START_TEST(every_reachable_node_is_as_likely) {
     world_free(&model);
 }
 
-static bool is_joined(stage *at, pathshm_node place, pathshm_node hub) {
-    at->from = place;
-    world seen = stage_seen(at);
-    bool joined = isfinite(world_shortest(&seen, place, hub));
-    world_free(&seen);
-    return joined;
-}
-
-START_TEST(an_edit_that_would_cut_places_apart_is_found_and_not_made) {
-    stage at;
-    stage_open(&at, _i);
-    for (int round = 0; round < ROUNDS / 4; round++) {
-        stage_next(&at);
-        pathshm_node places[] = {at.to, at.from, stage_node(&at, at.to)};
-        const stage_view *own = at.private_view;
-        stage_view trial = own ? *own : (stage_view){0};
-        size_t first = trial.edit_count, cut, wanted = 0;
-        while (trial.edit_count < VIEW_EDITS)
-            trial.edits[trial.edit_count++] =
-                (pathshm_edit){PATHSHM_COVER, 0, stage_node(&at, places[1]), 0, 0};
-        uint64_t version = stats_of(at.cache).version;
-        pathshm_status status = pathshm_would_cut(at.cache, trial.edits + first, VIEW_EDITS - first,
-                                                  places, 3, &at.options, &cut);
-        for (; wanted < 3; wanted++) {
-            at.private_view = &trial;
-            bool after = is_joined(&at, places[wanted], places[0]);
-            at.private_view = own;
-            if (!after && is_joined(&at, places[wanted], places[0]))
-                break;
-        }
-        ASSERT_STATUS(status, wanted < 3 ? PATHSHM_CUT : PATHSHM_OK);
-        ck_assert(cut == wanted && stats_of(at.cache).version == version);
-    }
-    stage_close(&at);
+/* The cell that the range counts from, of the unit at `position`. */
+static pathshm_node cell_to_measure(const stage *at, pathshm_node position) {
+    if (!(at->options.flags & PATHSHM_RANGE_FROM_EDGE) || !at->profile)
+        return position;
+    const uint32_t width = at->shared.width, size = at->profile->unit_size;
+    pathshm_node cell = position;
+    for (uint32_t step = 1; step < size; step++)
+        cell += (cell % width < at->to % width) + (cell / width < at->to / width) * width;
+    return cell;
 }
 
 /* Sight itself is held against geometry in rules_test.c. */
-static double cheapest_with_sight(const stage *at, const world *seen) {
+static double cheapest_in_range(const stage *at, const world *seen) {
     pathshm_view *patches;
     ASSERT_STATUS(pathshm_view_create(at->cache, &patches), PATHSHM_OK);
     if (at->private_view)
@@ -143,10 +118,14 @@ static double cheapest_with_sight(const stage *at, const world *seen) {
     near = looking;
     near.range = at->options.range;
     double least = INFINITY, apart, *costs = world_costs(seen, at->from);
-    for (pathshm_node node = 0; node < seen->count; node++)
-        if (costs[node] < least && !pathshm_line_of_sight(at->cache, node, at->to, &looking) &&
-            !pathshm_distance(at->cache, node, at->to, &near, &apart) && apart == 0)
+    for (pathshm_node node = 0; node < seen->count; node++) {
+        pathshm_node cell = cell_to_measure(at, node);
+        if (costs[node] < least && !pathshm_distance(at->cache, cell, at->to, &near, &apart) &&
+            apart == 0 &&
+            (!(at->options.flags & PATHSHM_NEED_SIGHT) ||
+             !pathshm_line_of_sight(at->cache, cell, at->to, &looking)))
             least = costs[node];
+    }
     free(costs);
     pathshm_view_destroy(patches);
     return least;
@@ -157,7 +136,8 @@ START_TEST(a_range_with_sight_ends_at_the_cheapest_node_that_sees) {
     stage_open(&at, _i);
     for (int round = 0; round < ROUNDS / 2; round++) {
         stage_next(&at);
-        at.options.flags = PATHSHM_NEED_SIGHT;
+        at.options.flags =
+            (round % 4 == 3 ? 0 : PATHSHM_NEED_SIGHT) | (round % 2 ? PATHSHM_RANGE_FROM_EDGE : 0);
         at.options.range = 1.3 + rng_below(&at.random, 7);
         double cost = INFINITY;
         pathshm_status status = pathshm_distance(at.cache, at.from, at.to, &at.options, &cost);
@@ -166,7 +146,7 @@ START_TEST(a_range_with_sight_ends_at_the_cheapest_node_that_sees) {
             break;
         }
         world seen = stage_seen(&at);
-        double wanted = cheapest_with_sight(&at, &seen);
+        double wanted = cheapest_in_range(&at, &seen);
         ck_assert_msg(status >= 0 && costs_agree(cost, wanted), "%f, expected %f", cost, wanted);
         at.options.flags = 0;
         at.options.range = 0;
@@ -193,6 +173,47 @@ START_TEST(an_archer_walks_round_a_wall_to_see_a_building) {
     options.flags = PATHSHM_SEE_BLOCKED_GOAL;
     ASSERT_STATUS(pathshm_line_of_sight(cache, result.end, goal, &options), PATHSHM_OK);
     ASSERT_STATUS(pathshm_line_of_sight(cache, start, goal, &options), PATHSHM_CUT);
+    pathshm_detach(cache);
+}
+
+/* A building over three columns, whose east side touches a gate that is shut in one of three ways.
+ */
+static pathshm *keep_with_gate(unsigned way, pathshm_options *options) {
+    pathshm *cache =
+        cache_drawn(way ? "....#../......./....#.." : "....#../....+../....#..", NULL, NULL);
+    pathshm_batch gate = PATHSHM_BATCH_INIT;
+    gate.edits = &(pathshm_edit){PATHSHM_BLOCK, 0, 7 + 4, 0, 0};
+    gate.edit_count = 1;
+    *options = (pathshm_options)PATHSHM_OPTIONS_INIT;
+    options->named_view = gate.named_view = way == 2 ? "team" : NULL;
+    ASSERT_STATUS(pathshm_named_view_create(cache, "team"), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_apply_batch(cache, &gate, NULL), PATHSHM_OK);
+    pathshm_edit building = {way == 1 ? PATHSHM_COVER : PATHSHM_BLOCK, 0, 1, 3, 3};
+    ASSERT_STATUS(pathshm_apply(cache, &building, 1, NULL), PATHSHM_OK);
+    repair_and_check(cache);
+    return cache;
+}
+
+START_TEST(a_gate_beside_a_building_is_no_way_out_of_it) {
+    pathshm_options options;
+    pathshm *cache = keep_with_gate(_i, &options);
+    options.flags = PATHSHM_LEAVE_BLOCKED_AREA;
+    ASSERT_STATUS(pathshm_reachable(cache, 7 + 3, 7 + 6, &options), PATHSHM_UNREACHABLE);
+    ASSERT_STATUS(pathshm_reachable(cache, 7 + 3, 0, &options), PATHSHM_OK);
+    pathshm_detach(cache);
+}
+
+START_TEST(a_gate_beside_a_building_hides_it) {
+    pathshm_options options;
+    pathshm *cache = keep_with_gate(_i, &options);
+    options.flags = PATHSHM_SEE_BLOCKED_GOAL;
+    ASSERT_STATUS(pathshm_line_of_sight(cache, 7 + 6, 7 + 2, &options), PATHSHM_CUT);
+    ASSERT_STATUS(pathshm_line_of_sight(cache, 7 + 6, 7 + 4, &options), PATHSHM_OK);
+    ASSERT_STATUS(pathshm_line_of_sight(cache, 7, 7 + 3, &options), PATHSHM_OK);
+    options.flags = PATHSHM_NEED_SIGHT;
+    options.range = 5;
+    ASSERT_STATUS(pathshm_reachable(cache, 7 + 6, 7 + 2, &options), PATHSHM_UNREACHABLE);
+    ASSERT_STATUS(pathshm_reachable(cache, 7, 7 + 3, &options), PATHSHM_OK);
     pathshm_detach(cache);
 }
 
@@ -305,10 +326,7 @@ START_TEST(bad_input_is_named_and_changes_nothing) {
     ASSERT_STATUS(pathshm_reachable(cache, start, goal, &options), PATHSHM_OK);
     ASSERT_STATUS(pathshm_flood_many(cache, units, 2, NULL, NULL, 0, &count), PATHSHM_BAD_NODE);
     ASSERT_STATUS(pathshm_flood_many(cache, NULL, 0, NULL, NULL, 0, &count), PATHSHM_START_BLOCKED);
-    ASSERT_STATUS(pathshm_would_cut(cache, NULL, 0, units, 2, NULL, NULL), PATHSHM_BAD_NODE);
     options.flags = PATHSHM_ALLOW_PARTIAL;
-    ASSERT_STATUS(pathshm_would_cut(cache, NULL, 0, units, 1, &options, NULL),
-                  PATHSHM_BAD_ARGUMENT);
     ASSERT_STATUS(pathshm_random_reachable(cache, start, &options, 0, &node, NULL),
                   PATHSHM_BAD_ARGUMENT);
     ASSERT_CONTAINS(pathshm_last_error(cache), "a partial path");
@@ -322,11 +340,11 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_random_node_is_within_reach_and_does_not_depend_on_repair, 0,
                         STAGE_KINDS);
     tcase_add_loop_test(tests, every_reachable_node_is_as_likely, 0, 2);
-    tcase_add_loop_test(tests, an_edit_that_would_cut_places_apart_is_found_and_not_made, 0,
-                        STAGE_KINDS);
     tcase_add_loop_test(tests, a_range_with_sight_ends_at_the_cheapest_node_that_sees, 0,
                         STAGE_KINDS);
     tcase_add_test(tests, an_archer_walks_round_a_wall_to_see_a_building);
+    tcase_add_loop_test(tests, a_gate_beside_a_building_is_no_way_out_of_it, 0, 3);
+    tcase_add_loop_test(tests, a_gate_beside_a_building_hides_it, 0, 3);
     tcase_add_loop_test(tests, a_unit_leaves_a_building_by_the_nearest_side, 0, 2);
     tcase_add_loop_test(tests, a_range_and_a_partial_path_measure_height_too, 0, 2);
     tcase_add_test(tests, a_range_and_a_partial_path_read_only_the_nodes_near_the_goal);

@@ -95,13 +95,25 @@ static inline pathshm_status edit_list_add_selection(edit_list *list, pathshm *c
 #define PRIVATE_BATCH_MESSAGE "a private view takes only edits of nodes"
 #define OTHER_MAP_MESSAGE "the batch is for a map that has been replaced"
 
-static inline pathshm_status edit_list_apply(const edit_list *list, pathshm *cache,
-                                             pathshm_batch batch, uint64_t *version) {
+static inline pathshm_batch with_edit_list(pathshm_batch batch, const edit_list *list) {
     batch.edits = list->edits;
     batch.edit_count = list->count;
     batch.arc_edits = list->arcs;
     batch.arc_edit_count = list->arc_count;
+    return batch;
+}
+
+static inline pathshm_status edit_list_apply(const edit_list *list, pathshm *cache,
+                                             pathshm_batch batch, uint64_t *version) {
+    batch = with_edit_list(batch, list);
     return pathshm_apply_batch(cache, &batch, version);
+}
+
+static inline pathshm_status edit_list_would_cut(const edit_list *list, pathshm *cache,
+                                                 const pathshm_node *places, size_t count,
+                                                 const pathshm_options *options, size_t *cut) {
+    pathshm_batch batch = with_edit_list((pathshm_batch)PATHSHM_BATCH_INIT, list);
+    return pathshm_batch_would_cut(cache, &batch, places, count, options, cut);
 }
 
 #endif

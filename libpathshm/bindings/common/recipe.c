@@ -214,6 +214,10 @@ static pathshm_status close_steps(recipe *job, pathshm_map *map) {
     if (!comes_in(job, "closed_steps", job->closed_steps, 4) ||
         !to_whole(job, "a coordinate", job->closed_steps, &step))
         return PATHSHM_BAD_ARGUMENT;
+    if (count_of(job->closed_steps) && !job->width) {
+        refuse(job, "closed_steps needs the grid's width, also with a file");
+        return PATHSHM_BAD_ARGUMENT;
+    }
     pathshm_status status = PATHSHM_OK;
     for (size_t i = 0; step && status == PATHSHM_OK && i < count_of(job->closed_steps); i += 4) {
         uint64_t from = (uint64_t)step[i + 1] * job->width + step[i];

@@ -21,8 +21,8 @@ static const char *const relay_words[] = {"none",        "connecting", "publishi
                                           "catching_up", "refused",    NULL};
 /* By bit of pathshm_options.flags. */
 static const char *const flag_words[] = {
-    "partial",    "leave_blocked_start", "toward_source",      "repeatable",
-    "need_sight", "see_blocked_goal",    "leave_blocked_area", NULL};
+    "partial",          "leave_blocked_start", "toward_source",   "repeatable", "need_sight",
+    "see_blocked_goal", "leave_blocked_area",  "range_from_edge", NULL};
 
 // clang-format off
 #define OF pathshm_info

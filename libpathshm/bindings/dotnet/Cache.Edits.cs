@@ -60,7 +60,10 @@ public sealed unsafe partial class Cache
             ? new NativeEdit(edit.Action, edit.Cost, node, cells.Width, cells.Height)
             : new NativeEdit(edit.Action, edit.Cost, node, 0, 0)).ToArray();
 
-    private ulong Commit(Batch batch, Info map)
+    private delegate Status BatchCall(NativeBatch* batch);
+
+    /// <summary>Looks the batch's places up, and makes the call with the result.</summary>
+    private Status WithBatch(Batch batch, Info map, BatchCall call)
     {
         if ((batch.Generation ?? map.Generation) != map.Generation)
             throw new PathShmException(Status.Gone, "the batch is for a map that has been replaced");
@@ -68,14 +71,23 @@ public sealed unsafe partial class Cache
         NativeArcEdit[] arcs = batch.Arcs.Select(arc => new NativeArcEdit(arc.Action, (ushort)(arc.OneWay ? 1 : 0),
             ResolveOne(arc.From, map, batch.Generation), ResolveOne(arc.To, map, batch.Generation), 0,
                 arc.Weight)).ToArray();
-        ulong version;
+        Label view;
         fixed (NativeEdit* firstEdit = edits)
         fixed (NativeArcEdit* firstArc = arcs)
         {
             NativeBatch native = new(sizeof(NativeBatch), 0, (nint)firstEdit, edits.Length, (nint)firstArc, arcs.Length,
-                (nint)SetLabel(&scratch->NamedView, batch.NamedView), map.Generation, batch.Version ?? ulong.MaxValue);
-            Passed(pathshm_apply_batch(Handle, &native, &version));
+                (nint)SetLabel(&view, batch.NamedView), map.Generation, batch.Version ?? ulong.MaxValue);
+            return call(&native);
         }
+    }
+
+    private ulong Commit(Batch batch, Info map)
+    {
+        ulong version = 0;
+        WithBatch(batch, map, native =>
+        {
+            fixed (ulong* into = &version) return Passed(pathshm_apply_batch(Handle, native, into));
+        });
         return version;
     }
 
@@ -101,16 +113,23 @@ public sealed unsafe partial class Cache
     public ulong Apply(params Edit[] edits) => Apply(new Batch { Edits = edits });
 
     /// <summary>With Status.Cut, the index of the first place that the edits would cut off from places[0].</summary>
-    public Answer<int> WouldCut(IEnumerable<Edit> edits, ReadOnlySpan<uint> places, in Options options = default)
+    public Answer<int> WouldCut(IEnumerable<Edit> edits, ReadOnlySpan<uint> places, in Options options = default) =>
+        WouldCut(new Batch { Edits = [.. edits] }, places, options);
+
+    /// <summary>The same for a whole batch, which may have arcs or be for a named view.</summary>
+    public Answer<int> WouldCut(Batch batch, ReadOnlySpan<uint> places, in Options options = default)
     {
-        NativeEdit[] list = Resolve(edits, GetInfo());
-        using Query query = new(this, options);
+        uint[] nodes = places.ToArray();
+        Options chosen = options;
         nint cut = 0;
-        Status status;
-        fixed (NativeEdit* first = list)
-        fixed (uint* nodes = places)
-            status = pathshm_would_cut(Handle, first, list.Length, nodes, places.Length, query.Options, &cut);
-        return new(Passed(status), (int)cut);
+        Status status = WithBatch(batch, GetInfo(), native =>
+        {
+            using Query query = new(this, chosen);
+            fixed (uint* first = nodes)
+            fixed (nint* into = &cut)
+                return Passed(pathshm_batch_would_cut(Handle, native, first, nodes.Length, query.Options, into));
+        });
+        return new(status, (int)cut);
     }
 
     /// <summary>An empty private view, which is edited through this handle.</summary>

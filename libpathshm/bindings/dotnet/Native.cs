@@ -133,9 +133,8 @@ internal static unsafe class Native
         nint cache, uint from, NativeOptions* options, ulong seed, uint* node, double* cost);
     [DllImport(Core)] public static extern Status pathshm_check_path(
         nint cache, uint* path, nint length, NativeOptions* options, ulong* stamp, nint* cut);
-    [DllImport(Core)] public static extern Status pathshm_would_cut(
-        nint cache, NativeEdit* edits, nint editCount, uint* places, nint placeCount, NativeOptions* options,
-        nint* cut);
+    [DllImport(Core)] public static extern Status pathshm_batch_would_cut(
+        nint cache, NativeBatch* batch, uint* places, nint placeCount, NativeOptions* options, nint* cut);
     [DllImport(Core)] public static extern Status pathshm_pair_distances(
         nint cache, Pair* pairs, nint count, NativeOptions* options, double* costs, Status* statuses);
     [DllImport(Core)] public static extern Status pathshm_pair_next_steps(

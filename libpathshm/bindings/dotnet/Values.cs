@@ -43,7 +43,7 @@ public enum Hex : ushort { None, OddR, EvenR, OddQ, EvenQ }
 public enum Switches
 {
     None = 0, AllowPartial = 1, LeaveBlockedStart = 2, TowardSource = 4, Repeatable = 8,
-    NeedSight = 16, SeeBlockedGoal = 32, LeaveBlockedArea = 64,
+    NeedSight = 16, SeeBlockedGoal = 32, LeaveBlockedArea = 64, RangeFromEdge = 128,
 }
 
 /// <summary>pathshm_options. The default value holds the defaults.</summary>

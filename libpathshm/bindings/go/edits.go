@@ -116,7 +116,8 @@ func (l *lookup) replaced() bool {
 	return err == nil && now != l.generation
 }
 
-func (l *lookup) commit(given *Batch, version *C.uint64_t) error {
+// withBatch looks the batch's places up, and calls use with the result.
+func (l *lookup) withBatch(given *Batch, use func(*C.pathshm_batch) C.pathshm_status) error {
 	if given.Generation != 0 {
 		if l.numbered = given.Generation; l.err == nil && l.numbered != l.generation {
 			return &Error{ErrGone, "the batch is for a map that has been replaced"}
@@ -132,14 +133,14 @@ func (l *lookup) commit(given *Batch, version *C.uint64_t) error {
 	if given.Version != nil {
 		batch.version = C.uint64_t(*given.Version)
 	}
-	if !setLabel(&batch.named_view, &l.cache.scratch.named_view, given.NamedView) {
+	if !setLabel(&batch.named_view, &l.cache.scratch.batch_view, given.NamedView) {
 		return errLabel
 	}
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	pinner.Pin(batch.edits)
 	pinner.Pin(batch.arc_edits)
-	return l.cache.check(C.pathshm_apply_batch(l.cache.handle, &batch, version))
+	return l.cache.check(use(&batch))
 }
 
 // ApplyBatch applies a batch, and returns its version for Sync.
@@ -148,7 +149,9 @@ func (c *Cache) ApplyBatch(batch Batch) (uint64, error) {
 	err := c.locked(func() error {
 		for {
 			places := c.lookUp()
-			err := places.commit(&batch, &version)
+			err := places.withBatch(&batch, func(native *C.pathshm_batch) C.pathshm_status {
+				return C.pathshm_apply_batch(c.handle, native, &version)
+			})
 			if !errors.Is(err, ErrGone) || batch.Version != nil || !places.replaced() {
 				return err
 			}
@@ -162,19 +165,22 @@ func (c *Cache) Apply(edits ...Edit) (uint64, error) { return c.ApplyBatch(Batch
 
 // WouldCut returns the index of the first place that the edits would cut off from places[0], or -1.
 func (c *Cache) WouldCut(edits []Edit, places []Node, o *Options) (cut int, status Status, err error) {
+	return c.BatchWouldCut(Batch{Edits: edits}, places, o)
+}
+
+// BatchWouldCut is WouldCut for a whole batch, which may have arcs or be for a named view.
+func (c *Cache) BatchWouldCut(batch Batch, places []Node, o *Options) (cut int, status Status, err error) {
 	cut = -1
 	err = c.withOptions(o, func(s *C.scratch) error {
 		tried := c.lookUp()
-		list := tried.edits(edits)
-		if tried.err != nil {
-			return tried.err
-		}
-		status = Status(C.pathshm_would_cut(c.handle, first[C.pathshm_edit](list), C.size_t(len(list)),
-			first[C.pathshm_node](places), C.size_t(len(places)), &s.options, &s.count))
-		if status == Cut {
-			cut = int(s.count)
-		}
-		return c.check(C.pathshm_status(status))
+		return tried.withBatch(&batch, func(native *C.pathshm_batch) C.pathshm_status {
+			status = Status(C.pathshm_batch_would_cut(c.handle, native,
+				first[C.pathshm_node](places), C.size_t(len(places)), &s.options, &s.count))
+			if status == Cut {
+				cut = int(s.count)
+			}
+			return C.pathshm_status(status)
+		})
 	})
 	return cut, status, err
 }

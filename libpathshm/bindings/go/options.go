@@ -41,6 +41,7 @@ const (
 	TowardSource      Flags = C.PATHSHM_TOWARD_SOURCE
 	Repeatable        Flags = C.PATHSHM_REPEATABLE
 	NeedSight         Flags = C.PATHSHM_NEED_SIGHT
+	RangeFromEdge     Flags = C.PATHSHM_RANGE_FROM_EDGE
 	SeeBlockedGoal    Flags = C.PATHSHM_SEE_BLOCKED_GOAL
 )
 

@@ -8,7 +8,7 @@
 
 typedef struct scratch {
     pathshm_options options;
-    char profile[PATHSHM_LABEL_MAX], named_view[PATHSHM_LABEL_MAX];
+    char profile[PATHSHM_LABEL_MAX], named_view[PATHSHM_LABEL_MAX], batch_view[PATHSHM_LABEL_MAX];
     pathshm_node *avoid;
     size_t avoid_room;
     double from[3], to[3];

@@ -44,10 +44,19 @@ static void add_place(const call *asked, edit_list *list, int action, int place,
     lua_settop(lua, top);
 }
 
+/* A misspelt `one_way` would close both ways. */
+static void check_named_keys(lua_State *lua, int edit, const char *known) {
+    for (lua_pushnil(lua); lua_next(lua, edit); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING && strcmp(lua_tostring(lua, -2), known) != 0)
+            luaL_error(lua, "'%s' is not a field of this edit, whose only named one is '%s'",
+                       lua_tostring(lua, -2), known);
+}
+
 /* {action, from, to, weight, one_way = true} */
 static void add_arc(const call *asked, edit_list *list, int action, int edit) {
     lua_State *lua = asked->lua;
     pathshm_arc_edit arc = {.action = action};
+    check_named_keys(lua, edit, "one_way");
     lua_geti(lua, edit, 2);
     arc.from = read_node(asked, -1);
     lua_geti(lua, edit, 3);
@@ -71,6 +80,7 @@ edit_list *read_edits(call *asked, int given) {
         int action = word_index(action_words, word), arc = word_index(arc_action_words, word);
         if (action > 0) {
             lua_Integer cost = 0;
+            check_named_keys(lua, edit, "cost");
             read_integer(lua, edit, "cost", 3, &cost);
             lua_geti(lua, edit, 2);
             add_place(asked, list, action, lua_gettop(lua), cost);

@@ -155,10 +155,7 @@ static int would_cut(call *asked) {
     size_t count, cut;
     const edit_list *list = read_edits(asked, 2);
     const pathshm_node *places = read_nodes(asked, 3, 1, &count);
-    if (list->arc_count)
-        return raise_error(asked->lua, PATHSHM_BAD_ARGUMENT, "only edits of nodes can be tried");
-    asked->status = pathshm_would_cut(HANDLE, list->edits, list->count, places, count,
-                                      call_options(asked), &cut);
+    asked->status = edit_list_would_cut(list, HANDLE, places, count, call_options(asked), &cut);
     if (asked->status == PATHSHM_CUT)
         lua_pushinteger(asked->lua, (lua_Integer)cut + 1);
     else

@@ -97,7 +97,9 @@ export class Cache extends Queries {
   }
 
   /** With 'cut', the index of the first place that the edits would cut off from places[0]. */
-  wouldCut(edits: readonly types.Edit[], places: types.Nodes, options?: Options): types.Answer<number> {
+  wouldCut(
+    edits: readonly (types.Edit | types.ArcEdit)[], places: types.Nodes, options?: Options,
+  ): types.Answer<number> {
     return this.tryEdits(this.#lookUp().pack(edits), places, options);
   }
 

@@ -4,6 +4,8 @@ import type { ArcEdit, Edit, Position, Where } from './types';
 
 const ACTIONS: readonly string[] = ['block', 'unblock', 'set_cost', 'cover', 'uncover'];
 const ARC_ACTIONS: readonly string[] = ['close', 'restore', 'weigh', 'open'];
+const FIELDS = ['action', 'where', 'cost'];
+const ARC_FIELDS = ['action', 'from', 'to', 'weight', 'oneWay'];
 const enum Select { Under = 1, Box, Circle, Link }
 
 export class Lookup {
@@ -64,6 +66,11 @@ export class Lookup {
     for (const edit of edits) {
       const action = ('where' in edit ? ACTIONS : ARC_ACTIONS).indexOf(edit.action) + 1;
       if (!action) throw failure('bad_argument', `that edit can't have the action ${edit.action}`);
+      for (const name in edit) {
+        if (!('where' in edit ? FIELDS : ARC_FIELDS).includes(name)) {
+          throw new TypeError(`${name} is not a field of this edit`);
+        }
+      }
       if ('where' in edit) {
         const where: unknown = edit.where;
         const size = Array.isArray(where) && where.length === 4 ? where.slice(2) as number[] : null;

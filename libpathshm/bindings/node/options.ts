@@ -15,6 +15,7 @@ export interface Options {
   towardSource?: boolean;
   repeatable?: boolean;
   needSight?: boolean;
+  rangeFromEdge?: boolean;
   seeBlockedGoal?: boolean;
   maxCost?: number;
   budget?: number;
@@ -77,7 +78,7 @@ const MODES = ['exact', 'bstar'];
 const SHAPES = ['every_node', 'turns', 'any_angle', 'crossings'];
 const FLAGS = new Map([
   'partial', 'leaveBlockedStart', 'towardSource', 'repeatable', 'needSight', 'seeBlockedGoal',
-  'leaveBlockedArea',
+  'leaveBlockedArea', 'rangeFromEdge',
 ].map((name, bit) => [name, 1 << bit]));
 const OTHERS = new Set([
   'mode', 'shape', 'maxCost', 'budget', 'range', 'avoid', 'profile', 'namedView', 'view', 'memory',

@@ -7,8 +7,8 @@
 /* A line as far as it has been followed. */
 typedef struct gaze {
     const map_terrain *terrain;
-    pathshm_node target; /* its end if that may lie among closed cells, else PATHSHM_NO_NODE */
-    bool inside;         /* it has met those, and must not come out again */
+    const sight_target *target; /* if its end may lie among closed cells */
+    bool inside;                /* it has met those, and must not come out again */
     sighting seen;
 } gaze;
 
@@ -18,10 +18,11 @@ static inline uint8_t touch(gaze *line, pathshm_node node) {
     return ground;
 }
 
-/* Whether a closed cell may be part of what the line is aimed at. */
+/* Whether a cell is open, or may be part of what the line is aimed at. */
 static bool may_be_target(const gaze *line, pathshm_node node) {
-    return line->target != PATHSHM_NO_NODE &&
-           (node == line->target || graph_has(line->terrain->map, node));
+    const sight_target *target = line->target;
+    return target && (node == target->cell || ground_at(line->terrain, node) ||
+                      target->includes(target->context, node));
 }
 
 static inline bool passes_through(gaze *line, pathshm_node node, uint8_t ground) {
@@ -170,12 +171,13 @@ static bool is_clear(gaze *line, point from, point to) {
 }
 
 bool line_of_sight(const map_terrain *terrain, point from, point to, sighting *seen) {
-    gaze line = {.terrain = terrain, .target = PATHSHM_NO_NODE};
+    gaze line = {.terrain = terrain};
     bool clear = is_clear(&line, from, to);
     *seen = line.seen;
     return clear;
 }
 
-bool line_of_sight_into(const map_terrain *terrain, point from, point to) {
-    return is_clear(&(gaze){.terrain = terrain, .target = grid_node(terrain->map, to)}, from, to);
+bool line_of_sight_into(const map_terrain *terrain, point from, const sight_target *target) {
+    return is_clear(&(gaze){.terrain = terrain, .target = target}, from,
+                    grid_point(terrain->map, target->cell));
 }

@@ -19,8 +19,15 @@ typedef struct sighting {
 /* Whether the line is clear, both ends included. Only then does `seen` mean anything. */
 bool line_of_sight(const map_terrain *terrain, point from, point to, sighting *seen);
 
-/* The same, to a target that may be covered: the unbroken run of closed cells that the line ends in
- * does not obstruct it. Of those, only `to` may be a wall. */
-bool line_of_sight_into(const map_terrain *terrain, point from, point to);
+/* A cell that may be closed, and which other closed cells belong with it. */
+typedef struct sight_target {
+    pathshm_node cell;
+    bool (*includes)(const void *context, pathshm_node closed);
+    const void *context;
+} sight_target;
+
+/* The same, but the unbroken run of the target's cells that the line ends in does not obstruct it.
+ */
+bool line_of_sight_into(const map_terrain *terrain, point from, const sight_target *target);
 
 #endif

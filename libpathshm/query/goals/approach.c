@@ -14,8 +14,7 @@ typedef struct approach {
 
 static bool is_in_range(const approach *job, pathshm_node node) {
     return node == job->round.centre ||
-           (job->squared_range > 0 && squared_distance(job->round.query->terrain.map, node,
-                                                       job->round.centre) <= job->squared_range);
+           (job->squared_range > 0 && squared_reach(&job->round, node) <= job->squared_range);
 }
 
 static bool needs_sight(const approach *job) {
@@ -78,8 +77,12 @@ static pathshm_status go_part_way(approach *job, pathshm_status status) {
     query->limit = NO_PATH;
     if (status == PATHSHM_OVER_LIMIT)
         status = go_all_the_way(job);
+    /* A partial path goes by positions, whatever a range counts from. */
+    int32_t spread = job->round.spread;
+    job->round.spread = 0;
     if (is_cut_off(status))
         status = nearest_route(&job->round, job->from, job->want_route, &job->end);
+    job->round.spread = spread;
     query->limit = limit;
     TRY(status);
     return query->route->cost > limit ? PATHSHM_OVER_LIMIT : judge_end(job);
@@ -106,7 +109,10 @@ pathshm_status approach_route(query_context *query, pathshm_node from, pathshm_n
     TRY(check_fit(query));
     /* The slack keeps a node in range whose distance was passed as a rounded root. */
     double range = query->options.range * (1 + 1e-14);
-    approach job = {{query, to, &query->work->nearby, 0}, from, to, want_route, range * range};
+    bool from_edge = query->options.flags & PATHSHM_RANGE_FROM_EDGE && range > 0;
+    int32_t spread = from_edge ? (int32_t)query->layer->profile->unit_size - 1 : 0;
+    approach job = {
+        {query, to, &query->work->nearby, 0, spread}, from, to, want_route, range * range};
     pathshm_status status = go_all_the_way(&job);
     if (query->options.flags & PATHSHM_ALLOW_PARTIAL &&
         (is_cut_off(status) || status == PATHSHM_OVER_LIMIT))

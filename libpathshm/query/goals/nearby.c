@@ -41,6 +41,15 @@ static inline double squared_offset(const graph *map, double dx, double dy) {
     return dx * dx + dy * dy + (map->rules.hex ? dx * dy : 0);
 }
 
+double squared_reach(const lookout *round, pathshm_node node) {
+    const graph *map = round->query->terrain.map;
+    if (!round->spread)
+        return squared_distance(map, node, round->centre);
+    point goal = grid_point(map, round->centre);
+    point nearest = nearest_cell(round->spread, grid_point(map, node), goal);
+    return squared_offset(map, nearest.x - goal.x, nearest.y - goal.y);
+}
+
 /* Whether the square that reaches so far from a cell has far more cells than the map has nodes. */
 static bool outnumbers_nodes(const graph *map, int32_t reach) {
     uint64_t across = 2 * (uint64_t)reach + 1;
@@ -65,7 +74,9 @@ typedef struct row_span {
     int32_t low, high;
 } row_span;
 
-static row_span span_of_row(const graph *map, double squared_range, int32_t dy) {
+static row_span span_of_row(const lookout *round, double squared_range, int32_t row) {
+    const graph *map = round->query->terrain.map;
+    const int32_t dy = nearest_cell(round->spread, (point){0, row}, (point){0, 0}).y;
     double middle = map->rules.hex ? -0.5 * dy : 0;
     double room = squared_range - squared_offset(map, middle, dy);
     if (room < 0)
@@ -76,6 +87,7 @@ static row_span span_of_row(const graph *map, double squared_range, int32_t dy) 
         span.low++;
     while (span.low <= span.high && squared_offset(map, span.high, dy) > squared_range)
         span.high--;
+    span.low -= span.low <= span.high ? round->spread : 0;
     return span;
 }
 
@@ -89,10 +101,10 @@ static pathshm_status find_in_row(lookout *round, double squared_range, bool onl
                                   point centre, int32_t dy) {
     const map_terrain *terrain = &round->query->terrain;
     const graph *map = terrain->map;
-    row_span row = span_of_row(map, squared_range, dy), inner = {1, 0};
+    row_span row = span_of_row(round, squared_range, dy), inner = {1, 0};
     if (only_entrances) {
-        row_span above = span_of_row(map, squared_range, dy - 1);
-        row_span below = span_of_row(map, squared_range, dy + 1);
+        row_span above = span_of_row(round, squared_range, dy - 1);
+        row_span below = span_of_row(round, squared_range, dy + 1);
         inner = (row_span){MAX(row.low, MAX(above.low, below.low)) + 1,
                            MIN(row.high, MIN(above.high, below.high)) - 1};
     }
@@ -124,8 +136,7 @@ static void gather(place_search *search, pathshm_node node) {
         job->status = PATHSHM_OVER_BUDGET;
     if (job->status != PATHSHM_OK)
         search->within = 0;
-    else if (squared_distance(terrain->map, node, job->round->centre) <= job->squared_range &&
-             ground_at(terrain, node))
+    else if (squared_reach(job->round, node) <= job->squared_range && ground_at(terrain, node))
         job->status = note(job->round, node);
 }
 
@@ -148,7 +159,7 @@ pathshm_status find_within(lookout *round, double squared_range, bool only_entra
     const graph *map = round->query->terrain.map;
     round->found->count = 0;
     /* Rows of hexagons are closer together than their cells are. */
-    int32_t reach = (int32_t)MIN(__builtin_sqrt(squared_range) * 1.16 + 1,
+    int32_t reach = (int32_t)MIN(__builtin_sqrt(squared_range) * 1.16 + 1 + round->spread,
                                  MAX(map->rules.span.x, map->rules.span.y));
     if (!is_grid(map) || ((!only_entrances || has_arcs(map)) && outnumbers_nodes(map, reach)))
         return find_among_nodes(round, squared_range);

@@ -13,7 +13,17 @@ typedef struct lookout {
     pathshm_node centre;
     u32_array *found; /* ascending, so that ties are broken alike from everywhere */
     uint64_t looks;   /* so far */
+    int32_t spread;   /* ranges count from any cell up to so far east and south of a position */
 } lookout;
+
+/* Of the square at `position`, the cell nearest to `goal`. */
+static inline point nearest_cell(int32_t spread, point position, point goal) {
+    return (point){MAX(position.x, MIN(goal.x, position.x + spread)),
+                   MAX(position.y, MIN(goal.y, position.y + spread))};
+}
+
+/* The squared distance to the centre, as a range counts it. */
+double squared_reach(const lookout *round, pathshm_node node);
 
 /* Counts so many looks. False if the budget has run out. */
 bool spend_looks(lookout *round, uint64_t looks);

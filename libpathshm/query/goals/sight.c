@@ -4,15 +4,49 @@
 #include "query/local/overlay.h"
 #include "query/query.h"
 
-static pathshm_status keep_seeing(lookout *round, const map_terrain *terrain) {
+/* The obstacle that the goal is in. */
+typedef struct building {
+    cell_source cells;
+    unsigned closure;
+} building;
+
+static bool building_includes(const void *context, pathshm_node position) {
+    const building *seen = context;
+    return is_part_of(closure_at(&seen->cells, position), seen->closure);
+}
+
+/* `laid` may be NULL unless the goal is closed and the query has a named view. */
+static building building_at(const query_context *query, const overlay *laid, pathshm_node goal) {
+    cell_source cells =
+        laid ? overlay_cells(laid, query) : (cell_source){query, NULL, query->layer->profile};
+    return (building){cells, closure_at(&cells, goal)};
+}
+
+static bool needs_named_patches(const query_context *query, pathshm_node goal) {
+    return query->options.named_view && !ground_at(&query->terrain, goal);
+}
+
+pathshm_status look_into(query_context *query, pathshm_node from, pathshm_node to) {
+    if (needs_named_patches(query, to))
+        TRY(query_use_mirror(query));
+    building seen = building_at(query, query->overlay, to);
+    return line_of_sight_into(&query->terrain, grid_point(query->terrain.map, from),
+                              &(sight_target){to, building_includes, &seen})
+               ? PATHSHM_OK
+               : PATHSHM_CUT;
+}
+
+static pathshm_status keep_seeing(lookout *round, const map_terrain *terrain, const overlay *laid) {
     u32_array *found = round->found;
     point goal = grid_point(terrain->map, round->centre);
+    building seen = building_at(round->query, laid, round->centre);
+    const sight_target target = {round->centre, building_includes, &seen};
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
-        point from = grid_point(terrain->map, found->items[i]);
+        point from = nearest_cell(round->spread, grid_point(terrain->map, found->items[i]), goal);
         if (!spend_looks(round, (uint64_t)abs(from.x - goal.x) + (uint64_t)abs(from.y - goal.y)))
             return PATHSHM_OVER_BUDGET;
-        if (line_of_sight_into(terrain, from, goal))
+        if (line_of_sight_into(terrain, from, &target))
             found->items[kept++] = found->items[i];
     }
     found->count = kept;
@@ -34,8 +68,9 @@ static void swap_avoided(overlay *laid, pathshm_node low, pathshm_node high, boo
 pathshm_status keep_those_in_sight(lookout *round) {
     const query_context *query = round->query;
     const u32_array *found = round->found;
-    if (!found->count || (!query->overlay && !query->options.profile))
-        return keep_seeing(round, &query->terrain);
+    if (!found->count ||
+        (!query->overlay && !query->options.profile && !needs_named_patches(query, round->centre)))
+        return keep_seeing(round, &query->terrain, NULL);
     overlay *laid;
     TRY(query_overlay(query, 0, &laid));
     /* A line between hexagons may stray a row beyond those of its ends. */
@@ -43,10 +78,10 @@ pathshm_status keep_those_in_sight(lookout *round) {
     pathshm_node low = MIN(found->items[0], round->centre);
     pathshm_node high = MAX(found->items[found->count - 1], round->centre) + margin;
     low -= MIN(low, margin);
-    map_terrain bare = laid->copy.terrain;
+    map_terrain bare = overlay_arcs(laid, query);
     bare.lanes = NULL;
     swap_avoided(laid, low, high, true);
-    pathshm_status status = keep_seeing(round, &bare);
+    pathshm_status status = keep_seeing(round, &bare, laid);
     swap_avoided(laid, low, high, false);
     return status;
 }

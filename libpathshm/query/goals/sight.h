@@ -9,4 +9,7 @@
  */
 pathshm_status keep_those_in_sight(lookout *round);
 
+/* PATHSHM_OK or PATHSHM_CUT, for the line on the query's terrain to a goal that may be closed. */
+pathshm_status look_into(query_context *query, pathshm_node from, pathshm_node to);
+
 #endif

@@ -31,7 +31,13 @@ static void mark_tier(overlay *laid, const node_table *tier, const layer *agains
     }
 }
 
-void mark_overlay(overlay *laid, const layer *against) {
+static void mark_arcs(overlay *laid, const private_arcs *arcs, const layer *against) {
+    marking job = {laid, &against->tree, arcs->drops ? MARK_DROP : MARK_RISE};
+    for (size_t i = 0; i < arcs->ends.count; i++)
+        visit_neighbourhood(job.tree->map, arcs->ends.items[i], mark_chain, &job);
+}
+
+void mark_overlay(overlay *laid, const layer *against, const private_arcs *arcs) {
     if (!laid->marks_are_stale && laid->marked_layer == against->identity &&
         laid->marked_writes == against->writes)
         return;
@@ -40,6 +46,8 @@ void mark_overlay(overlay *laid, const layer *against) {
     mark_tier(laid, &laid->patched, against);
     if (laid->opens_blocks)
         mark_tier(laid, &laid->opened, against);
+    if (arcs)
+        mark_arcs(laid, arcs, against);
     laid->marked_layer = against->identity;
     laid->marked_writes = against->writes;
     laid->marks_are_stale = laid->avoided_are_marked = false;

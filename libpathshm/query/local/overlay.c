@@ -1,7 +1,7 @@
 #include "query/local/overlay.h"
 
+#include "map/grid/lanes.h"
 #include "map/profile.h"
-#include "map/state.h"
 #include "query/local/way_out.h"
 
 #include <stdlib.h>
@@ -87,21 +87,12 @@ typedef struct laying {
     const query_context *query;
     const graph *map;
     const pathshm_profile *profile;
+    cell_source cells;
+    unsigned obstacle; /* the closure of the start that is being left */
 } laying;
 
-/* 0 for a wall. */
-static uint32_t cell_state(const laying *job, pathshm_node cell) {
-    uint32_t index = graph_index(job->map, cell);
-    if (index == NO_INDEX)
-        return 0;
-    const pathshm_view *view = job->query->options.view;
-    uint32_t state = atomic_load_explicit(&job->query->shared->states[index], memory_order_relaxed);
-    state = state_patched(state, node_table_get(&job->laid->named, cell));
-    return view ? state_patched(state, table_get(&view->patches, cell, 0)) : state;
-}
-
-static uint8_t cell_value(const void *job, pathshm_node cell) {
-    return state_ground(cell_state(job, cell));
+static uint8_t cell_value(const void *cells, pathshm_node cell) {
+    return state_ground(cell_state(cells, cell));
 }
 
 static bool patch_cell(const laying *job, pathshm_node cell) {
@@ -113,8 +104,8 @@ static bool patch_cell(const laying *job, pathshm_node cell) {
         if (!ground)
             return false;
         if (!*ground)
-            *ground =
-                SETS_GROUND | profile_ground(job->map, job->profile, position, cell_value, job);
+            *ground = SETS_GROUND |
+                      profile_ground(job->map, job->profile, position, cell_value, &job->cells);
     }
     return true;
 }
@@ -251,8 +242,8 @@ static bool exempt_own_cells(const laying *job, uint64_t *hash) {
     return true;
 }
 
-static uint8_t cell_cost(const void *job, pathshm_node cell) {
-    return (uint8_t)(cell_state(job, cell) & STATE_COST);
+static uint8_t cell_cost(const void *cells, pathshm_node cell) {
+    return (uint8_t)(cell_state(cells, cell) & STATE_COST);
 }
 
 static footing footing_at(const void *context, pathshm_node position) {
@@ -261,28 +252,34 @@ static footing footing_at(const void *context, pathshm_node position) {
         return NO_FOOTING;
     if (overlay_unavoided(job->laid, position))
         return OPEN_FOOTING;
-    return profile_ground(job->map, job->profile, position, cell_cost, job) ? BLOCKED_FOOTING
-                                                                            : NO_FOOTING;
+    /* With no other cause, an edit has just opened it. */
+    return is_part_of(closure_at(&job->cells, position), job->obstacle | CLOSED_BY_UNIT)
+               ? BLOCKED_FOOTING
+               : NO_FOOTING;
 }
 
-static bool open_blocked_start(const laying *job, pathshm_node start, uint64_t *hash) {
+static bool open_blocked_start(laying *job, pathshm_node start, uint64_t *hash) {
+    job->obstacle = ~0u;
     if (footing_at(job, start) != BLOCKED_FOOTING)
         return true;
+    job->obstacle = closure_at(&job->cells, start);
+    const map_terrain terrain = overlay_arcs(job->laid, job->query);
     node_table area = {0};
     bool whole = job->query->options.flags & PATHSHM_LEAVE_BLOCKED_AREA;
-    bool done = !whole || find_way_out(&job->laid->copy.terrain, start, footing_at, job, &area);
+    bool done = !whole || find_way_out(&terrain, start, footing_at, job, &area);
     for (size_t i = 0; done && i < MAX(area.entries.count, 1); i++) {
         pathshm_node position = i ? area.entries.items[i].node : start;
         *hash += node_hash(UINT64_C(1) << 32 | position);
-        done = open_position(job, position,
-                             profile_ground(job->map, job->profile, position, cell_cost, job));
+        done =
+            open_position(job, position,
+                          profile_ground(job->map, job->profile, position, cell_cost, &job->cells));
     }
     node_table_free(&area);
     job->laid->marks_are_stale = true;
     return done;
 }
 
-static bool lay_starts(const laying *job) {
+static bool lay_starts(laying *job) {
     overlay *laid = job->laid;
     const query_context *query = job->query;
     uint64_t hash = 0;
@@ -302,7 +299,8 @@ static bool lay_starts(const laying *job) {
 }
 
 pathshm_status overlay_lay(overlay *laid, const query_context *query) {
-    laying job = {laid, query, &query->shared->map, laid->copy.original->profile};
+    laying job = {laid, query, &query->shared->map, laid->copy.original->profile,
+                  .cells = overlay_cells(laid, query)};
     follow(laid, query->version);
     /* A call that failed may have left some. */
     node_table_clear(&laid->next);
@@ -310,4 +308,34 @@ pathshm_status overlay_lay(overlay *laid, const query_context *query) {
         return FAIL_MEMORY(query->error);
     TRY(lay_avoided(&job));
     return lay_starts(&job) ? PATHSHM_OK : FAIL_MEMORY(query->error);
+}
+
+/* ---- A trial's arcs */
+
+map_terrain overlay_arcs(const overlay *laid, const query_context *query) {
+    const private_arcs *arcs = query_arcs(query);
+    map_terrain terrain = laid->copy.terrain;
+    if (arcs && arcs->weights) {
+        terrain.weights = arcs->weights;
+        terrain.undercut |= arcs->undercut;
+    }
+    if (arcs && arcs->fences) {
+        terrain.fences = laid->copy.original->profile_index ? arcs->fences : arcs->cell_fences;
+        terrain.lanes = NULL;
+    }
+    return terrain;
+}
+
+/* The mirror's own lanes outlast the trial, and must stay those of the shared fences. */
+map_terrain overlay_terrain(const overlay *laid, const query_context *query) {
+    const private_arcs *arcs = query_arcs(query);
+    map_terrain terrain = overlay_arcs(laid, query);
+    if (!arcs || !arcs->fences)
+        return terrain;
+    memcpy((void *)arcs->lanes, (const void *)laid->copy.lanes,
+           LANE_PLANES * lane_plane_words(&terrain.map->rules) * sizeof *arcs->lanes);
+    for (size_t i = 0; i < arcs->ends.count; i++)
+        lanes_update(arcs->lanes, &terrain, arcs->ends.items[i]);
+    terrain.lanes = arcs->lanes;
+    return terrain;
 }

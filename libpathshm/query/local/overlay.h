@@ -10,10 +10,8 @@
 #ifndef PATHSHM_QUERY_LOCAL_OVERLAY_H
 #define PATHSHM_QUERY_LOCAL_OVERLAY_H
 
-#include "cache/view.h"
-#include "query/context.h"
+#include "query/local/cells.h"
 #include "query/local/mirror.h"
-#include "query/local/node_table.h"
 
 /* The values in the tiers. `patched` and `opened` have a ground in the low byte. */
 enum {
@@ -54,6 +52,19 @@ void overlay_free(overlay *laid);
 
 /* Lays the query's views, nodes to avoid and starts, at its version. */
 pathshm_status overlay_lay(overlay *laid, const query_context *query);
+
+static inline const private_arcs *query_arcs(const query_context *query) {
+    return query->options.view ? query->options.view->arcs : NULL;
+}
+
+/* Both give the terrain that was laid for the query, with its trial's arcs if it has any. The first
+ * is quicker, and may leave the lanes out. */
+map_terrain overlay_arcs(const overlay *laid, const query_context *query);
+map_terrain overlay_terrain(const overlay *laid, const query_context *query);
+
+static inline cell_source overlay_cells(const overlay *laid, const query_context *query) {
+    return (cell_source){query, &laid->named, laid->copy.original->profile};
+}
 
 /* The ground that a node has if nothing is avoided. */
 static inline uint8_t overlay_unavoided(const overlay *laid, pathshm_node node) {

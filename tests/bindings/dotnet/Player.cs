@@ -153,6 +153,8 @@ internal static class Player
                 All(status, hit.Fraction, hit.Place.At),
             "polygon" when cache.GetPolygon(Node(a)) is var p =>
                 All(p.GetVertices().Length, p.Traits.HasFlag(PolygonTraits.OneWay), (int)p.UserId),
+            "fence_would_cut" => cache.WouldCut(new Batch { Arcs = [new(ArcAction.Close, Place(a), Place(b), 0, false)] },
+                Nodes(c)) is (Status.Cut, var lost) ? lost : null,
             "would_cut" => cache.WouldCut([Edit.Block(Place(a))], Nodes(b), o) is (Status.Cut, var cut) ? cut : null,
             "first_cut" => cache.FirstCut(Nodes(a), ref stamp, o),
             "node" when cache.GetNode(Node(a), o) is var n => All(n.Open, n.Cost, n.Covers),

@@ -90,7 +90,7 @@ func (g given) query() *pathshm.Options {
 	for key, value := range g {
 		o.Flags |= map[string]pathshm.Flags{"partial": pathshm.AllowPartial, "leave_blocked_start": pathshm.LeaveBlockedStart,
 			"leave_blocked_area": pathshm.LeaveBlockedArea, "toward_source": pathshm.TowardSource, "repeatable": pathshm.Repeatable,
-			"need_sight": pathshm.NeedSight, "see_blocked_goal": pathshm.SeeBlockedGoal}[key]
+			"need_sight": pathshm.NeedSight, "see_blocked_goal": pathshm.SeeBlockedGoal, "range_from_edge": pathshm.RangeFromEdge}[key]
 		switch key {
 		case "avoid":
 			o.Avoid = nodes(value)
@@ -239,8 +239,15 @@ func play(verb, a, b, c, d string, g given) any {
 		var routes pathshm.Routes
 		check(cache.PairPaths(pairs(a), &routes, o))
 		return each(routes.All, func(found pathshm.Route[pathshm.Node]) any { return route(found, named) })
-	case "would_cut":
-		cut, _, err := cache.WouldCut([]pathshm.Edit{pathshm.Block.At(place(a))}, nodes(b), o)
+	case "would_cut", "fence_would_cut":
+		var cut int
+		var err error
+		if c == "" {
+			cut, _, err = cache.WouldCut([]pathshm.Edit{pathshm.Block.At(place(a))}, nodes(b), o)
+		} else {
+			fence := pathshm.ArcEdit{Action: pathshm.CloseArc, From: place(a), To: place(b)}
+			cut, _, err = cache.BatchWouldCut(pathshm.Batch{Arcs: []pathshm.ArcEdit{fence}}, nodes(c), o)
+		}
 		return cutAt(cut, err)
 	case "first_cut":
 		return cutAt(cache.FirstCut(nodes(a), nil, o))

@@ -83,6 +83,7 @@ async function play([verb, a, b, c, d]: string[], o: pathshm.Options & { oneWay?
       return statuses.map((status, i) => [status, steps[i] === pathshm.NO_NODE ? [] : named(steps[i])]);
     }
     case 'pair_paths': return cache.pairPaths(nodes(a), o).map(route);
+    case 'fence_would_cut': return cache.wouldCut([{ action: 'close', from: place(a), to: place(b) }], nodes(c)).value ?? 'none';
     case 'would_cut': return cache.wouldCut([{ action: 'block', where: place(a) }], nodes(b), o).value ?? 'none';
     case 'first_cut': return cache.firstCut(nodes(a), undefined, o) ?? 'none';
     case 'node': return [cache.nodeState(node(a), o)].map((n) => [n.open, n.cost, n.covers]);

@@ -61,11 +61,10 @@ static napi_value would_cut(call *asked) {
     array places;
     size_t cut = 0;
     napi_value status = NULL;
-    if (read_edits(asked->env, asked->args[0], false, &list) &&
+    if (read_edits(asked->env, asked->args[0], true, &list) &&
         read_array(asked->env, asked->args[1], napi_uint32_array, &places))
-        status = with_status(asked,
-                             pathshm_would_cut(asked->handle, list.edits, list.count, places.items,
-                                               places.count, &asked->options, &cut));
+        status = with_status(asked, edit_list_would_cut(&list, asked->handle, places.items,
+                                                        places.count, &asked->options, &cut));
     asked->shared->found.value = (double)cut;
     edit_list_free(&list);
     return status;

@@ -92,11 +92,9 @@ static PyObject *apply(call *asked, PyObject *const *arguments) {
 
 static PyObject *would_cut(call *asked, PyObject *const *arguments) {
     size_t cut;
-    if (!read_edits(asked, arguments[0], false) ||
-        !read_nodes(asked, arguments[1], &asked->given) ||
-        !ASK(asked,
-             pathshm_would_cut(asked->map.handle, asked->edits.edits, asked->edits.count,
-                               asked->given.nodes, asked->given.count, &asked->options, &cut)))
+    if (!read_edits(asked, arguments[0], true) || !read_nodes(asked, arguments[1], &asked->given) ||
+        !ASK(asked, edit_list_would_cut(&asked->edits, asked->map.handle, asked->given.nodes,
+                                        asked->given.count, &asked->options, &cut)))
         return NULL;
     if (asked->status == PATHSHM_CUT)
         return Py_BuildValue("in", PATHSHM_OK, (Py_ssize_t)cut);

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 from . import _core
 from ._records import Hit, NodeState, Polygon
 from ._values import (
-    STATUSES, Answer, Buffer, Edit, Node, Path, Place, Position, Reached, Shape, Status,
+    STATUSES, Answer, ArcEdit, Buffer, Edit, Node, Path, Place, Position, Reached, Shape, Status,
 )
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class Options(TypedDict, total=False):
     toward_source: bool
     repeatable: bool
     need_sight: bool
+    range_from_edge: bool
     see_blocked_goal: bool
     avoid: Iterable[Node] | None
     max_cost: float | None
@@ -142,7 +143,7 @@ class Queries:
         status, node = _core.random_reachable(self._cache, self._view, options, start, seed)
         return Answer(STATUSES[status], node)
 
-    def would_cut(self, edits: Iterable[Edit], places: Iterable[Node],
+    def would_cut(self, edits: Iterable[Edit | ArcEdit], places: Iterable[Node],
                   **options: Unpack[Options]) -> Answer[int]:
         """The index of the first place that the edits would cut off from places[0], if any."""
         status, cut = _core.would_cut(self._cache, self._view, options, tuple(edits),
