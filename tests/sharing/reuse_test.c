@@ -286,7 +286,7 @@ START_TEST(a_view_gives_back_the_matrices_that_the_map_comes_to_equal) {
         if (model.spots[door].wall)
             continue;
         edit_view_and_repair(cache, PATHSHM_UNBLOCK, door);
-        for (uint16_t action = PATHSHM_BLOCK; action <= PATHSHM_UNBLOCK; action++) {
+        for (int action = PATHSHM_BLOCK; action <= PATHSHM_UNBLOCK; action++) {
             world_edit_node(&model, cache, action, 0, door);
             ASSERT_STATUS(pathshm_repair(cache), PATHSHM_OK);
         }

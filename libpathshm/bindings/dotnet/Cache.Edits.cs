@@ -84,10 +84,8 @@ public sealed unsafe partial class Cache
     private ulong Commit(Batch batch, Info map)
     {
         ulong version = 0;
-        WithBatch(batch, map, native =>
-        {
-            fixed (ulong* into = &version) return Passed(pathshm_apply_batch(Handle, native, into));
-        });
+        ulong* into = &version;
+        WithBatch(batch, map, native => Passed(pathshm_apply_batch(Handle, native, into)));
         return version;
     }
 
@@ -122,11 +120,11 @@ public sealed unsafe partial class Cache
         uint[] nodes = places.ToArray();
         Options chosen = options;
         nint cut = 0;
+        nint* into = &cut;
         Status status = WithBatch(batch, GetInfo(), native =>
         {
             using Query query = new(this, chosen);
             fixed (uint* first = nodes)
-            fixed (nint* into = &cut)
                 return Passed(pathshm_batch_would_cut(Handle, native, first, nodes.Length, query.Options, into));
         });
         return new(status, (int)cut);
