@@ -49,14 +49,23 @@ typedef struct timed_trips {
     double path_us;
 } timed_trips;
 
-/* In turns, so that the host's load weighs on both alike. */
-static void time_both(timed_trips both[2], const settings *chosen) {
+/* Returns the first's time over the second's. The host's speed may change between rounds, so that
+ * is the median of each round's own ratio. */
+static double time_both(timed_trips both[2], const settings *chosen) {
+    double *ratios = allocate(chosen->passes, sizeof *ratios), times_us[2];
     both[0].path_us = both[1].path_us = INFINITY;
-    for (unsigned turn = 0; turn < 2 * chosen->passes; turn++) {
-        timed_trips *one = &both[turn % 2];
-        summary times = time_world_paths(one->built, one->options, one->trips, chosen->rows, 2);
-        one->path_us = fmin(one->path_us, times.mean);
+    for (unsigned round = 0; round < chosen->passes; round++) {
+        for (size_t i = 0; i < 2; i++) {
+            timed_trips *one = &both[i];
+            times_us[i] =
+                time_world_paths(one->built, one->options, one->trips, chosen->rows, 2).mean;
+            one->path_us = fmin(one->path_us, times_us[i]);
+        }
+        ratios[round] = times_us[0] / times_us[1];
     }
+    double median = summarise(ratios, chosen->passes).p50;
+    free(ratios);
+    return median;
 }
 
 typedef struct patches {
@@ -83,12 +92,12 @@ static void report_profiles(workload *work, const settings *chosen, patches kind
         apart[i] = world_build(&seen, NULL, 0, &chosen->build);
         trip *trips = world_trips(&apart[i], NULL, chosen->rows, &work->random);
         timed_trips both[2] = {{&together, &unit, trips, 0}, {&apart[i], NULL, trips, 0}};
-        time_both(both, chosen);
+        double over_alone = time_both(both, chosen);
         json_t *row = report_row(report, "profiles");
         report_text(row, "ground", kind.name);
         report_text(row, "profile", PROFILES[i]);
         report_figure(row, "path_us", both[0].path_us);
-        report_figure(row, "over_alone", both[0].path_us / both[1].path_us);
+        report_figure(row, "over_alone", over_alone);
         bytes_apart += world_bytes(&apart[i]);
         free(trips);
         free(seen.costs);
@@ -154,10 +163,10 @@ static double view_over_plain(workload *work, const settings *chosen, const worl
              pathshm_distance(built->cache, plain[i].from, plain[i].to, NULL, &plain[i].cost));
     }
     timed_trips both[2] = {{built, &options, trips, 0}, {built, NULL, plain, 0}};
-    time_both(both, chosen);
+    double over_plain = time_both(both, chosen);
     free(plain);
     free(trips);
-    return both[0].path_us / both[1].path_us;
+    return over_plain;
 }
 
 static void report_views(workload *work, const settings *chosen, uint32_t views, json_t *report) {
