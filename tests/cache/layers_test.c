@@ -38,6 +38,13 @@ static void build(game *play, uint64_t view_bytes_cap) {
     play->teams[1] = team_create("blue", &play->model, play->cache);
 }
 
+static void build_of_kind(game *play, unsigned kind) {
+    *play = (game){.random = rng_seeded(kind)};
+    play->model = kind < WORLD_KINDS ? world_random(&play->random, kind)
+                                     : world_random_rules(&play->random, kind - WORLD_KINDS);
+    build(play, 0);
+}
+
 static void end_game(game *play) {
     for (size_t i = 0; i < TEAMS; i++)
         team_free(&play->teams[i]);
@@ -83,10 +90,8 @@ static unsigned verify_every_layer(game *play) {
 }
 
 START_TEST(every_layer_is_exact_and_needs_no_search_once_repaired) {
-    game play = {.random = rng_seeded((uint64_t)_i)};
-    play.model = _i < WORLD_KINDS ? world_random(&play.random, _i)
-                                  : world_random_rules(&play.random, _i - WORLD_KINDS);
-    build(&play, 0);
+    game play;
+    build_of_kind(&play, _i);
     for (int round = 0; round < 4; round++) {
         edit_everything(&play);
         verify_every_layer(&play);
@@ -102,10 +107,8 @@ START_TEST(every_layer_is_exact_and_needs_no_search_once_repaired) {
 
 /* Most of these die out below the root, where a view's matrices must be left as they are. */
 START_TEST(views_follow_single_edits_with_the_bits_of_a_rebuild) {
-    game play = {.random = rng_seeded((uint64_t)_i)};
-    play.model = _i < WORLD_KINDS ? world_random(&play.random, _i)
-                                  : world_random_rules(&play.random, _i - WORLD_KINDS);
-    build(&play, 0);
+    game play;
+    build_of_kind(&play, _i);
     for (unsigned round = 0; round < 24; round++) {
         if (round % 8 < TEAMS)
             team_edit_randomly(&play.teams[round % 8], &play.model, play.cache, &play.random);
