@@ -140,8 +140,7 @@ START_TEST(views_past_the_cap_are_slower_but_exact) {
         repair_and_check(play.cache);
         verify_every_layer(&play);
         pathshm_stats stats = stats_of(play.cache);
-        /* Later, one view alone may outgrow the cap. */
-        ck_assert(round || stats.view_layers);
+        ck_assert_uint_gt(stats.view_layers, 0);
         ck_assert_uint_gt(stats.view_layers_without_room, 0);
         ck_assert_uint_le(stats.view_bytes, cap);
         ck_assert_uint_eq(stats.view_layers + stats.view_layers_without_room,

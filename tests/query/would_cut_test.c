@@ -89,6 +89,43 @@ START_TEST(a_trial_has_the_costs_that_the_batch_would_give_and_leaves_nothing) {
     stage_close(&at);
 }
 
+static bool is_joined(stage *at, pathshm_node place, pathshm_node hub) {
+    at->from = place;
+    world seen = stage_seen(at);
+    bool joined = isfinite(world_shortest(&seen, place, hub));
+    world_free(&seen);
+    return joined;
+}
+
+START_TEST(an_edit_that_would_cut_places_apart_is_found_and_not_made) {
+    stage at;
+    stage_open(&at, _i);
+    for (int round = 0; round < 4; round++) {
+        stage_next(&at);
+        at.options.flags = PATHSHM_TOWARD_SOURCE;
+        pathshm_node places[] = {at.to, at.from, stage_node(&at, at.to)};
+        const stage_view *own = at.private_view;
+        stage_view trial = own ? *own : (stage_view){0};
+        size_t first = trial.edit_count, cut, wanted = 0;
+        while (trial.edit_count < VIEW_EDITS)
+            trial.edits[trial.edit_count++] =
+                (pathshm_edit){PATHSHM_COVER, 0, stage_node(&at, places[1]), 0, 0};
+        uint64_t version = stats_of(at.cache).version;
+        pathshm_status status = pathshm_would_cut(at.cache, trial.edits + first, VIEW_EDITS - first,
+                                                  places, 3, &at.options, &cut);
+        for (; wanted < 3; wanted++) {
+            at.private_view = &trial;
+            bool after = is_joined(&at, places[wanted], places[0]);
+            at.private_view = own;
+            if (!after && is_joined(&at, places[wanted], places[0]))
+                break;
+        }
+        ASSERT_STATUS(status, wanted < 3 ? PATHSHM_CUT : PATHSHM_OK);
+        ck_assert(cut == wanted && stats_of(at.cache).version == version);
+    }
+    stage_close(&at);
+}
+
 enum {
     WEST_END = 0,
     NORTH_GAP = 2,
@@ -181,6 +218,8 @@ START_TEST(bad_questions_are_refused) {
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_trial_has_the_costs_that_the_batch_would_give_and_leaves_nothing,
                         0, 2 * STAGE_KINDS);
+    tcase_add_loop_test(tests, an_edit_that_would_cut_places_apart_is_found_and_not_made, 0,
+                        STAGE_KINDS);
     tcase_add_test(tests, a_building_can_be_tried_in_another_place);
     tcase_add_test(tests, the_way_back_counts_unless_the_flag_says_otherwise);
     tcase_add_test(tests, arcs_may_be_tried_lighter_than_their_length);
