@@ -166,15 +166,11 @@ static pathshm_status keep_fences(keeper *keep, change edit) {
     return PATHSHM_OK;
 }
 
-static uint64_t open_weight(const graph *map, uint32_t arc) {
-    return map->built_weights[arc] & ~ARC_STARTS_CLOSED;
-}
-
 static pathshm_status keep_arc(keeper *keep, change edit) {
     const graph *old = &keep->old->map, *map = &keep->into->shared->map;
     pathshm_node to = old->arcs[FORWARD][edit.other].node;
     change back = {.kind = ITEM_WEIGHT, .node = to, .other = graph_find_arc(old, to, edit.node)};
-    bool closed = edit.value == ARC_CLOSED, opened = edit.value == open_weight(old, edit.other);
+    bool closed = edit.value == ARC_CLOSED, opened = edit.value == built_weight(old, edit.other);
     passage way = {.what = closed   ? "the closed arc"
                            : opened ? "the opened arc"
                                     : "the reweighed arc",
@@ -191,7 +187,9 @@ static pathshm_status keep_arc(keeper *keep, change edit) {
         if (!closed && !opened && weight >= (double)heaviest_weight(map))
             return drop_passage(keep, &way, "it", "is too heavy for the new map");
         TRY(batch_item_of(keep->into, arc, &item));
-        item->value = closed ? ARC_CLOSED : opened ? open_weight(map, arc.other) : (uint64_t)weight;
+        item->value = closed   ? ARC_CLOSED
+                      : opened ? built_weight(map, arc.other)
+                               : (uint64_t)weight;
     }
     return PATHSHM_OK;
 }

@@ -6,7 +6,7 @@
 
 pathshm_status fixed_weight(const graph *map, uint32_t id, double weight, uint64_t *fixed,
                             pathshm_error *error) {
-    uint64_t built = map->built_weights[id] & ~ARC_STARTS_CLOSED;
+    uint64_t built = built_weight(map, id);
     *fixed = weight == PATHSHM_CLOSED ? ARC_CLOSED : built;
     if (weight == weight_in_map_units(map, *fixed))
         return PATHSHM_OK;
@@ -42,10 +42,9 @@ static pathshm_status edit_arc(batch *gathered, const pathshm_arc_edit *edit, pa
     TRY(batch_item_of(gathered, (change){.kind = ITEM_WEIGHT, .node = from, .other = id}, &weight));
     if (edit->action == PATHSHM_ARC_WEIGH)
         return fixed_weight(map, id, edit->weight, &weight->value, gathered->error);
-    weight->value = edit->action == PATHSHM_ARC_CLOSE ? ARC_CLOSED
-                    : edit->action == PATHSHM_ARC_RESTORE
-                        ? item_as_built(gathered->shared, *weight)
-                        : map->built_weights[id] & ~ARC_STARTS_CLOSED;
+    weight->value = edit->action == PATHSHM_ARC_CLOSE     ? ARC_CLOSED
+                    : edit->action == PATHSHM_ARC_RESTORE ? item_as_built(gathered->shared, *weight)
+                                                          : built_weight(map, id);
     return PATHSHM_OK;
 }
 

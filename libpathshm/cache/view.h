@@ -8,7 +8,7 @@
 
 /* Whole copies of the fences or the weights, with edits. What is NULL is shared. */
 typedef struct private_arcs {
-    _Atomic uint8_t *cell_fences, *fences; /* the map's, and those of the queries' one profile */
+    _Atomic uint8_t *cell_fences, *fences; /* the map's, and the profile's; the same without one */
     _Atomic uint64_t *lanes;               /* room for the lanes under those fences */
     _Atomic uint64_t *weights;
     u32_array ends; /* the nodes whose arcs differ */

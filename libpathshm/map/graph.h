@@ -258,4 +258,9 @@ typedef struct node_text {
 
 node_text graph_node_text(const graph *map, pathshm_node node);
 
+/* What an arc weighs as built, also if it starts closed. */
+static inline uint64_t built_weight(const graph *map, uint32_t id) {
+    return map->built_weights[id] & ~ARC_STARTS_CLOSED;
+}
+
 #endif

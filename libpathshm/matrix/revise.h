@@ -15,7 +15,7 @@ typedef enum repair_method {
     REPAIR_BY_FILL
 } repair_method;
 
-/* What a pass has in store for a region. All zero between passes. */
+/* What a pass has in store for a region. Between passes, only `refill` may be set. */
 typedef struct region_task {
     bool refill;               /* its matrix, or its list of changed steps, can't be relied on */
     bool arcs_touched;         /* some own node is in `touched` */

@@ -119,7 +119,7 @@ static bool repair_layer(repair_state *state, uint32_t index) {
     return true;
 }
 
-/* All are listed first, since one layer's turn may do a region for later ones too. */
+/* All are listed first, since one layer's turn may do a region for others too. */
 static bool repair_layers(repair_state *state) {
     const uint32_t count = state->shared->layer_count;
     for (uint32_t index = 0; index < count; index++)

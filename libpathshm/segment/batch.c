@@ -97,8 +97,7 @@ static void tally(const batch *gathered, const batch_item *item, uint64_t value,
     if (what.kind == ITEM_FENCES)
         total->fenced_cells += sign * (value != 0);
     if (what.kind == ITEM_WEIGHT)
-        total->undercut_arcs +=
-            sign * (value < (shared->map.built_weights[what.other] & ~ARC_STARTS_CLOSED));
+        total->undercut_arcs += sign * (value < built_weight(&shared->map, what.other));
     uint64_t words[] = {what.kind, what.node, value,
                         what.kind > ITEM_WEIGHT ? gathered->views.items[item->view].name_hash
                                                 : what.other};

@@ -49,7 +49,7 @@ bool change_is_possible(const segment *shared, change given) {
     case ITEM_WEIGHT:
         return leaves_node(map, given.node, given.other) &&
                (given.value == ARC_CLOSED || given.value <= heaviest_weight(map) ||
-                given.value == (map->built_weights[given.other] & ~ARC_STARTS_CLOSED));
+                given.value == built_weight(map, given.other));
     case ITEM_VIEW:
     case ITEM_PATCH:
         return given.other < PATHSHM_MAX_NAMED_VIEWS &&

@@ -112,7 +112,7 @@ layout layout_plan(const segment_header *header) {
             },
         .part = {
             [SECTION_GROUND] = cells,
-            [SECTION_LANES] = LANE_PLANES * lane_plane_words(&map.rules) * sizeof(uint64_t),
+            [SECTION_LANES] = lane_words(&map) * sizeof(uint64_t),
             [SECTION_STAMPS] = regions * sizeof(stamps),
             [SECTION_REFS] = regions * sizeof(matrix_ref),
             [SECTION_FENCES] = facts->width ? cells : 0,

@@ -242,7 +242,7 @@ START_TEST(no_shape_leaves_the_map_whatever_the_lanes_say) {
     pathshm *cache = world_cache(&model, 0);
     const graph *map = &cache->shared->map;
     const map_terrain terrain = layer_terrain(cache->shared, cache->shared->layers);
-    for (size_t word = 0; word < LANE_PLANES * lane_plane_words(&map->rules); word++)
+    for (size_t word = 0; word < lane_words(map); word++)
         cache->shared->layers->lanes[word] = UINT64_MAX;
     for (pathshm_node pair = 0; pair < model.count * model.count; pair++) {
         point from = grid_point(map, pair / model.count), to = grid_point(map, pair % model.count);

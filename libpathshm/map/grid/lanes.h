@@ -9,8 +9,9 @@
 
 #include "map/terrain.h"
 
-static inline size_t lane_plane_words(const grid_rules *rules) {
-    return rules->headings ? rules->lanes[1].first_bit / 64 : 0;
+/* Of all the planes. */
+static inline size_t lane_words(const graph *map) {
+    return map->rules.headings ? LANE_PLANES * (map->rules.lanes[1].first_bit / 64) : 0;
 }
 
 /* The bit, counted through all planes, of the step from `at`. `heading` is below LANE_PLANES. */

@@ -9,12 +9,12 @@ typedef struct approach {
     lookout round;
     pathshm_node from, end;
     bool want_route;
-    double squared_range; /* 0 without one */
+    range near; /* `squared` is 0 without one */
 } approach;
 
 static bool is_in_range(const approach *job, pathshm_node node) {
     return node == job->round.centre ||
-           (job->squared_range > 0 && squared_reach(&job->round, node) <= job->squared_range);
+           (job->near.squared > 0 && is_within(&job->round, job->near, node));
 }
 
 static bool needs_sight(const approach *job) {
@@ -30,7 +30,7 @@ static pathshm_status judge_end(approach *job) {
     job->round.found->count = 0;
     if (!ARRAY_PUSH(*job->round.found, job->end))
         return FAIL_MEMORY(job->round.query->error);
-    TRY(keep_those_in_sight(&job->round));
+    TRY(keep_those_in_sight(&job->round, job->near.spread));
     return job->round.found->count ? PATHSHM_OK : PATHSHM_PARTIAL;
 }
 
@@ -38,12 +38,12 @@ static pathshm_status go_within_range(approach *job) {
     lookout *round = &job->round;
     if (is_in_range(job, job->from))
         return exact_route(round->query, job->from, job->end = job->from, job->want_route);
-    TRY(find_within(round, job->squared_range, true));
+    TRY(find_within(round, job->near, true));
     pathshm_status status = route_to_found(round, job->from, job->want_route, &job->end);
     if (status != PATHSHM_GOAL_BLOCKED)
         return status;
     /* The rim is shut, but there may be open nodes inside it. */
-    TRY(find_within(round, job->squared_range, false));
+    TRY(find_within(round, job->near, false));
     return round->found->count ? PATHSHM_UNREACHABLE : status;
 }
 
@@ -53,8 +53,8 @@ static pathshm_status go_within_sight(approach *job) {
     pathshm_status status = judge_end(job);
     if (status != PATHSHM_PARTIAL)
         return status;
-    TRY(find_within(&job->round, job->squared_range, false));
-    TRY(keep_those_in_sight(&job->round));
+    TRY(find_within(&job->round, job->near, false));
+    TRY(keep_those_in_sight(&job->round, job->near.spread));
     status = route_to_found(&job->round, job->from, job->want_route, &job->end);
     return status == PATHSHM_GOAL_BLOCKED ? PATHSHM_UNREACHABLE : status;
 }
@@ -77,12 +77,8 @@ static pathshm_status go_part_way(approach *job, pathshm_status status) {
     query->limit = NO_PATH;
     if (status == PATHSHM_OVER_LIMIT)
         status = go_all_the_way(job);
-    /* A partial path goes by positions, whatever a range counts from. */
-    int32_t spread = job->round.spread;
-    job->round.spread = 0;
     if (is_cut_off(status))
         status = nearest_route(&job->round, job->from, job->want_route, &job->end);
-    job->round.spread = spread;
     query->limit = limit;
     TRY(status);
     return query->route->cost > limit ? PATHSHM_OVER_LIMIT : judge_end(job);
@@ -108,11 +104,10 @@ pathshm_status approach_route(query_context *query, pathshm_node from, pathshm_n
                               bool want_route, pathshm_node *end) {
     TRY(check_fit(query));
     /* The slack keeps a node in range whose distance was passed as a rounded root. */
-    double range = query->options.range * (1 + 1e-14);
-    bool from_edge = query->options.flags & PATHSHM_RANGE_FROM_EDGE && range > 0;
-    int32_t spread = from_edge ? (int32_t)query->layer->profile->unit_size - 1 : 0;
-    approach job = {
-        {query, to, &query->work->nearby, 0, spread}, from, to, want_route, range * range};
+    double radius = query->options.range * (1 + 1e-14);
+    bool from_edge = query->options.flags & PATHSHM_RANGE_FROM_EDGE;
+    range near = {radius * radius, from_edge ? (int32_t)query->layer->profile->unit_size - 1 : 0};
+    approach job = {{query, to, &query->work->nearby, 0}, from, to, want_route, near};
     pathshm_status status = go_all_the_way(&job);
     if (query->options.flags & PATHSHM_ALLOW_PARTIAL &&
         (is_cut_off(status) || status == PATHSHM_OVER_LIMIT))

@@ -41,13 +41,13 @@ static inline double squared_offset(const graph *map, double dx, double dy) {
     return dx * dx + dy * dy + (map->rules.hex ? dx * dy : 0);
 }
 
-double squared_reach(const lookout *round, pathshm_node node) {
+bool is_within(const lookout *round, range near, pathshm_node node) {
     const graph *map = round->query->terrain.map;
-    if (!round->spread)
-        return squared_distance(map, node, round->centre);
+    if (!near.spread)
+        return squared_distance(map, node, round->centre) <= near.squared;
     point goal = grid_point(map, round->centre);
-    point nearest = nearest_cell(round->spread, grid_point(map, node), goal);
-    return squared_offset(map, nearest.x - goal.x, nearest.y - goal.y);
+    point nearest = nearest_cell(near.spread, grid_point(map, node), goal);
+    return squared_offset(map, nearest.x - goal.x, nearest.y - goal.y) <= near.squared;
 }
 
 /* Whether the square that reaches so far from a cell has far more cells than the map has nodes. */
@@ -74,20 +74,19 @@ typedef struct row_span {
     int32_t low, high;
 } row_span;
 
-static row_span span_of_row(const lookout *round, double squared_range, int32_t row) {
-    const graph *map = round->query->terrain.map;
-    const int32_t dy = nearest_cell(round->spread, (point){0, row}, (point){0, 0}).y;
+static row_span span_of_row(const graph *map, range near, int32_t row) {
+    const int32_t dy = nearest_cell(near.spread, (point){0, row}, (point){0, 0}).y;
     double middle = map->rules.hex ? -0.5 * dy : 0;
-    double room = squared_range - squared_offset(map, middle, dy);
+    double room = near.squared - squared_offset(map, middle, dy);
     if (room < 0)
         return (row_span){1, 0};
     double half = MIN(__builtin_sqrt(room), 2.0 * (map->rules.span.x + map->rules.span.y));
     row_span span = {(int32_t)(middle - half) - 1, (int32_t)(middle + half) + 1};
-    while (span.low <= span.high && squared_offset(map, span.low, dy) > squared_range)
+    while (span.low <= span.high && squared_offset(map, span.low, dy) > near.squared)
         span.low++;
-    while (span.low <= span.high && squared_offset(map, span.high, dy) > squared_range)
+    while (span.low <= span.high && squared_offset(map, span.high, dy) > near.squared)
         span.high--;
-    span.low -= span.low <= span.high ? round->spread : 0;
+    span.low -= span.low <= span.high ? near.spread : 0;
     return span;
 }
 
@@ -97,14 +96,14 @@ static bool ends_a_link(const graph *map, pathshm_node node) {
 }
 
 /* Without links, only the disc's rim can be entered from outside. */
-static pathshm_status find_in_row(lookout *round, double squared_range, bool only_entrances,
-                                  point centre, int32_t dy) {
+static pathshm_status find_in_row(lookout *round, range near, bool only_entrances, point centre,
+                                  int32_t dy) {
     const map_terrain *terrain = &round->query->terrain;
     const graph *map = terrain->map;
-    row_span row = span_of_row(round, squared_range, dy), inner = {1, 0};
+    row_span row = span_of_row(map, near, dy), inner = {1, 0};
     if (only_entrances) {
-        row_span above = span_of_row(round, squared_range, dy - 1);
-        row_span below = span_of_row(round, squared_range, dy + 1);
+        row_span above = span_of_row(map, near, dy - 1);
+        row_span below = span_of_row(map, near, dy + 1);
         inner = (row_span){MAX(row.low, MAX(above.low, below.low)) + 1,
                            MIN(row.high, MIN(above.high, below.high)) - 1};
     }
@@ -125,7 +124,7 @@ static pathshm_status find_in_row(lookout *round, double squared_range, bool onl
 typedef struct gathering {
     place_search search;
     lookout *round;
-    double squared_range;
+    range near;
     pathshm_status status;
 } gathering;
 
@@ -136,15 +135,13 @@ static void gather(place_search *search, pathshm_node node) {
         job->status = PATHSHM_OVER_BUDGET;
     if (job->status != PATHSHM_OK)
         search->within = 0;
-    else if (squared_reach(job->round, node) <= job->squared_range && ground_at(terrain, node))
+    else if (is_within(job->round, job->near, node) && ground_at(terrain, node))
         job->status = note(job->round, node);
 }
 
-static pathshm_status find_among_nodes(lookout *round, double squared_range) {
-    gathering job = {{.within = __builtin_sqrt(squared_range), .visit = gather},
-                     round,
-                     squared_range,
-                     PATHSHM_OK};
+static pathshm_status find_among_nodes(lookout *round, range near) {
+    gathering job = {
+        {.within = __builtin_sqrt(near.squared), .visit = gather}, round, near, PATHSHM_OK};
     const graph *map = round->query->terrain.map;
     if (is_grid(map))
         for (node_walk walk = {.map = map}; job.status == PATHSHM_OK && next_node(&walk);)
@@ -155,18 +152,18 @@ static pathshm_status find_among_nodes(lookout *round, double squared_range) {
     return job.status;
 }
 
-pathshm_status find_within(lookout *round, double squared_range, bool only_entrances) {
+pathshm_status find_within(lookout *round, range near, bool only_entrances) {
     const graph *map = round->query->terrain.map;
     round->found->count = 0;
     /* Rows of hexagons are closer together than their cells are. */
-    int32_t reach = (int32_t)MIN(__builtin_sqrt(squared_range) * 1.16 + 1 + round->spread,
+    int32_t reach = (int32_t)MIN(__builtin_sqrt(near.squared) * 1.16 + 1 + near.spread,
                                  MAX(map->rules.span.x, map->rules.span.y));
     if (!is_grid(map) || ((!only_entrances || has_arcs(map)) && outnumbers_nodes(map, reach)))
-        return find_among_nodes(round, squared_range);
+        return find_among_nodes(round, near);
     point centre = grid_point(map, round->centre);
     int32_t last = MIN(reach, map->rules.span.y - 1 - centre.y);
     for (int32_t dy = MAX(-reach, -centre.y); dy <= last; dy++)
-        TRY(find_in_row(round, squared_range, only_entrances, centre, dy));
+        TRY(find_in_row(round, near, only_entrances, centre, dy));
     if (map->rules.hex)
         sort_found(round);
     return PATHSHM_OK;

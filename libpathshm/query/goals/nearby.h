@@ -13,8 +13,12 @@ typedef struct lookout {
     pathshm_node centre;
     u32_array *found; /* ascending, so that ties are broken alike from everywhere */
     uint64_t looks;   /* so far */
-    int32_t spread;   /* ranges count from any cell up to so far east and south of a position */
 } lookout;
+
+typedef struct range {
+    double squared;
+    int32_t spread; /* it counts from any cell up to so far east and south of a position */
+} range;
 
 /* Of the square at `position`, the cell nearest to `goal`. */
 static inline point nearest_cell(int32_t spread, point position, point goal) {
@@ -22,15 +26,14 @@ static inline point nearest_cell(int32_t spread, point position, point goal) {
                    MAX(position.y, MIN(goal.y, position.y + spread))};
 }
 
-/* The squared distance to the centre, as a range counts it. */
-double squared_reach(const lookout *round, pathshm_node node);
+bool is_within(const lookout *round, range near, pathshm_node node);
 
 /* Counts so many looks. False if the budget has run out. */
 bool spend_looks(lookout *round, uint64_t looks);
 
-/* Finds the open nodes within a squared distance: all, or those at which a path from outside could
+/* Finds the open nodes within a range: all, or those at which a path from outside could
  * first be inside. */
-pathshm_status find_within(lookout *round, double squared_range, bool only_entrances);
+pathshm_status find_within(lookout *round, range near, bool only_entrances);
 
 typedef bool node_test(void *context, pathshm_node node);
 

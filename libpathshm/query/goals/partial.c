@@ -153,7 +153,7 @@ static outcome by_push(approach *job) {
     double bound, nearest;
     found->count = 0;
     TRY(push_to_found(job, &bound));
-    TRY(find_within(job->round, bound, false));
+    TRY(find_within(job->round, (range){bound, 0}, false));
     TRY(push_to_found(job, &nearest));
     if (nearest > bound)
         return UNDECIDED;

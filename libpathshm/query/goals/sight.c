@@ -36,14 +36,15 @@ pathshm_status look_into(query_context *query, pathshm_node from, pathshm_node t
                : PATHSHM_CUT;
 }
 
-static pathshm_status keep_seeing(lookout *round, const map_terrain *terrain, const overlay *laid) {
+static pathshm_status keep_seeing(lookout *round, int32_t spread, const map_terrain *terrain,
+                                  const overlay *laid) {
     u32_array *found = round->found;
     point goal = grid_point(terrain->map, round->centre);
     building seen = building_at(round->query, laid, round->centre);
     const sight_target target = {round->centre, building_includes, &seen};
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
-        point from = nearest_cell(round->spread, grid_point(terrain->map, found->items[i]), goal);
+        point from = nearest_cell(spread, grid_point(terrain->map, found->items[i]), goal);
         if (!spend_looks(round, (uint64_t)abs(from.x - goal.x) + (uint64_t)abs(from.y - goal.y)))
             return PATHSHM_OVER_BUDGET;
         if (line_of_sight_into(terrain, from, &target))
@@ -65,12 +66,13 @@ static void swap_avoided(overlay *laid, pathshm_node low, pathshm_node high, boo
     }
 }
 
-pathshm_status keep_those_in_sight(lookout *round) {
+pathshm_status keep_those_in_sight(lookout *round, int32_t spread) {
     const query_context *query = round->query;
     const u32_array *found = round->found;
-    if (!found->count ||
-        (!query->overlay && !query->options.profile && !needs_named_patches(query, round->centre)))
-        return keep_seeing(round, &query->terrain, NULL);
+    if (!found->count)
+        return PATHSHM_OK;
+    if (!query->overlay && !query->options.profile && !needs_named_patches(query, round->centre))
+        return keep_seeing(round, spread, &query->terrain, NULL);
     overlay *laid;
     TRY(query_overlay(query, 0, &laid));
     /* A line between hexagons may stray a row beyond those of its ends. */
@@ -81,7 +83,7 @@ pathshm_status keep_those_in_sight(lookout *round) {
     map_terrain bare = overlay_arcs(laid, query);
     bare.lanes = NULL;
     swap_avoided(laid, low, high, true);
-    pathshm_status status = keep_seeing(round, &bare, laid);
+    pathshm_status status = keep_seeing(round, spread, &bare, laid);
     swap_avoided(laid, low, high, false);
     return status;
 }

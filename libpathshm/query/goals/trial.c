@@ -13,8 +13,7 @@ typedef struct trying {
     const query_context *query;
     const graph *map;
     batch gathered;
-    bool has_named_view;
-    uint32_t named_view; /* the query's, among the batch's */
+    uint32_t named_view; /* the query's, if it has one, among the batch's */
 } trying;
 
 /* ---- Nodes */
@@ -25,7 +24,7 @@ static pathshm_status patch_node(trying *job, pathshm_node node) {
     change *item;
     TRY(batch_item_of(&job->gathered, (change){.kind = ITEM_STATE, .node = node}, &item));
     uint32_t state = (uint32_t)item->value;
-    if (job->has_named_view) {
+    if (job->query->options.named_view) {
         TRY(batch_patch_of(&job->gathered, job->named_view, node, &item));
         state = state_patched(state, (uint32_t)item->value);
     }
@@ -50,8 +49,8 @@ static bool set_fences(const trying *job, change fences) {
     const layer *seen = job->query->layer;
     if (!arcs->fences) {
         arcs->cell_fences = copy_fences(job, job->query->shared->layers);
-        arcs->fences = copy_fences(job, seen);
-        arcs->lanes = calloc(LANE_PLANES * lane_plane_words(&job->map->rules), sizeof *arcs->lanes);
+        arcs->fences = seen->profile_index ? copy_fences(job, seen) : arcs->cell_fences;
+        arcs->lanes = calloc(lane_words(job->map), sizeof *arcs->lanes);
     }
     if (!arcs->cell_fences || !arcs->fences || !arcs->lanes)
         return false;
@@ -78,7 +77,7 @@ static bool set_weight(const trying *job, change weight) {
             atomic_init(&arcs->weights[id], arc_weight(&job->query->terrain, id));
     }
     arcs->weights[weight.other] = weight.value;
-    arcs->undercut |= weight.value < (job->map->built_weights[weight.other] & ~ARC_STARTS_CLOSED);
+    arcs->undercut |= weight.value < built_weight(job->map, weight.other);
     return ARRAY_PUSH(arcs->ends, weight.node) &&
            ARRAY_PUSH(arcs->ends, job->map->arcs[FORWARD][weight.other].node);
 }
@@ -105,7 +104,7 @@ static pathshm_status try_batch(trying *job, const pathshm_batch *given) {
     job->made->view.generation = job->query->shared->header.generation;
     TRY(gather_edits(&job->gathered, given));
     const size_t count = job->gathered.items.count;
-    if ((job->has_named_view = options->named_view))
+    if (options->named_view)
         TRY(open_view(&job->gathered, options->named_view, &job->named_view));
     for (size_t i = 0; i < count; i++) {
         const batch_item item = job->gathered.items.items[i];
@@ -126,8 +125,9 @@ pathshm_status trial_make(trial *made, const query_context *query, const pathshm
 
 void trial_free(trial *made) {
     pathshm_view_clear(&made->view);
+    if (made->arcs.fences != made->arcs.cell_fences)
+        free((void *)made->arcs.fences);
     free((void *)made->arcs.cell_fences);
-    free((void *)made->arcs.fences);
     free((void *)made->arcs.lanes);
     free((void *)made->arcs.weights);
     free(made->arcs.ends.items);

@@ -32,10 +32,11 @@ static inline uint32_t cell_state(const cell_source *source, pathshm_node cell) 
 enum {
     CLOSED_BY_COVER = 1,
     CLOSED_BY_BLOCK = 2,
-    CLOSED_AS_DOOR = 4,  /* blocked, and built so: a door, or a wall that can be opened */
-    CLOSED_IN_VIEW = 8,  /* blocked only there */
-    CLOSED_BY_UNIT = 16, /* avoided */
-    CLOSED_FOR_GOOD = 32 /* a wall, or terrain that the profile can't cross */
+    CLOSED_AS_DOOR = 4,   /* blocked, and built so: a door, or a wall that can be opened */
+    CLOSED_IN_VIEW = 8,   /* blocked only there */
+    CLOSED_BY_UNIT = 16,  /* avoided */
+    CLOSED_FOR_GOOD = 32, /* a wall, or terrain that the profile can't cross */
+    ANY_CLOSURE = 2 * CLOSED_FOR_GOOD - 1
 };
 
 /* The causes among the cells under the unit at a position, which is closed. */

@@ -6,7 +6,8 @@
 
 #include "query/local/overlay.h"
 
-/* Marks the regions where patches and opened starts differ from `against`. */
+/* Marks the regions where patches, opened starts and `arcs`, which may be NULL, differ from
+ * `against`. */
 void mark_overlay(overlay *laid, const layer *against, const private_arcs *arcs);
 
 /* Those of avoided nodes may be very many, and only the push needs them. */

@@ -11,10 +11,6 @@ enum {
     NODES_PER_CHANGE = 64
 };
 
-static size_t lane_words(const graph *map) {
-    return LANE_PLANES * lane_plane_words(&map->rules);
-}
-
 static uint8_t usual_ground(const pathshm_profile *profile) {
     uint8_t cost = 0;
     for (size_t value = 1; !cost && value < COUNT_OF(profile->costs); value++)

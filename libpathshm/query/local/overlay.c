@@ -88,7 +88,6 @@ typedef struct laying {
     const graph *map;
     const pathshm_profile *profile;
     cell_source cells;
-    unsigned obstacle; /* the closure of the start that is being left */
 } laying;
 
 static uint8_t cell_value(const void *cells, pathshm_node cell) {
@@ -246,27 +245,32 @@ static uint8_t cell_cost(const void *cells, pathshm_node cell) {
     return (uint8_t)(cell_state(cells, cell) & STATE_COST);
 }
 
+typedef struct leaving {
+    const laying *job;
+    unsigned obstacle; /* the causes of closure that may be walked through */
+} leaving;
+
 static footing footing_at(const void *context, pathshm_node position) {
-    const laying *job = context;
+    const leaving *way = context;
+    const laying *job = way->job;
     if (!graph_has(job->map, position) || is_avoided(job, position))
         return NO_FOOTING;
     if (overlay_unavoided(job->laid, position))
         return OPEN_FOOTING;
     /* With no other cause, an edit has just opened it. */
-    return is_part_of(closure_at(&job->cells, position), job->obstacle | CLOSED_BY_UNIT)
+    return is_part_of(closure_at(&job->cells, position), way->obstacle | CLOSED_BY_UNIT)
                ? BLOCKED_FOOTING
                : NO_FOOTING;
 }
 
-static bool open_blocked_start(laying *job, pathshm_node start, uint64_t *hash) {
-    job->obstacle = ~0u;
-    if (footing_at(job, start) != BLOCKED_FOOTING)
+static bool open_blocked_start(const laying *job, pathshm_node start, uint64_t *hash) {
+    if (footing_at(&(leaving){job, ANY_CLOSURE}, start) != BLOCKED_FOOTING)
         return true;
-    job->obstacle = closure_at(&job->cells, start);
+    const leaving way = {job, closure_at(&job->cells, start)};
     const map_terrain terrain = overlay_arcs(job->laid, job->query);
     node_table area = {0};
     bool whole = job->query->options.flags & PATHSHM_LEAVE_BLOCKED_AREA;
-    bool done = !whole || find_way_out(&terrain, start, footing_at, job, &area);
+    bool done = !whole || find_way_out(&terrain, start, footing_at, &way, &area);
     for (size_t i = 0; done && i < MAX(area.entries.count, 1); i++) {
         pathshm_node position = i ? area.entries.items[i].node : start;
         *hash += node_hash(UINT64_C(1) << 32 | position);
@@ -279,7 +283,7 @@ static bool open_blocked_start(laying *job, pathshm_node start, uint64_t *hash) 
     return done;
 }
 
-static bool lay_starts(laying *job) {
+static bool lay_starts(const laying *job) {
     overlay *laid = job->laid;
     const query_context *query = job->query;
     uint64_t hash = 0;
@@ -333,7 +337,7 @@ map_terrain overlay_terrain(const overlay *laid, const query_context *query) {
     if (!arcs || !arcs->fences)
         return terrain;
     memcpy((void *)arcs->lanes, (const void *)laid->copy.lanes,
-           LANE_PLANES * lane_plane_words(&terrain.map->rules) * sizeof *arcs->lanes);
+           lane_words(terrain.map) * sizeof *arcs->lanes);
     for (size_t i = 0; i < arcs->ends.count; i++)
         lanes_update(arcs->lanes, &terrain, arcs->ends.items[i]);
     terrain.lanes = arcs->lanes;
